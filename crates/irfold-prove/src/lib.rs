@@ -1,0 +1,1 @@
+//! SMT semantics of LLVM IR.

@@ -1,0 +1,6 @@
+//! LLVM's constant folder and instruction simplifier, without libLLVM.
+
+#![forbid(unsafe_code)]
+#![deny(missing_docs)]
+
+mod num;

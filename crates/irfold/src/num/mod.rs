@@ -1,0 +1,1 @@
+//! Integers of any width, floats, and a correctly rounded libm.

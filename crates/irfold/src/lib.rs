@@ -4,3 +4,7 @@
 #![deny(missing_docs)]
 
 mod num;
+
+pub use irfold_ops::{FloatClass, FloatPredicate, IntPredicate, Signedness};
+pub use num::{DenormalKind, DenormalMode, Exceptions, FloatEnv, FloatStatus, Rounding};
+pub use num::{Float, FloatFormat, Int, Width};

@@ -3,6 +3,8 @@
 #![forbid(unsafe_code)]
 #![deny(missing_docs)]
 
+mod fold;
+mod ir;
 mod num;
 
 pub use irfold_ops::{FloatClass, FloatPredicate, IntPredicate, Signedness};

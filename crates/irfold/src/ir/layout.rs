@@ -1,0 +1,261 @@
+//! The data layout: byte order, and the sizes and alignments of scalars.
+
+use super::AddressSpace;
+use crate::num::Width;
+
+/// An alignment: a power of two, in bytes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Align(u8);
+
+impl Align {
+    pub(crate) const ONE: Self = Self(0);
+
+    pub(crate) fn new(bytes: u64) -> Option<Self> {
+        bytes.is_power_of_two().then(|| Self(bytes.trailing_zeros() as u8))
+    }
+
+    /// The least alignment that is at least `bits`.
+    fn natural(bits: u64) -> Self {
+        Self(bits.div_ceil(8).next_power_of_two().trailing_zeros() as u8)
+    }
+
+    pub(crate) fn bytes(self) -> u64 {
+        1 << self.0
+    }
+
+    /// How many low bits of an aligned address are zero.
+    pub(crate) fn log2(self) -> u32 {
+        self.0.into()
+    }
+
+    pub(crate) fn round_up(self, offset: u64) -> Option<u64> {
+        offset.checked_next_multiple_of(self.bytes())
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum ByteOrder {
+    Little,
+    Big,
+}
+
+/// The alignment that the ABI demands, and the one that the target prefers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Alignments {
+    pub(crate) abi: Align,
+    pub(crate) preferred: Align,
+}
+
+impl Alignments {
+    fn both(align: Align) -> Self {
+        Self { abi: align, preferred: align }
+    }
+}
+
+/// The pointers of one address space.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct PointerLayout {
+    pub(crate) width: Width,
+    /// The width of offsets, and of the address that `ptrtoaddr` and `icmp` see.
+    pub(crate) index_width: Width,
+    pub(crate) align: Alignments,
+    /// A pointer's bits may change while the program runs (`pu`, or `ni`).
+    pub(crate) unstable: bool,
+    /// A pointer has state outside its bits (`pe`).
+    pub(crate) external_state: bool,
+}
+
+impl PointerLayout {
+    /// Whether a pointer is more than a stable address.
+    pub(crate) fn is_non_integral(&self) -> bool {
+        self.unstable || self.external_state || self.width != self.index_width
+    }
+}
+
+/// What `Fi` or `Fn` says of function pointers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct FunctionAlign {
+    pub(crate) align: Align,
+    /// The pointer is also a multiple of the function's own `align`.
+    pub(crate) follows_function: bool,
+}
+
+/// A parsed `target datalayout`.
+#[derive(Clone, Debug)]
+pub(crate) struct DataLayout {
+    pub(crate) byte_order: ByteOrder,
+    pub(crate) program_space: AddressSpace,
+    pub(crate) global_space: AddressSpace,
+    pub(crate) alloca_space: AddressSpace,
+    pub(crate) function_align: Option<FunctionAlign>,
+    pub(super) aggregate: Alignments,
+    /// Each sorted by size in bits.
+    ints: Vec<(u64, Alignments)>,
+    floats: Vec<(u64, Alignments)>,
+    vectors: Vec<(u64, Alignments)>,
+    /// Sorted by address space, which starts with 0.
+    pointers: Vec<(u64, PointerLayout)>,
+}
+
+impl Default for DataLayout {
+    fn default() -> Self {
+        let natural = |sizes: &[u64]| {
+            sizes.iter().map(|&bits| (bits, Alignments::both(Align::natural(bits)))).collect()
+        };
+        let mut ints: Vec<_> = natural(&[8, 16, 32]);
+        ints.push((64, Alignments { abi: Align(2), preferred: Align(3) }));
+        let width = Width::new(64).expect("64 is a width");
+        let pointer = PointerLayout {
+            width,
+            index_width: width,
+            align: Alignments::both(Align(3)),
+            unstable: false,
+            external_state: false,
+        };
+        Self {
+            byte_order: ByteOrder::Little,
+            program_space: AddressSpace(0),
+            global_space: AddressSpace(0),
+            alloca_space: AddressSpace(0),
+            function_align: None,
+            aggregate: Alignments { abi: Align::ONE, preferred: Align(3) },
+            ints,
+            floats: natural(&[16, 32, 64, 128]),
+            vectors: natural(&[64, 128]),
+            pointers: vec![(0, pointer)],
+        }
+    }
+}
+
+fn set<T>(sorted: &mut Vec<(u64, T)>, key: u64, value: T) {
+    match sorted.binary_search_by_key(&key, |entry| entry.0) {
+        Ok(at) => sorted[at].1 = value,
+        Err(at) => sorted.insert(at, (key, value)),
+    }
+}
+
+fn find<T>(sorted: &[(u64, T)], key: u64) -> Option<&T> {
+    sorted.binary_search_by_key(&key, |entry| entry.0).ok().map(|at| &sorted[at].1)
+}
+
+fn number(text: &str) -> Option<u32> {
+    text.parse().ok().filter(|&n| n < 1 << 24)
+}
+
+fn align(bits: &str) -> Option<Align> {
+    Align::new(number(bits).filter(|bits| bits % 8 == 0)?.max(8) as u64 / 8)
+}
+
+fn alignments(fields: &[&str]) -> Option<Alignments> {
+    let abi = align(fields.first()?)?;
+    let preferred = fields.get(1).map_or(Some(abi), |bits| align(bits))?;
+    (abi <= preferred).then_some(Alignments { abi, preferred })
+}
+
+impl DataLayout {
+    /// Reads a layout string. The error is the specification that is malformed.
+    pub(crate) fn parse(text: &str) -> Result<Self, &str> {
+        let mut layout = Self::default();
+        // `ni` marks address spaces that later specifications may still describe.
+        let (last, first): (Vec<_>, Vec<_>) =
+            text.split_terminator('-').partition(|spec| spec.starts_with("ni:"));
+        for spec in first.into_iter().chain(last) {
+            layout.apply(spec).ok_or(spec)?;
+        }
+        Ok(layout)
+    }
+
+    fn apply(&mut self, spec: &str) -> Option<()> {
+        let fields: Vec<&str> = spec.split(':').collect();
+        let (head, fields) = fields.split_first()?;
+        match head.split_at_checked(1)? {
+            ("e", "") => self.byte_order = ByteOrder::Little,
+            ("E", "") => self.byte_order = ByteOrder::Big,
+            ("P", space) => self.program_space = AddressSpace(number(space)?),
+            ("G", space) => self.global_space = AddressSpace(number(space)?),
+            ("A", space) => self.alloca_space = AddressSpace(number(space)?),
+            ("a", _) => self.aggregate = alignments(fields)?,
+            ("i", bits) => set(&mut self.ints, number(bits)?.into(), alignments(fields)?),
+            ("f", bits) => set(&mut self.floats, number(bits)?.into(), alignments(fields)?),
+            ("v", bits) => set(&mut self.vectors, number(bits)?.into(), alignments(fields)?),
+            ("p", head) => self.apply_pointer(head, fields)?,
+            ("F", rest) => {
+                let (kind @ ("i" | "n"), bits) = rest.split_at_checked(1)? else { return None };
+                self.function_align =
+                    Some(FunctionAlign { align: align(bits)?, follows_function: kind == "n" });
+            }
+            ("n", "i") => {
+                for space in fields {
+                    let space = number(space).filter(|&space| space != 0)?;
+                    let pointer =
+                        PointerLayout { unstable: true, ..*self.pointer(AddressSpace(space)) };
+                    set(&mut self.pointers, space.into(), pointer);
+                }
+            }
+            // Mangling, native widths and the stack's alignment: no fold reads them.
+            ("m" | "n" | "S" | "s", _) => {}
+            _ => return None,
+        }
+        Some(())
+    }
+
+    fn apply_pointer(&mut self, head: &str, fields: &[&str]) -> Option<()> {
+        let head = head.split('(').next()?;
+        let digits = head.trim_start_matches(['u', 'e']);
+        let space = if digits.is_empty() { 0 } else { number(digits)? };
+        let width = Width::new(number(fields.first()?)?)?;
+        let index_width = fields.get(3).map_or(Some(width), |bits| Width::new(number(bits)?))?;
+        let pointer = PointerLayout {
+            width,
+            index_width,
+            align: alignments(&fields[1..])?,
+            unstable: head.contains('u'),
+            external_state: head.contains('e'),
+        };
+        (index_width.bits() <= width.bits()).then(|| set(&mut self.pointers, space.into(), pointer))
+    }
+
+    #[inline]
+    pub(crate) fn pointer(&self, space: AddressSpace) -> &PointerLayout {
+        let default = &self.pointers[0].1;
+        if space.0 == 0 { default } else { find(&self.pointers, space.0.into()).unwrap_or(default) }
+    }
+
+    /// An integer with no entry of its own takes the next wider one's, or else the widest one's.
+    pub(super) fn int_align(&self, bits: u64) -> Alignments {
+        let wider = self.ints.partition_point(|entry| entry.0 < bits);
+        self.ints[wider.min(self.ints.len() - 1)].1
+    }
+
+    pub(super) fn float_align(&self, bits: u64) -> Alignments {
+        find(&self.floats, bits).copied().unwrap_or(Alignments::both(Align::natural(bits)))
+    }
+
+    pub(super) fn vector_align(&self, bits: u64) -> Alignments {
+        find(&self.vectors, bits).copied().unwrap_or(Alignments::both(Align::natural(bits)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn reads_pointers_and_integers() {
+        let layout = DataLayout::parse("E-ni:7-m:e-p7:160:256:256:32-i128:128-n8:16").unwrap();
+        let fat = layout.pointer(AddressSpace(7));
+        assert_eq!((fat.width.bits(), fat.index_width.bits(), fat.unstable), (160, 32, true));
+        assert_eq!(layout.pointer(AddressSpace(3)).width.bits(), 64);
+        assert_eq!(
+            [1, 24, 64, 65, 300].map(|bits| layout.int_align(bits).abi.bytes()),
+            [1, 4, 4, 16, 16]
+        );
+        assert_eq!(layout.byte_order, ByteOrder::Big);
+    }
+
+    #[test]
+    fn names_the_malformed_specification() {
+        assert_eq!(DataLayout::parse("e-i32:24").unwrap_err(), "i32:24");
+        assert_eq!(DataLayout::parse("p:0:8").unwrap_err(), "p:0:8");
+    }
+}

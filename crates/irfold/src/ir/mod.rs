@@ -1,0 +1,35 @@
+//! The intermediate representation: types, constants, globals and functions.
+//!
+//! Nothing here knows about text. Everything is a `u32` id into a table. Types, constants and
+//! globals live in a [`Pool`]; each thread works on a clone of the module's pool, so ids made after
+//! the clone mean nothing to another thread, and their order must never reach the output.
+
+mod attributes;
+mod changes;
+mod constant;
+mod elements;
+mod function;
+mod global;
+mod layout;
+mod pool;
+mod sizes;
+mod table;
+mod types;
+mod typing;
+mod value;
+
+pub(crate) use attributes::*;
+pub(crate) use changes::*;
+pub(crate) use constant::*;
+pub(crate) use function::*;
+pub(crate) use global::*;
+pub(crate) use irfold_ops::{
+    Flags, FloatClass, FloatPredicate, IntPredicate, Intrinsic, Opcode, Signedness, bit_set,
+};
+pub(crate) use layout::*;
+pub(crate) use pool::*;
+pub(crate) use sizes::*;
+pub(crate) use table::*;
+pub(crate) use types::*;
+pub(crate) use typing::*;
+pub(crate) use value::*;

@@ -1,0 +1,67 @@
+//! The owner of a module's types, constants and symbols.
+
+use std::sync::Arc;
+
+use hashbrown::HashMap;
+
+use super::{
+    ConstId, Constants, DataLayout, Deferred, Global, GlobalFlags, GlobalId, Linkage, Table, Types,
+};
+
+/// Everything that functions share. A clone shares the globals until it changes them.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Pool {
+    pub(crate) types: Types,
+    /// Must be final before the first question about a type's size.
+    pub(crate) layout: DataLayout,
+    /// The target triple, or empty.
+    pub(crate) triple: Arc<str>,
+    /// The module flag `SemanticInterposition`.
+    pub(crate) semantic_interposition: bool,
+    pub(super) constants: Constants,
+    globals: Arc<Table<GlobalId, Global>>,
+    definitions: HashMap<GlobalId, Option<ConstId>>,
+}
+
+impl Pool {
+    #[inline]
+    pub(crate) fn global(&self, id: GlobalId) -> &Global {
+        &self.globals[id]
+    }
+
+    pub(crate) fn globals(&self) -> &Table<GlobalId, Global> {
+        &self.globals
+    }
+
+    pub(crate) fn globals_mut(&mut self) -> &mut Table<GlobalId, Global> {
+        Arc::make_mut(&mut self.globals)
+    }
+
+    /// Sets a variable's initializer or an alias's target.
+    pub(crate) fn define(&mut self, global: GlobalId, definition: ConstId) {
+        self.definitions.insert(global, Some(definition));
+    }
+
+    /// A variable's initializer or an alias's target, whether or not the linker may replace it.
+    pub(crate) fn definition(
+        &mut self,
+        global: GlobalId,
+        deferred: &dyn Deferred,
+    ) -> Option<ConstId> {
+        if let Some(&known) = self.definitions.get(&global) {
+            return known;
+        }
+        let definition = deferred.definition(self, global);
+        self.definitions.insert(global, definition);
+        definition
+    }
+
+    /// Whether the linker or loader may put a different definition in this one's place.
+    pub(crate) fn is_interposable(&self, id: GlobalId) -> bool {
+        let global = self.global(id);
+        matches!(
+            global.linkage,
+            Linkage::Weak | Linkage::LinkOnce | Linkage::Common | Linkage::ExternWeak
+        ) || self.semantic_interposition && !global.flags.contains(GlobalFlags::DSO_LOCAL)
+    }
+}

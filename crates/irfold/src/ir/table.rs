@@ -1,0 +1,152 @@
+//! Typed ids, and the vectors that they index.
+
+use std::marker::PhantomData;
+use std::ops::{Index, IndexMut, Range};
+
+/// A position in a [`Table`].
+pub(crate) trait Id: Copy {
+    fn new(index: usize) -> Self;
+    fn index(self) -> usize;
+}
+
+/// Defines an [`Id`]. An `Option` of it is no larger.
+macro_rules! id {
+    ($(#[$doc:meta])* $name:ident) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub(crate) struct $name(std::num::NonZeroU32);
+
+        impl $name {
+            #[inline]
+            pub(crate) const fn at(index: usize) -> Self {
+                Self(std::num::NonZeroU32::MIN.saturating_add(index as u32))
+            }
+        }
+
+        impl $crate::ir::Id for $name {
+            #[inline]
+            fn new(index: usize) -> Self {
+                Self::at(index)
+            }
+
+            #[inline]
+            fn index(self) -> usize {
+                self.0.get() as usize - 1
+            }
+        }
+    };
+}
+pub(crate) use id;
+
+/// A vector indexed by `I`.
+#[derive(Clone, Debug)]
+pub(crate) struct Table<I, T>(Vec<T>, PhantomData<fn(I)>);
+
+impl<I, T> Default for Table<I, T> {
+    fn default() -> Self {
+        Self(Vec::new(), PhantomData)
+    }
+}
+
+impl<I: Id, T> Table<I, T> {
+    #[inline]
+    pub(crate) fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    /// The id that the next `push` returns.
+    #[inline]
+    pub(crate) fn next_id(&self) -> I {
+        I::new(self.0.len())
+    }
+
+    #[inline]
+    pub(crate) fn push(&mut self, item: T) -> I {
+        let id = self.next_id();
+        self.0.push(item);
+        id
+    }
+
+    #[inline]
+    pub(crate) fn get(&self, id: I) -> Option<&T> {
+        self.0.get(id.index())
+    }
+
+    pub(crate) fn clear(&mut self) {
+        self.0.clear();
+    }
+
+    /// Makes this `len` copies of `fill`, keeping the allocation.
+    pub(crate) fn reset(&mut self, len: usize, fill: T)
+    where
+        T: Clone,
+    {
+        self.0.clear();
+        self.0.resize(len, fill);
+    }
+
+    /// Pads with `fill` to at least `len` entries.
+    pub(crate) fn grow(&mut self, len: usize, fill: T)
+    where
+        T: Clone,
+    {
+        if len > self.0.len() {
+            self.0.resize(len, fill);
+        }
+    }
+
+    pub(crate) fn ids(&self) -> impl DoubleEndedIterator<Item = I> + ExactSizeIterator + use<I, T> {
+        (0..self.0.len()).map(I::new)
+    }
+
+    pub(crate) fn iter(&self) -> impl DoubleEndedIterator<Item = (I, &T)> {
+        self.ids().zip(&self.0)
+    }
+}
+
+impl<I: Id, T> Index<I> for Table<I, T> {
+    type Output = T;
+
+    #[inline]
+    fn index(&self, id: I) -> &T {
+        &self.0[id.index()]
+    }
+}
+
+impl<I: Id, T> IndexMut<I> for Table<I, T> {
+    #[inline]
+    fn index_mut(&mut self, id: I) -> &mut T {
+        &mut self.0[id.index()]
+    }
+}
+
+/// A run of entries in a vector that many owners share.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Run {
+    start: u32,
+    len: u32,
+}
+
+impl Run {
+    /// Appends `items` to `store`, and says where they went.
+    #[inline]
+    pub(crate) fn append<T: Copy>(store: &mut Vec<T>, items: &[T]) -> Self {
+        let start = store.len() as u32;
+        store.extend_from_slice(items);
+        Self { start, len: items.len() as u32 }
+    }
+
+    /// Appends `items` to this run, which is the last one in `store`.
+    #[inline]
+    pub(crate) fn extend<T: Copy>(self, store: &mut Vec<T>, items: &[T]) -> Self {
+        if !items.is_empty() {
+            store.extend_from_slice(items);
+        }
+        Self { len: self.len + items.len() as u32, ..self }
+    }
+
+    #[inline]
+    pub(crate) fn range(self) -> Range<usize> {
+        self.start as usize..self.start as usize + self.len as usize
+    }
+}

@@ -1,0 +1,107 @@
+//! Operands, and operations on them.
+
+use std::fmt;
+
+use super::{ConstId, Flags, Id, InstId, Opcode, TypeId};
+
+/// An operand: a constant, or a parameter or instruction of the function at hand.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Value(std::num::NonZeroU32);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum ValueKind {
+    Const(ConstId),
+    Inst(InstId),
+}
+
+const CONST_BIT: usize = 1 << 31;
+
+impl Value {
+    #[inline]
+    fn from_raw(raw: usize) -> Self {
+        Self(std::num::NonZeroU32::MIN.saturating_add(raw as u32))
+    }
+
+    #[inline]
+    pub(crate) fn kind(self) -> ValueKind {
+        let raw = self.0.get() as usize - 1;
+        match raw & CONST_BIT {
+            0 => ValueKind::Inst(InstId::new(raw)),
+            _ => ValueKind::Const(ConstId::new(raw & !CONST_BIT)),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn as_const(self) -> Option<ConstId> {
+        if let ValueKind::Const(id) = self.kind() { Some(id) } else { None }
+    }
+
+    #[inline]
+    pub(crate) fn as_inst(self) -> Option<InstId> {
+        if let ValueKind::Inst(id) = self.kind() { Some(id) } else { None }
+    }
+
+    #[inline]
+    pub(crate) fn is_const(self) -> bool {
+        self.as_const().is_some()
+    }
+}
+
+impl From<ConstId> for Value {
+    #[inline]
+    fn from(id: ConstId) -> Self {
+        Self::from_raw(id.index() | CONST_BIT)
+    }
+}
+
+impl From<InstId> for Value {
+    #[inline]
+    fn from(id: InstId) -> Self {
+        Self::from_raw(id.index())
+    }
+}
+
+impl fmt::Debug for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.kind().fmt(f)
+    }
+}
+
+/// An operation and its operands: a view of an instruction or a constant expression, or one made
+/// up for a query. It is always well typed.
+///
+/// Operands are in the order of the text, with these particulars:
+/// - `extractvalue` and `insertvalue` end with their indices, as unsigned `i32` constants;
+/// - a call has its arguments alone;
+/// - `br` has its condition, if any; `switch` its value and then the cases; `phi` its values;
+/// - `alloca` has its count, if one was given.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Op<'a, V = Value> {
+    pub(crate) opcode: Opcode,
+    pub(crate) flags: Flags,
+    /// The type of the result.
+    pub(crate) ty: TypeId,
+    pub(crate) operands: &'a [V],
+    /// A GEP's source element type, or the type that an `alloca` allocates.
+    pub(crate) source: Option<TypeId>,
+}
+
+impl<'a, V> Op<'a, V> {
+    /// An operation with no flags.
+    #[inline]
+    pub(crate) fn new(opcode: Opcode, ty: TypeId, operands: &'a [V]) -> Self {
+        Self { opcode, flags: Flags::NONE, ty, operands, source: None }
+    }
+
+    #[inline]
+    #[must_use]
+    pub(crate) fn with_flags(self, flags: Flags) -> Self {
+        Self { flags, ..self }
+    }
+
+    /// The same operation on other operands.
+    #[inline]
+    pub(crate) fn on<'b, W>(&self, operands: &'b [W]) -> Op<'b, W> {
+        Op { opcode: self.opcode, flags: self.flags, ty: self.ty, operands, source: self.source }
+    }
+}

@@ -1,4 +1,8 @@
-//! The floating-point environment.
+//! The floating-point environment, and what it lets a fold assume.
+
+use irfold_ops::{FloatPredicate, Opcode};
+
+use super::Float;
 
 /// How an inexact result is rounded.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -51,6 +55,18 @@ pub enum DenormalKind {
 }
 
 impl DenormalKind {
+    /// What becomes of `value`, or `None` if only the running program knows.
+    pub fn flush(self, value: Float) -> Option<Float> {
+        let zero = Float::zero(value.format());
+        match self {
+            _ if !value.is_subnormal() => Some(value),
+            Self::Ieee => Some(value),
+            Self::PreserveSign => Some(zero.with_sign(value.is_negative())),
+            Self::PositiveZero => Some(zero),
+            Self::Dynamic => None,
+        }
+    }
+
     fn parse(text: &str) -> Option<Self> {
         Some(match text {
             "" | "ieee" => Self::Ieee,
@@ -152,6 +168,68 @@ impl FloatEnv {
     #[must_use]
     pub const fn with_denormals(self, denormals: DenormalMode) -> Self {
         Self { denormals, ..self }
+    }
+
+    /// The constant that can stand for `operation` on `operands`, if there is one.
+    ///
+    /// There is none if the result depends on a mode chosen at run time, or if the operation
+    /// raises an exception that must be kept.
+    ///
+    /// ```
+    /// use irfold::{Float, FloatEnv};
+    ///
+    /// let mut env = FloatEnv::default();
+    /// env.rounding = None;
+    /// let root = |x: f64| env.evaluate([x.into()], |[x], rounding| x.sqrt(rounding));
+    /// assert_eq!(root(6.25), Some(Float::from(2.5)));
+    /// assert_eq!(root(2.0), None);
+    /// ```
+    pub fn evaluate<const N: usize>(
+        self,
+        mut operands: [Float; N],
+        operation: impl Fn([Float; N], Rounding) -> (Float, FloatStatus),
+    ) -> Option<Float> {
+        for operand in &mut operands {
+            *operand = self.denormals.input.flush(*operand)?;
+        }
+        // Every mode's result lies between those of the two infinite directions. They also
+        // differ on an exact zero sum, whose sign depends on the mode.
+        let (result, status) = operation(operands, self.rounding.unwrap_or(Rounding::Upward));
+        if self.rounding.is_none() && operation(operands, Rounding::Downward).0 != result {
+            return None;
+        }
+        let flushed = self.denormals.output.flush(result)?;
+        self.may_hide(!status.is_empty() || flushed != result).then_some(flushed)
+    }
+
+    /// Whether an operation can go, given whether it raises an exception.
+    pub(crate) fn may_hide(self, raises: bool) -> bool {
+        !raises || self.exceptions != Exceptions::Strict
+    }
+
+    /// [`FloatEnv::evaluate`] for `fadd`, `fsub`, `fmul`, `fdiv` and `frem`.
+    pub(crate) fn binary(self, opcode: Opcode, lhs: Float, rhs: Float) -> Option<Float> {
+        let operation = match opcode {
+            Opcode::FAdd => Float::add,
+            Opcode::FSub => Float::sub,
+            Opcode::FMul => Float::mul,
+            Opcode::FDiv => Float::div,
+            Opcode::FRem => |a: Float, b, _| a.fmod(b),
+            _ => return None,
+        };
+        self.evaluate([lhs, rhs], |[a, b], rounding| operation(a, b, rounding))
+    }
+
+    /// The result of `fcmp`, unless it depends on a mode chosen at run time or must raise an
+    /// exception.
+    pub fn compare(self, predicate: FloatPredicate, lhs: Float, rhs: Float) -> Option<bool> {
+        let under =
+            |kind: DenormalKind| Some(predicate.holds(kind.flush(lhs)?.compare(kind.flush(rhs)?)));
+        let result = under(self.denormals.input).or_else(|| {
+            under(DenormalKind::Ieee)
+                .filter(|&kept| under(DenormalKind::PositiveZero) == Some(kept))
+        });
+        result.filter(|_| self.may_hide(lhs.is_signaling() || rhs.is_signaling()))
     }
 }
 

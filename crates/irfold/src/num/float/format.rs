@@ -63,9 +63,32 @@ impl FloatFormat {
         [-14, -126, -126, -1022, -16382, -16382, -969][self as usize]
     }
 
-    /// The number of bits below the exponent field.
+    // The fields of a `ppc_fp128` are those of its greater half.
+
+    /// The number of stored bits after the binary point.
     #[inline]
     pub(super) const fn fraction_bits(self) -> u32 {
+        [10, 7, 23, 52, 63, 112, 52][self as usize]
+    }
+
+    #[inline]
+    pub(super) const fn exponent_shift(self) -> u32 {
         [10, 7, 23, 52, 64, 112, 52][self as usize]
+    }
+
+    #[inline]
+    pub(super) const fn sign_shift(self) -> u32 {
+        [15, 15, 31, 63, 79, 127, 63][self as usize]
+    }
+
+    /// The exponent field of infinities and NaNs.
+    #[inline]
+    pub(super) const fn top_exponent(self) -> u32 {
+        2 * self.max_exponent() as u32 + 1
+    }
+
+    #[inline]
+    pub(super) const fn quiet_bit(self) -> u128 {
+        1 << (self.fraction_bits() - 1)
     }
 }

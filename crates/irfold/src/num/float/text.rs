@@ -51,8 +51,33 @@ fn split_sign(text: &str) -> (bool, &str) {
     (text.starts_with('-'), text.strip_prefix(['+', '-']).unwrap_or(text))
 }
 
+/// The value as IR spells it: in decimal if six digits give it exactly, and else as its bits.
+impl fmt::Display for Float {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [low, high] = self.words;
+        match self.format {
+            FloatFormat::Half => write!(f, "0xH{low:04X}"),
+            FloatFormat::BFloat => write!(f, "0xR{low:04X}"),
+            FloatFormat::X87 => write!(f, "0xK{high:04X}{low:016X}"),
+            FloatFormat::Quad => write!(f, "0xL{low:016X}{high:016X}"),
+            FloatFormat::DoubleDouble => write!(f, "0xM{low:016X}{high:016X}"),
+            FloatFormat::Single | FloatFormat::Double => {
+                let bits = self.respell(FloatFormat::Double).ok_or(fmt::Error)?.words[0];
+                let decimal = format!("{:.5e}", f64::from_bits(bits));
+                match decimal.split_once('e') {
+                    Some((digits, power)) if decimal.parse().map(f64::to_bits) == Ok(bits) => {
+                        let (negative, power) = split_sign(power);
+                        write!(f, "{digits}0e{}{power:0>2}", if negative { '-' } else { '+' })
+                    }
+                    _ => write!(f, "0x{bits:X}"),
+                }
+            }
+        }
+    }
+}
+
 impl fmt::Debug for Float {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {:#x} ({:e})", self.format.name(), self.to_bits(), self.to_f64())
+        write!(f, "{} {self}", self.format.name())
     }
 }

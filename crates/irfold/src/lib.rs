@@ -8,6 +8,7 @@ mod fold;
 mod ir;
 mod num;
 
+pub use analysis::{KnownBits, Range};
 pub use irfold_ops::{FloatClass, FloatPredicate, IntPredicate, Signedness};
 pub use num::{DenormalKind, DenormalMode, Exceptions, FloatEnv, FloatStatus, Rounding};
 pub use num::{Float, FloatFormat, Int, Width};

@@ -1,3 +1,5 @@
 //! What is known of values.
 
 mod domain;
+
+pub use domain::{KnownBits, Range};

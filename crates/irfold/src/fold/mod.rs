@@ -1,6 +1,32 @@
 //! Constants in, constant out: arithmetic, casts, compares, addresses, loads and calls.
+//!
+//! Folding has two levels. [`Folder::build`] does what holds under any data layout, as LLVM does
+//! whenever it makes a constant expression. [`Folder::fold`] tries what the layout allows first.
+//!
+//! Flags are ignored on numbers: `add nsw i8 127, 1` is -128, which refines poison.
 
-use crate::ir::{ConstId, Deferred, FunctionAttrs, GlobalId, Op, Pool, TypeId};
+mod address;
+mod binary;
+mod bits;
+mod call;
+mod cast;
+mod compare;
+mod element;
+mod expr;
+mod float;
+mod gep;
+mod lanes;
+mod load;
+mod relation;
+mod select;
+
+use hashbrown::HashMap;
+
+pub(crate) use address::Offsets;
+pub(crate) use expr::Kinds;
+pub(crate) use gep::gep_offset;
+
+use crate::ir::{Const, ConstId, Deferred, FunctionAttrs, GlobalId, Op, Opcode, Pool};
 
 /// Which library calls may be folded.
 #[derive(Clone, Debug, Default)]
@@ -15,7 +41,18 @@ pub(crate) struct LibraryOptions {
 
 /// What one thread remembers between folds on one pool.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct FoldCache {}
+pub(crate) struct FoldCache {
+    /// The expressions that folds may make, on which the remembered results depend.
+    kinds: Kinds,
+    refolded: HashMap<ConstId, ConstId>,
+    evaluated: HashMap<ConstId, ConstId>,
+}
+
+impl FoldCache {
+    pub(crate) fn new(kinds: Kinds) -> Self {
+        Self { kinds, ..Self::default() }
+    }
+}
 
 /// A call, apart from its arguments.
 #[derive(Clone, Copy, Debug)]
@@ -37,33 +74,74 @@ pub(crate) struct Folder<'a> {
 
 impl Folder<'_> {
     /// The value of any operation but a load or a call to other than a known intrinsic.
-    pub(crate) fn fold(&mut self, _op: Op<'_, ConstId>) -> Option<ConstId> {
-        None
+    pub(crate) fn fold(&mut self, op: Op<'_, ConstId>) -> Option<ConstId> {
+        if let Some(value) = self.on_two_integers(op) {
+            return Some(value);
+        }
+        match op.opcode {
+            Opcode::Intrinsic(intrinsic) => self.intrinsic(intrinsic, op),
+            _ if self.flushes_denormals(op) => self.with_denormals_flushed(op),
+            _ => self.with_layout(op),
+        }
     }
 
-    /// The value of a call to an intrinsic or a library function.
-    pub(crate) fn call(&mut self, _site: CallSite, _op: Op<'_, ConstId>) -> Option<ConstId> {
-        None
+    /// The common case, which needs none of the others' checks.
+    #[inline]
+    fn on_two_integers(&mut self, op: Op<'_, ConstId>) -> Option<ConstId> {
+        let &[a, b] = op.operands else { return None };
+        let (Const::Int(a), Const::Int(b)) = (self.pool.get(a), self.pool.get(b)) else {
+            return None;
+        };
+        match op.opcode {
+            Opcode::ICmp(predicate) => Some(self.pool.bool(op.ty, a.holds(predicate, b))),
+            opcode => binary::on_integers(opcode, a, b).map(|value| self.pool.int(op.ty, value)),
+        }
     }
 
-    /// Whether a call with these arguments has no effect, so that it can go if it is unused.
-    pub(crate) fn call_is_noop(&mut self, _site: CallSite, _op: Op<'_, ConstId>) -> bool {
-        false
+    /// As [`Self::fold`], in the default float environment.
+    fn with_layout(&mut self, op: Op<'_, ConstId>) -> Option<ConstId> {
+        let known = match (op.opcode, op.operands) {
+            (Opcode::GetElementPtr, _) => {
+                return self.build(op).map(|address| self.evaluate(address));
+            }
+            (Opcode::And, &[a, b]) => self.masked_address(a, b),
+            (Opcode::Sub, &[a, b]) => self.address_difference(a, b),
+            (Opcode::ICmp(predicate), &[a, b]) => self.icmp_with_layout(predicate, op.ty, a, b),
+            (opcode, &[a]) if opcode.is_cast() => self.cast_with_layout(opcode, a, op.ty),
+            _ => None,
+        };
+        known.or_else(|| self.build(op))
     }
 
-    /// The value of type `ty` that constant memory holds at `address`.
-    pub(crate) fn load(&mut self, _ty: TypeId, _address: ConstId) -> Option<ConstId> {
-        None
+    /// The value of `op` under any data layout, or else `op` as an expression.
+    pub(crate) fn build(&mut self, op: Op<'_, ConstId>) -> Option<ConstId> {
+        self.reduce(op).or_else(|| self.expr(op, None))
     }
 
-    /// `constant`, with the expressions in it folded.
-    pub(crate) fn refold(&mut self, constant: ConstId) -> ConstId {
-        constant
+    /// Something simpler than `op` that has its value under any data layout.
+    fn reduce(&mut self, op: Op<'_, ConstId>) -> Option<ConstId> {
+        match (op.opcode, op.operands) {
+            (opcode, &[a, b]) if opcode.is_binary() => self.binary(opcode, a, b),
+            (opcode, &[a]) if opcode.is_cast() => self.cast(opcode, a, op.ty),
+            (Opcode::ICmp(predicate), &[a, b]) => self.icmp(predicate, op.ty, a, b),
+            (Opcode::FCmp(predicate), &[a, b]) => self.fcmp(predicate, op.ty, a, b),
+            (Opcode::FNeg, &[a]) => self.fneg(a),
+            (Opcode::Freeze, &[a]) => self.is_well_defined(a).then_some(a),
+            (Opcode::Select, &[condition, a, b]) => self.select(condition, a, b),
+            (Opcode::GetElementPtr, _) => self.gep(op, None),
+            (Opcode::ExtractElement, &[vector, index]) => self.extract_element(vector, index),
+            (Opcode::InsertElement, &[vector, lane, at]) => self.insert_element(vector, lane, at),
+            (Opcode::ShuffleVector, &[a, b, mask]) => self.shuffle(op.ty, a, b, mask),
+            (Opcode::ExtractValue, &[whole, ref path @ ..]) => self.extract_value(whole, path),
+            (Opcode::InsertValue, &[whole, member, ref path @ ..]) => {
+                self.insert_value(whole, member, path)
+            }
+            _ => None,
+        }
     }
 
-    /// Whether a fold's result may be written to a module: LLVM 22 and the version that wrote the
-    /// module both read each kind of expression in it.
-    pub(crate) fn is_writable(&mut self, _constant: ConstId) -> bool {
-        true
+    /// Whether the whole constant is `undef` or `poison`.
+    fn is_undefined(&self, constant: ConstId) -> bool {
+        matches!(self.pool.get(constant), Const::Undef | Const::Poison)
     }
 }

@@ -1,0 +1,90 @@
+//! Calls: which fold a callee gets.
+
+mod aarch64;
+mod amdgpu;
+mod arm;
+mod integer;
+mod memory;
+mod reduce;
+mod vector;
+mod wasm;
+
+use super::{CallSite, Folder};
+use crate::ir::{ConstId, Contents, FunctionFlags, Intrinsic, Op, Opcode};
+
+impl Folder<'_> {
+    /// The value of a call to an intrinsic or a library function.
+    pub(crate) fn call(&mut self, site: CallSite, op: Op<'_, ConstId>) -> Option<ConstId> {
+        if site.attrs.flags.contains(FunctionFlags::NOBUILTIN) {
+            return None;
+        }
+        if let Opcode::Intrinsic(intrinsic) = op.opcode {
+            return self.intrinsic(intrinsic, op);
+        }
+        if self.is_disabled(op) {
+            return None;
+        }
+        let name = self.pool.global(site.callee).name.strip_prefix(b"llvm.")?.to_vec();
+        let value = self.target_intrinsic(str::from_utf8(&name).ok()?, op)?;
+        // No table has checked the type that the module declares for a target's intrinsic.
+        (self.pool.type_of(value) == op.ty).then_some(value)
+    }
+
+    /// Whether a call with these arguments has no effect, so that it can go if it is unused.
+    pub(crate) fn call_is_noop(&mut self, _site: CallSite, _op: Op<'_, ConstId>) -> bool {
+        false
+    }
+
+    /// Whether `-disable-fp-call-folding` covers this call.
+    fn is_disabled(&self, op: Op<'_, ConstId>) -> bool {
+        let mut types =
+            op.operands.iter().map(|&operand| self.pool.type_of(operand)).chain([op.ty]);
+        self.library.disable_float_calls
+            && types.any(|ty| self.pool.types.float_format(ty).is_some())
+    }
+
+    pub(super) fn intrinsic(
+        &mut self,
+        intrinsic: Intrinsic,
+        op: Op<'_, ConstId>,
+    ) -> Option<ConstId> {
+        if self.is_disabled(op) {
+            return None;
+        }
+        if intrinsic.is_lanewise() {
+            return self.lanewise(op, |folder, op| folder.scalar_intrinsic(intrinsic, op));
+        }
+        if intrinsic == Intrinsic::IsConstant {
+            // Anything else may yet become a constant.
+            let known = !self.pool.holds(op.operands[0], Contents::SYMBOL);
+            return known.then(|| self.pool.bool(op.ty, true));
+        }
+        self.vector_intrinsic(intrinsic, op)
+            .or_else(|| self.reduction(intrinsic, op))
+            .or_else(|| self.memory_intrinsic(intrinsic, op))
+    }
+
+    /// One lane of an intrinsic that works lane by lane.
+    fn scalar_intrinsic(&mut self, intrinsic: Intrinsic, op: Op<'_, ConstId>) -> Option<ConstId> {
+        if op.operands.iter().any(|&operand| self.pool.is_poison(operand)) {
+            return Some(self.pool.poison(op.ty));
+        }
+        self.integer_intrinsic(intrinsic, op)
+    }
+
+    /// `name` is without its `llvm.`.
+    fn target_intrinsic(&mut self, name: &str, op: Op<'_, ConstId>) -> Option<ConstId> {
+        match name.split_once('.')? {
+            ("aarch64", name) => self.aarch64_intrinsic(name, op),
+            ("amdgcn", name) => self.amdgpu_intrinsic(name, op),
+            ("arm", name) => self.arm_intrinsic(name, op),
+            ("wasm", name) => self.wasm_intrinsic(name, op),
+            _ => None,
+        }
+    }
+}
+
+/// Whether `name` is `stem`, with or without type suffixes.
+fn is_named(name: &str, stem: &str) -> bool {
+    name.strip_prefix(stem).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+}

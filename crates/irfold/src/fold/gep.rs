@@ -1,0 +1,191 @@
+//! `getelementptr`.
+
+use smallvec::SmallVec;
+
+use super::Folder;
+use crate::ir::{ConstId, Flags, InRange, Op, Opcode, Pool, Signedness, Type, TypeId};
+use crate::num::{Int, Width};
+
+/// The bytes, modulo 2^`width`, that a GEP over `source` adds to its base. An index that is not a
+/// constant is given as `None`.
+pub(crate) fn gep_offset(
+    pool: &Pool,
+    source: TypeId,
+    indices: impl IntoIterator<Item = Option<ConstId>>,
+    width: Width,
+) -> Option<Int> {
+    let mut offset = Int::zero(width);
+    let mut owner = None;
+    for index in indices {
+        let index = pool.as_int(index?)?;
+        let ty = step(pool, source, owner, Some(index))?;
+        if index.is_zero() {
+            // The member may well be scalable.
+        } else if let Some(owner) = owner.filter(|&owner| pool.types.fields(owner).is_some()) {
+            let layout = pool.layout_of(owner).filter(|layout| !layout.scalable)?;
+            offset += Int::from_u64(width, layout.offsets[index.low_u64() as usize]);
+        } else {
+            let in_vector = owner.is_some_and(|owner| pool.types.is_vector(owner));
+            let layout = pool.layout_of(ty).filter(|layout| !layout.scalable)?;
+            let stride = if in_vector { layout.store_size() } else { layout.alloc_size };
+            offset += index.resize(width, Signedness::Signed) * Int::from_u64(width, stride);
+        }
+        owner = Some(ty);
+    }
+    Some(offset)
+}
+
+/// The type that an index selects in `owner`. The first index has none, and steps over `source`.
+fn step(pool: &Pool, source: TypeId, owner: Option<TypeId>, index: Option<&Int>) -> Option<TypeId> {
+    let Some(owner) = owner else { return Some(source) };
+    match pool.types.get(owner) {
+        Type::Array { element, .. } | Type::Vector { element, .. } => Some(element),
+        _ => pool.types.element(owner, index?.to_u64()?),
+    }
+}
+
+/// `range`, as seen from `offset` bytes further on.
+fn moved(range: Option<InRange>, offset: &Int) -> Option<(i64, i64)> {
+    let InRange::Bytes(start, end) = range? else { return None };
+    let offset = offset.to_i64()?;
+    Some((start.checked_sub(offset)?, end.checked_sub(offset)?))
+}
+
+impl Folder<'_> {
+    /// The value of a GEP, or the GEP with its indices in their one form.
+    pub(super) fn gep(&mut self, op: Op<'_, ConstId>, range: Option<InRange>) -> Option<ConstId> {
+        let (&base, indices) = op.operands.split_first()?;
+        if op.operands.iter().any(|&operand| self.pool.is_poison(operand)) {
+            return Some(self.pool.poison(op.ty));
+        }
+        if self.pool.is_undef(base) {
+            return Some(self.pool.undef(op.ty));
+        }
+        let stays =
+            indices.iter().all(|&index| self.pool.is_zero(index) || self.pool.is_undef(index));
+        let base_type = self.pool.type_of(base);
+        if stays && range.is_none() {
+            if base_type == op.ty {
+                return Some(base);
+            } else if base_type == self.pool.types.scalar(op.ty) {
+                return Some(self.pool.splat(op.ty, base));
+            } else if self.pool.is_zero(base) {
+                return Some(self.pool.zero(op.ty));
+            }
+        }
+        // In a vector GEP, a field's number is a scalar and any other index a vector.
+        let operands = self.map_indices(op, |folder, index, is_field| {
+            let ty = folder.pool.type_of(index);
+            if is_field || folder.pool.types.is_vector(ty) {
+                return Some(if is_field { folder.pool.unsplat(index) } else { index });
+            }
+            let ty = folder.pool.types.shaped_like(ty, op.ty);
+            Some(folder.pool.splat(ty, index))
+        })?;
+        // With no vector left among its operands, the GEP would change type.
+        let is_vector = |&operand: &ConstId| self.pool.types.is_vector(self.pool.type_of(operand));
+        let same_type = operands.iter().any(is_vector) == self.pool.types.is_vector(op.ty);
+        self.expr(if same_type { op.on(&operands) } else { op }, range)
+    }
+
+    /// A GEP's operands with `change` applied to each index, which is told if that names a field.
+    fn map_indices(
+        &mut self,
+        op: Op<'_, ConstId>,
+        mut change: impl FnMut(&mut Self, ConstId, bool) -> Option<ConstId>,
+    ) -> Option<SmallVec<[ConstId; 4]>> {
+        let mut operands = SmallVec::from(op.operands);
+        let mut owner = None;
+        for index in &mut operands[1..] {
+            let is_field = owner.is_some_and(|owner| self.pool.types.fields(owner).is_some());
+            owner = Some(step(self.pool, op.source?, owner, self.pool.as_int(*index))?);
+            *index = change(self, *index, is_field)?;
+        }
+        Some(operands)
+    }
+
+    /// A GEP as a byte offset from its base if it has one, and else with indices of the index width.
+    pub(super) fn gep_with_layout(
+        &mut self,
+        op: Op<'_, ConstId>,
+        range: Option<InRange>,
+    ) -> Option<ConstId> {
+        let width = self.pool.pointer_layout(op.ty)?.index_width;
+        // A typed pointer would need casts around a byte offset.
+        if matches!(self.pool.types.get(op.ty), Type::Pointer { pointee: None, .. })
+            && let Some(address) = self.byte_gep(op, range, width)
+        {
+            return Some(address);
+        }
+        let resized = self.map_indices(op, |folder, index, is_field| match is_field {
+            true => Some(index),
+            false => folder.resize(index, width, Signedness::Signed),
+        });
+        self.gep(op.on(resized.as_deref().unwrap_or(op.operands)), range)
+    }
+
+    fn constant_offset(&self, op: Op<'_, ConstId>, width: Width) -> Option<Int> {
+        gep_offset(self.pool, op.source?, op.operands[1..].iter().copied().map(Some), width)
+    }
+
+    fn byte_gep(
+        &mut self,
+        op: Op<'_, ConstId>,
+        range: Option<InRange>,
+        width: Width,
+    ) -> Option<ConstId> {
+        let mut offset = self.constant_offset(op, width)?;
+        // An `inrange` on an operand is lost, which only makes more behaviour defined.
+        let mut range = moved(range, &Int::zero(width));
+        let (mut base, mut flags) = (op.operands[0], op.flags);
+        while let Some(inner) = self.pool.as_expr(base).filter(|inner| inner.opcode == op.opcode) {
+            flags &= inner.flags;
+            let Some(more) = self.constant_offset(inner.op(op.ty), width) else { break };
+            range = match (range, moved(inner.in_range, &offset)) {
+                (Some(a), Some(b)) if a.0.max(b.0) >= a.1.min(b.1) => Some((0, 0)),
+                (Some(a), Some(b)) => Some((a.0.max(b.0), a.1.min(b.1))),
+                (a, b) => a.or(b),
+            };
+            let (sum, overflowed) = offset.overflowing_add(&more, Signedness::Signed);
+            if overflowed && !flags.contains(Flags::INBOUNDS) {
+                flags = flags.without(Flags::NUSW);
+            }
+            (base, offset) = (inner.operands[0], sum);
+        }
+        if self.is_undefined(base) {
+            return Some(base);
+        }
+        if let Some(address) = self.numeric_address(base) {
+            // The bits above the index width do not take part.
+            let low = address.trunc(width) + offset;
+            let address = self.pool.scalar_int(address.insert_bits(0, &low));
+            return self.build_cast(Opcode::IntToPtr, address, op.ty);
+        }
+        if !offset.is_negative() {
+            let size =
+                self.pool.as_global(base).and_then(|global| self.pool.dereferenceable_size(global));
+            if size.zip(offset.to_u64()).is_some_and(|(size, offset)| size > 0 && offset <= size) {
+                flags |= Flags::INBOUNDS;
+            }
+            if flags.contains(Flags::NUSW) {
+                flags |= Flags::NUW;
+            }
+        }
+        let operands = [base, self.pool.scalar_int(offset)];
+        let bytes = Op { flags, source: Some(TypeId::I8), ..op.on(&operands) };
+        self.gep(bytes, range.map(|(start, end)| InRange::Bytes(start, end)))
+    }
+
+    /// The bits of a pointer that is a plain number, if another can be made from a number too.
+    fn numeric_address(&self, pointer: ConstId) -> Option<Int> {
+        let layout = self.pool.pointer_layout(self.pool.type_of(pointer))?;
+        if layout.unstable || layout.external_state {
+            return None;
+        }
+        if self.pool.is_zero(pointer) {
+            return Some(Int::zero(layout.width));
+        }
+        let [number] = self.operands_of(Opcode::IntToPtr, pointer)?;
+        Some(self.pool.as_int(number)?.resize(layout.width, Signedness::Unsigned))
+    }
+}

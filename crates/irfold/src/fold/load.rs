@@ -1,0 +1,203 @@
+//! Loads from constant globals.
+
+use super::bits::{Bits, MAX_BITS};
+use super::{Folder, Offsets};
+use crate::ir::{
+    ConstId, Contents, GlobalFlags, GlobalId, GlobalKind, Linkage, Opcode, Type, TypeId,
+};
+
+/// The most bytes that a load reinterprets, and the most members that it assembles.
+const MAX_REINTERPRETED: u64 = 1024;
+
+impl Folder<'_> {
+    /// The value of type `ty` that constant memory holds at `address`.
+    pub(crate) fn load(&mut self, ty: TypeId, address: ConstId) -> Option<ConstId> {
+        let (base, offset) = self.strip_offsets(address, Offsets::AcrossSpaces)?;
+        match self.pool.as_global(base) {
+            Some(global) => self.load_from(global, ty, offset.to_i64()?),
+            None => {
+                let global = self.underlying_global(base)?;
+                self.load_uniform(global, ty)
+            }
+        }
+    }
+
+    /// The value of type `ty` at `offset` bytes into a constant global.
+    pub(crate) fn load_from(
+        &mut self,
+        global: GlobalId,
+        ty: TypeId,
+        offset: i64,
+    ) -> Option<ConstId> {
+        let contents = self.constant_contents(global)?;
+        self.load_at(contents, ty, offset)
+    }
+
+    /// The value of type `ty` at any offset into a constant global whose bits are all alike.
+    pub(crate) fn load_uniform(&mut self, global: GlobalId, ty: TypeId) -> Option<ConstId> {
+        let contents = self.constant_contents(global)?;
+        self.uniform_as(contents, ty)
+    }
+
+    /// What a global holds throughout every run of the program.
+    pub(crate) fn constant_contents(&mut self, id: GlobalId) -> Option<ConstId> {
+        let global = self.pool.global(id);
+        let settled = global.kind == GlobalKind::Variable
+            && global.flags.contains(GlobalFlags::CONSTANT)
+            && !global.flags.contains(GlobalFlags::EXTERNALLY_INITIALIZED)
+            && global.linkage != Linkage::Appending
+            && !self.pool.is_interposable(id);
+        let contents = settled.then(|| self.pool.definition(id, self.deferred))??;
+        Some(self.refold(contents))
+    }
+
+    /// The value of type `ty` at `offset` bytes into an object that holds `contents`.
+    pub(crate) fn load_at(
+        &mut self,
+        contents: ConstId,
+        ty: TypeId,
+        offset: i64,
+    ) -> Option<ConstId> {
+        let mut budget = MAX_REINTERPRETED;
+        self.load_within(contents, ty, offset, &mut budget)
+    }
+
+    fn load_within(
+        &mut self,
+        contents: ConstId,
+        ty: TypeId,
+        offset: i64,
+        budget: &mut u64,
+    ) -> Option<ConstId> {
+        if let Ok(offset) = u64::try_from(offset) {
+            let member = self.member_at(contents, offset);
+            if let Some(value) = member.and_then(|member| self.leading_value(member, ty)) {
+                return Some(value);
+            }
+            if self.pool.fixed_size(self.pool.type_of(contents)).is_some_and(|size| offset >= size)
+            {
+                // A load of no bytes may be at the very end.
+                return (self.pool.layout_of(ty)?.bits > 0).then(|| self.pool.poison(ty));
+            }
+        }
+        if let Some(uniform) = self.uniform_as(contents, ty) {
+            return Some(uniform);
+        }
+        if self.pool.types.is_aggregate(ty) {
+            let count = self.pool.types.element_count(ty)?;
+            *budget = budget.checked_sub(count.checked_add(4)?)?;
+            let members = (0..count).map(|index| {
+                let offset = offset.checked_add_unsigned(self.member_offset(ty, index)?)?;
+                self.load_within(contents, self.pool.types.element(ty, index)?, offset, budget)
+            });
+            let members = members.collect::<Option<Vec<_>>>()?;
+            return Some(self.pool.aggregate(ty, &members));
+        }
+        let layout = self.pool.layout_of(ty).filter(|layout| !layout.scalable)?;
+        let size = Some(layout.store_size()).filter(|&size| size <= MAX_REINTERPRETED)?;
+        if offset <= -(size as i64) {
+            return Some(self.pool.poison(ty));
+        }
+        let mut bytes = vec![0; size as usize];
+        self.read_bytes(contents, offset.into(), &mut bytes)?;
+        self.with_bits(ty, &Bits::from_memory(bytes, self.pool.layout.byte_order))
+    }
+
+    /// The outermost member that starts at `offset`.
+    fn member_at(&mut self, mut owner: ConstId, mut offset: u64) -> Option<ConstId> {
+        while offset != 0 {
+            let ty = self.pool.type_of(owner);
+            let index = self.member_index(ty, offset)?;
+            offset -= self.member_offset(ty, index)?;
+            owner = self.pool.element(owner, index)?;
+        }
+        Some(owner)
+    }
+
+    /// The last member of a struct or array that starts at or before `offset`.
+    fn member_index(&self, ty: TypeId, offset: u64) -> Option<u64> {
+        match self.pool.types.get(ty) {
+            Type::Array { element, .. } => offset.checked_div(self.pool.fixed_size(element)?),
+            _ => {
+                let layout = self.pool.layout_of(ty).filter(|layout| !layout.scalable)?;
+                (layout.offsets.partition_point(|&start| start <= offset) as u64).checked_sub(1)
+            }
+        }
+    }
+
+    fn member_offset(&self, ty: TypeId, index: u64) -> Option<u64> {
+        match self.pool.types.get(ty) {
+            Type::Array { element, .. } => self.pool.fixed_size(element)?.checked_mul(index),
+            _ => self
+                .pool
+                .layout_of(ty)
+                .filter(|layout| !layout.scalable)?
+                .offsets
+                .get(index as usize)
+                .copied(),
+        }
+    }
+
+    /// The `ty` at the start of `value`, if that is all of it or of a first member. Unlike bytes,
+    /// this can be an address.
+    fn leading_value(&mut self, mut value: ConstId, ty: TypeId) -> Option<ConstId> {
+        let size = |folder: &Self, ty| {
+            folder.pool.layout_of(ty).map(|layout| (layout.bits, layout.scalable))
+        };
+        loop {
+            let from = self.pool.type_of(value);
+            if from == ty {
+                return Some(value);
+            }
+            let (have, want) = (size(self, from)?, size(self, ty)?);
+            if have.0 < want.0 || want.1 && !have.1 {
+                return None;
+            }
+            if let Some(uniform) = self.uniform_as(value, ty) {
+                return Some(uniform);
+            }
+            let opaque =
+                |ty| self.pool.pointer_layout(ty).is_some_and(|layout| layout.is_non_integral());
+            if have == want && opaque(from) == opaque(ty) {
+                let casts = [Opcode::BitCast, Opcode::IntToPtr, Opcode::PtrToInt];
+                if let Some(cast) =
+                    casts.into_iter().find(|&cast| self.pool.can_cast(cast, from, ty))
+                {
+                    return self.fold_cast(cast, value, ty);
+                }
+            }
+            let first = match self.pool.types.get(from) {
+                Type::Vector { element, .. } => (size(self, element)?.0 % 8 == 0).then_some(0)?,
+                _ => self.member_index(from, 0)?,
+            };
+            value = self.pool.element(value, first)?;
+        }
+    }
+
+    /// Fills `window` from `offset` bytes into `value`. Zero stands for what is undefined: undef,
+    /// poison, padding, and the bytes outside `value`.
+    fn read_bytes(&mut self, value: ConstId, offset: i128, window: &mut [u8]) -> Option<()> {
+        let ty = self.pool.type_of(value);
+        let layout = self.pool.layout_of(ty).filter(|layout| !layout.scalable)?;
+        let bits = layout.bits;
+        let start = offset.max(0) as u64;
+        let end = (offset + window.len() as i128).clamp(0, layout.store_size().into()) as u64;
+        if start >= end || !self.pool.holds(value, Contents::NONZERO | Contents::SYMBOL) {
+            return Some(());
+        }
+        if !self.pool.types.is_aggregate(ty) {
+            // Where the bits of a value that does not fill its bytes lie is not specified.
+            let whole = (bits % 8 == 0 && bits <= MAX_BITS).then(|| self.bits(value))??;
+            let bytes =
+                &whole.into_memory(self.pool.layout.byte_order)[start as usize..end as usize];
+            window[(i128::from(start) - offset) as usize..][..bytes.len()].copy_from_slice(bytes);
+            return Some(());
+        }
+        self.is_shallow(value).then_some(())?;
+        for index in self.member_index(ty, start)?..=self.member_index(ty, end - 1)? {
+            let member = self.pool.element(value, index)?;
+            self.read_bytes(member, offset - i128::from(self.member_offset(ty, index)?), window)?;
+        }
+        Some(())
+    }
+}

@@ -7,6 +7,7 @@ mod analysis;
 mod fold;
 mod ir;
 mod num;
+mod text;
 
 pub use analysis::{KnownBits, Range};
 pub use irfold_ops::{FloatClass, FloatPredicate, IntPredicate, Signedness};

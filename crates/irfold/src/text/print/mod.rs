@@ -1,0 +1,146 @@
+//! Spells types, constants, instructions and globals from the IR alone.
+
+mod constant;
+mod function;
+mod global;
+mod types;
+
+use std::fmt::Display;
+use std::io::Write;
+use std::ops::Range;
+
+use crate::ir::{ConstId, GlobalFlags, GlobalId, Pool, TypeId};
+pub(crate) use function::{Body, LocalNames};
+
+/// IR text under construction.
+#[derive(Debug, Default)]
+pub(crate) struct Text {
+    pub(crate) bytes: Vec<u8>,
+    /// Numbers that change if their function is renumbered, which may happen later.
+    pub(crate) numbered_blocks: Vec<NumberedBlock>,
+}
+
+/// The `%7` of a `blockaddress(@f, %7)` in a [`Text`].
+#[derive(Clone, Debug)]
+pub(crate) struct NumberedBlock {
+    pub(crate) function: GlobalId,
+    pub(crate) number: u32,
+    pub(crate) range: Range<usize>,
+}
+
+impl Text {
+    #[inline]
+    pub(crate) fn push(&mut self, text: impl AsRef<[u8]>) {
+        self.bytes.extend_from_slice(text.as_ref());
+    }
+
+    pub(crate) fn show(&mut self, item: impl Display) {
+        // Writing to a vector cannot fail.
+        let _ = write!(self.bytes, "{item}");
+    }
+
+    #[inline]
+    pub(crate) fn number(&mut self, number: impl itoa::Integer) {
+        self.push(itoa::Buffer::new().format(number));
+    }
+
+    /// A name without its sigil, in quotes if it needs them.
+    pub(crate) fn name(&mut self, name: &[u8]) {
+        let bare = name.first().is_some_and(|first| !first.is_ascii_digit())
+            && name.iter().all(|&byte| is_name_byte(byte));
+        if bare { self.push(name) } else { self.string(name) }
+    }
+
+    pub(crate) fn string(&mut self, bytes: &[u8]) {
+        self.push("\"");
+        for &byte in bytes {
+            match byte {
+                b'\\' => self.push("\\\\"),
+                b' '..=b'~' if byte != b'"' => self.bytes.push(byte),
+                _ => self.show(format_args!("\\{byte:02X}")),
+            }
+        }
+        self.push("\"");
+    }
+
+    pub(crate) fn numbered_block(&mut self, function: GlobalId, number: u32, spelling: &[u8]) {
+        let range = self.bytes.len()..self.bytes.len() + spelling.len();
+        self.numbered_blocks.push(NumberedBlock { function, number, range });
+        self.push(spelling);
+    }
+
+    /// Copies a part of `other`.
+    pub(crate) fn append(&mut self, other: &Self, part: Range<usize>) {
+        let first = other.numbered_blocks.partition_point(|block| block.range.start < part.start);
+        let mut at = part.start;
+        for block in
+            other.numbered_blocks[first..].iter().take_while(|block| block.range.end <= part.end)
+        {
+            self.push(&other.bytes[at..block.range.start]);
+            self.numbered_block(block.function, block.number, &other.bytes[block.range.clone()]);
+            at = block.range.end;
+        }
+        self.push(&other.bytes[at..part.end]);
+    }
+
+    pub(crate) fn into_string(self) -> String {
+        String::from_utf8_lossy(&self.bytes).into_owned()
+    }
+}
+
+/// Whether a name, keyword or number could go on with `byte`.
+#[inline]
+pub(crate) fn is_name_byte(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'$' | b'.' | b'_')
+}
+
+/// Appends to a [`Text`], in spellings that every LLVM from 14 to 22 reads.
+pub(crate) struct Printer<'a> {
+    pool: &'a Pool,
+    pub(crate) out: &'a mut Text,
+}
+
+impl<'a> Printer<'a> {
+    pub(crate) fn new(pool: &'a Pool, out: &'a mut Text) -> Self {
+        Self { pool, out }
+    }
+
+    /// What `print` writes, as a string.
+    pub(crate) fn to_string(pool: &Pool, print: impl FnOnce(&mut Printer<'_>)) -> String {
+        let mut text = Text::default();
+        print(&mut Printer::new(pool, &mut text));
+        text.into_string()
+    }
+
+    pub(crate) fn global_name(&mut self, id: GlobalId) {
+        let global = self.pool.global(id);
+        self.out.push("@");
+        if global.flags.contains(GlobalFlags::NUMBERED) {
+            self.out.push(&global.name);
+        } else {
+            self.out.name(&global.name);
+        }
+    }
+
+    /// Prints each of `items`, with commas between.
+    fn list<T>(&mut self, items: impl IntoIterator<Item = T>, mut print: impl FnMut(&mut Self, T)) {
+        for (position, item) in items.into_iter().enumerate() {
+            if position > 0 {
+                self.out.push(", ");
+            }
+            print(self, item);
+        }
+    }
+}
+
+impl Pool {
+    /// A type as IR spells it.
+    pub(crate) fn type_text(&self, ty: TypeId) -> String {
+        Printer::to_string(self, |printer| printer.ty(ty))
+    }
+
+    /// A constant as IR spells it, after its type.
+    pub(crate) fn constant_text(&self, id: ConstId) -> String {
+        Printer::to_string(self, |printer| printer.typed_constant(id))
+    }
+}

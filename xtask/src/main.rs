@@ -2,6 +2,7 @@
 //!
 //! Each task is one module with an `Args` and a `run`.
 
+mod libm;
 mod workspace;
 
 use anyhow::Result;
@@ -10,12 +11,15 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(name = "cargo xtask", about)]
 enum Task {
+    /// Compare the math library and float arithmetic with MPFR
+    Libm(libm::Args),
     /// Build the release binary and print its path
     Build,
 }
 
 fn main() -> Result<()> {
     match Task::parse() {
+        Task::Libm(args) => libm::run(args),
         Task::Build => workspace::irfold(None).map(|path| println!("{}", path.display())),
     }
 }

@@ -12,4 +12,4 @@ mod text;
 pub use analysis::{KnownBits, Range};
 pub use irfold_ops::{FloatClass, FloatPredicate, IntPredicate, Signedness};
 pub use num::{DenormalKind, DenormalMode, Exceptions, FloatEnv, FloatStatus, Rounding};
-pub use num::{Float, FloatFormat, Int, Width};
+pub use num::{Float, FloatFormat, Int, MathFunction, Width};

@@ -5,9 +5,11 @@
 mod env;
 mod float;
 mod int;
+mod math;
 mod width;
 
 pub use env::{DenormalKind, DenormalMode, Exceptions, FloatEnv, FloatStatus, Rounding};
 pub use float::{Float, FloatFormat};
 pub use int::Int;
+pub use math::MathFunction;
 pub use width::Width;

@@ -1,0 +1,148 @@
+//! Compares the math library and float arithmetic with MPFR, through Python's `gmpy2`.
+
+mod inputs;
+
+use std::io::{Seek, Write};
+use std::path::PathBuf;
+use std::process::Command;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, ensure};
+use fastrand::Rng;
+use irfold::{Float, FloatFormat, MathFunction, Rounding};
+
+/// The operations that IEEE 754 requires, by MPFR's names, and how many operands each takes.
+const ARITHMETIC: [(&str, usize); 8] = [
+    ("add", 2),
+    ("sub", 2),
+    ("mul", 2),
+    ("div", 2),
+    ("fma", 3),
+    ("sqrt", 1),
+    ("fmod", 2),
+    ("remainder", 2),
+];
+
+/// The modes that MPFR has too.
+const ROUNDINGS: [Rounding; 4] =
+    [Rounding::NearestEven, Rounding::TowardZero, Rounding::Upward, Rounding::Downward];
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Functions and types to check, such as `pow fp128`; all by default
+    only: Vec<String>,
+    /// Inputs for each function and type
+    #[arg(long, default_value_t = 20_000)]
+    count: usize,
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+    /// Write each question with MPFR's answer to this file, as test vectors
+    #[arg(long)]
+    vectors: Option<PathBuf>,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let library = MathFunction::ALL.iter().map(|f| (f.name(), f.arity()));
+    let operations = chosen(library.chain(ARITHMETIC).collect(), |op| op.0, &args.only);
+    let formats = FloatFormat::ALL.iter().copied().filter(|&f| f != FloatFormat::DoubleDouble);
+    let formats = chosen(formats.collect(), |format| format.name(), &args.only);
+    for word in &args.only {
+        let known =
+            operations.iter().any(|op| op.0 == word) || formats.iter().any(|f| f.name() == word);
+        ensure!(known, "`{word}` is no function or type");
+    }
+    let (mut vectors, mut mismatches) = (String::new(), 0);
+    for &(name, arity) in &operations {
+        let mut slowest = Duration::ZERO;
+        for &format in &formats {
+            let mut rng = Rng::with_seed(args.seed);
+            // Each function gets inputs of its own, whichever others are checked.
+            name.bytes().for_each(|byte| rng = Rng::with_seed(rng.u64(..) ^ u64::from(byte)));
+            let cases: Vec<_> =
+                (0..args.count).map(|_| Case::new(&mut rng, name, arity, format)).collect();
+            for (case, expected) in cases.iter().zip(ask_mpfr(&cases)?) {
+                let start = Instant::now();
+                let actual = case.answer().context("no result")?;
+                slowest = slowest.max(start.elapsed());
+                if actual != expected {
+                    mismatches += 1;
+                    println!("{}: irfold gives {actual}, MPFR {expected}", case.question());
+                }
+                if args.vectors.is_some() {
+                    vectors += &format!("{} = {expected}\n", case.question());
+                }
+            }
+        }
+        println!("{name:10} slowest call {slowest:.1?}");
+    }
+    if let Some(path) = &args.vectors {
+        std::fs::write(path, vectors)
+            .with_context(|| format!("cannot write {}", path.display()))?;
+    }
+    let total = operations.len() * formats.len() * args.count;
+    println!("{total} results compared with MPFR, {mismatches} mismatches");
+    ensure!(mismatches == 0, "some results are not correctly rounded");
+    Ok(())
+}
+
+/// The `items` that `words` name, or all if they name none.
+fn chosen<T>(mut items: Vec<T>, name: fn(&T) -> &str, words: &[String]) -> Vec<T> {
+    let is_named = |item: &T| words.iter().any(|word| word == name(item));
+    if items.iter().any(is_named) {
+        items.retain(is_named);
+    }
+    items
+}
+
+struct Case {
+    name: &'static str,
+    rounding: Rounding,
+    operands: Vec<Float>,
+}
+
+impl Case {
+    fn new(rng: &mut Rng, name: &'static str, arity: usize, format: FloatFormat) -> Self {
+        let modes = if MathFunction::from_name(name).is_some() { 1 } else { ROUNDINGS.len() };
+        let operands = (0..arity).map(|_| inputs::operand(rng, format)).collect();
+        Self { name, rounding: ROUNDINGS[rng.usize(..modes)], operands }
+    }
+
+    fn question(&self) -> String {
+        let bits: Vec<_> = self.operands.iter().map(|x| format!("{:x}", x.to_bits())).collect();
+        let format = self.operands[0].format().name();
+        format!("{} {format} {:?} {}", self.name, self.rounding, bits.join(" "))
+    }
+
+    fn answer(&self) -> Option<String> {
+        let rounding = self.rounding;
+        let result = match (self.name, &self.operands[..]) {
+            ("add", &[a, b]) => a.add(b, rounding).0,
+            ("sub", &[a, b]) => a.sub(b, rounding).0,
+            ("mul", &[a, b]) => a.mul(b, rounding).0,
+            ("div", &[a, b]) => a.div(b, rounding).0,
+            ("fma", &[a, b, c]) => a.fma(b, c, rounding).0,
+            ("sqrt", &[a]) => a.sqrt(rounding).0,
+            ("fmod", &[a, b]) => a.fmod(b).0,
+            ("remainder", &[a, b]) => a.remainder(b).0,
+            (name, operands) => MathFunction::from_name(name)?.evaluate(operands)?,
+        };
+        Some(if result.is_nan() { "nan".into() } else { format!("{:x}", result.to_bits()) })
+    }
+}
+
+fn ask_mpfr(cases: &[Case]) -> Result<Vec<String>> {
+    let mut questions = tempfile::tempfile()?;
+    let text: String = cases.iter().map(|case| case.question() + "\n").collect();
+    questions.write_all(text.as_bytes())?;
+    questions.rewind()?;
+    let output = Command::new("python3")
+        .args(["-c", include_str!("oracle.py")])
+        .stdin(questions)
+        .output()
+        .context("cannot run python3")?;
+    let errors = String::from_utf8_lossy(&output.stderr);
+    ensure!(output.status.success(), "the oracle failed; it needs `pip install gmpy2`\n{errors}");
+    let answers: Vec<_> = String::from_utf8(output.stdout)?.lines().map(String::from).collect();
+    ensure!(answers.len() == cases.len(), "the oracle left questions unanswered");
+    Ok(answers)
+}

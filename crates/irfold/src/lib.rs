@@ -7,6 +7,7 @@ mod analysis;
 mod fold;
 mod ir;
 mod num;
+mod simplify;
 mod text;
 
 pub use analysis::{KnownBits, Range};

@@ -1,5 +1,249 @@
-//! What is known of values.
+//! What is known of a function's values, at one place in it.
+//!
+//! An [`Analysis`] walks the function once, dominators first. It computes the facts about each
+//! value from those of its operands, so nothing limits how far a fact travels, and it keeps in
+//! force the branches, switches and assumes that dominate the current place.
+//!
+//! A fact about a value always means "unless it is poison".
 
+mod cache;
+mod compare;
+mod conditions;
+mod correlated;
 mod domain;
+mod float;
+mod flow;
+mod lanes;
+mod order;
+mod phis;
+mod pointer;
+mod poison;
+mod relations;
+mod transfer;
+mod walk;
 
+pub(crate) use conditions::{Contradiction, Learnt};
+pub(crate) use domain::{FloatFacts, IntFacts};
 pub use domain::{KnownBits, Range};
+pub(crate) use flow::Flow;
+pub(crate) use phis::{Arms, phis};
+pub(crate) use transfer::{checked_operator, no_wrap};
+
+use crate::fold::Folder;
+use crate::ir::{BlockId, Function, InstId, Op, Opcode, Pool, Table, TypeId, Types, Value};
+use crate::num::{Int, Width};
+use cache::{Cache, Fact, Scope};
+use relations::Relations;
+
+/// Where the analysis stands, and how it is to read what it knows there.
+#[derive(Clone, Copy, Debug)]
+struct Place {
+    block: BlockId,
+    /// A block whose end cannot be reached, since something in it is undefined behaviour.
+    doomed: Option<BlockId>,
+    /// The relations before this one do not count.
+    first_relation: usize,
+    /// The conditions of the walk are set aside.
+    isolated: bool,
+    /// A vector condition is supposed, so facts hold only in the lanes where it does.
+    some_lanes: bool,
+    /// A guess about a loop's phis is supposed.
+    in_trial_loop: bool,
+}
+
+impl Default for Place {
+    fn default() -> Self {
+        Self {
+            block: Function::ENTRY,
+            doomed: None,
+            first_relation: 0,
+            isolated: false,
+            some_lanes: false,
+            in_trial_loop: false,
+        }
+    }
+}
+
+/// What is remembered of an instruction outside any scope.
+#[derive(Clone, Copy, Debug, Default)]
+struct Marks {
+    /// A block that reads or writes memory through this pointer.
+    accessed: Option<BlockId>,
+    /// For a phi, the position in `State::merged` of the join of its arms so far.
+    merged: Option<u32>,
+    /// For a phi, whether that join is complete.
+    settled: bool,
+    /// The facts about a loop's phis were derived from this instruction, ahead of the walk.
+    speculated: bool,
+}
+
+/// The storage of an [`Analysis`], reused from one function to the next.
+#[derive(Debug, Default)]
+pub(crate) struct State {
+    flow: Flow,
+    arms: Arms,
+    /// For each edge of the flow, whether it is known never to be taken.
+    cut: Vec<bool>,
+    /// For each block, whether it may be reached.
+    live: Table<BlockId, bool>,
+    /// The current block and its dominators.
+    open_blocks: Vec<(BlockId, Scope)>,
+    place: Place,
+    cache: Cache,
+    relations: Relations,
+    marks: Table<InstId, Marks>,
+    merged: Vec<Fact>,
+    /// What a condition is yet to be followed through.
+    lessons: Vec<(Value, IntFacts)>,
+}
+
+impl State {
+    /// Prepares for walks over `function`.
+    pub(crate) fn begin(&mut self, function: &Function) {
+        self.flow.compute(function);
+        self.arms.compute(function);
+        self.cut.clear();
+        self.cut.resize(self.flow.edge_count(), false);
+    }
+
+    /// Forgets every fact about values, and starts a walk.
+    pub(crate) fn rewind(&mut self, function: &Function) {
+        self.live.reset(function.blocks().len(), true);
+        self.open_blocks.clear();
+        self.place = Place::default();
+        self.cache.reset(function.len());
+        self.relations.reset(function.len());
+        self.marks.reset(function.len(), Marks::default());
+        self.merged.clear();
+    }
+
+    /// Takes in the instructions added to a function that is being built. With no [`Self::begin`]
+    /// there is no control flow, so only what holds everywhere is known.
+    pub(crate) fn grow(&mut self, function: &Function) {
+        self.cache.grow(function.len());
+        self.relations.grow(function.len());
+        self.marks.grow(function.len(), Marks::default());
+    }
+
+    pub(crate) fn flow(&self) -> &Flow {
+        &self.flow
+    }
+
+    pub(crate) fn arms(&self) -> &Arms {
+        &self.arms
+    }
+
+    /// Whether the facts about some loop rest on `inst` as it was when the walk entered the loop.
+    pub(crate) fn was_speculated(&self, inst: InstId) -> bool {
+        self.marks[inst].speculated
+    }
+}
+
+/// Answers questions about the values of one function, at the current place.
+pub(crate) struct Analysis<'a> {
+    pub(crate) folder: Folder<'a>,
+    pub(crate) function: &'a Function,
+    state: &'a mut State,
+}
+
+impl<'a> Analysis<'a> {
+    #[inline]
+    pub(crate) fn new(folder: Folder<'a>, function: &'a Function, state: &'a mut State) -> Self {
+        Self { folder, function, state }
+    }
+
+    #[inline]
+    pub(crate) fn pool(&self) -> &Pool {
+        self.folder.pool
+    }
+
+    #[inline]
+    pub(crate) fn pool_mut(&mut self) -> &mut Pool {
+        self.folder.pool
+    }
+
+    #[inline]
+    pub(crate) fn types(&self) -> &Types {
+        &self.folder.pool.types
+    }
+
+    #[inline]
+    pub(crate) fn flow(&self) -> &Flow {
+        &self.state.flow
+    }
+
+    /// The block of the current place.
+    #[inline]
+    pub(crate) fn block(&self) -> BlockId {
+        self.state.place.block
+    }
+
+    #[inline]
+    pub(crate) fn type_of(&self, value: Value) -> TypeId {
+        self.function.type_of(self.pool(), value)
+    }
+
+    /// The operation that defines `value`, unless it is a constant.
+    #[inline]
+    pub(crate) fn def(&self, value: Value) -> Option<Op<'a>> {
+        value.as_inst().map(|inst| self.function.op(inst))
+    }
+
+    #[inline]
+    pub(crate) fn opcode(&self, value: Value) -> Option<Opcode> {
+        value.as_inst().map(|inst| self.function[inst].opcode)
+    }
+
+    /// The value of a constant integer, or of a vector that has it in every lane.
+    #[inline]
+    pub(crate) fn as_int(&self, value: Value) -> Option<&Int> {
+        self.pool().as_int(value.as_const()?)
+    }
+
+    /// Whether `value` is the constant whose bits are all zero.
+    #[inline]
+    pub(crate) fn is_zero(&self, value: Value) -> bool {
+        value.as_const().is_some_and(|constant| self.pool().is_zero(constant))
+    }
+
+    /// Whether `value` is the constant `poison`.
+    #[inline]
+    pub(crate) fn is_poison(&self, value: Value) -> bool {
+        value.as_const().is_some_and(|constant| self.pool().is_poison(constant))
+    }
+
+    /// `i1`, or a vector of it as long as `ty`.
+    pub(crate) fn bool_type_like(&mut self, ty: TypeId) -> TypeId {
+        self.folder.pool.types.shaped_like(TypeId::BOOL, ty)
+    }
+
+    /// The width of the [`IntFacts`] about a value of type `ty`: for a pointer, that of its address.
+    #[inline]
+    pub(crate) fn fact_width(&self, ty: TypeId) -> Option<Width> {
+        self.types().int_width(ty).or_else(|| Some(self.pool().pointer_layout(ty)?.index_width))
+    }
+
+    /// As [`Self::fact_width`], for a value that is an integer or a pointer.
+    #[inline]
+    pub(crate) fn width_of(&self, value: Value) -> Width {
+        self.fact_width(self.type_of(value)).unwrap_or(Width::BOOL)
+    }
+
+    /// Whether `value` is defined on every path to the top of `block`.
+    pub(crate) fn is_available_in(&self, value: Value, block: BlockId) -> bool {
+        let Some(inst) = value.as_inst() else { return true };
+        let (opcode, home) = (self.function[inst].opcode, self.function[inst].block);
+        match opcode {
+            Opcode::Parameter => true,
+            // The result of a terminator exists only along its first edge.
+            _ if opcode.is_terminator() => {
+                self.function.blocks_of(inst).split_first().is_some_and(|(&normal, others)| {
+                    !others.contains(&normal)
+                        && self.flow().only_entry(normal) == Some(home)
+                        && self.flow().dominates(normal, block)
+                })
+            }
+            _ => home != block && (home == Function::ENTRY || self.flow().dominates(home, block)),
+        }
+    }
+}

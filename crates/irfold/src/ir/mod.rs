@@ -7,6 +7,7 @@
 mod attributes;
 mod changes;
 mod constant;
+mod effects;
 mod elements;
 mod function;
 mod global;

@@ -1,0 +1,249 @@
+//! Decides comparisons of integers and of addresses.
+
+use super::Analysis;
+use super::domain::IntFacts;
+use super::order::ascending;
+use super::transfer::no_wrap;
+use crate::ir::IntPredicate::{self, Eq, Ne};
+use crate::ir::{Flags, Intrinsic, Op, Opcode, Signedness, Value};
+
+/// How many operations a comparison is traced back through.
+const MAX_DEPTH: u32 = 6;
+
+/// The same ordering, with the operands read the other way.
+pub(super) fn other_signedness(predicate: IntPredicate) -> IntPredicate {
+    let signed = predicate.signedness() == Some(Signedness::Signed);
+    predicate.with_signedness(if signed { Signedness::Unsigned } else { Signedness::Signed })
+}
+
+impl Analysis<'_> {
+    /// The value of `a predicate b` here, in every lane, unless an operand is poison. An undef
+    /// that both operands depend on is taken to be the same in both.
+    pub(crate) fn decide(&mut self, predicate: IntPredicate, a: Value, b: Value) -> Option<bool> {
+        self.decide_within(predicate, a, b, MAX_DEPTH)
+    }
+
+    /// As [`Self::decide`], for an `icmp` with `flags`.
+    pub(super) fn decide_flagged(
+        &mut self,
+        predicate: IntPredicate,
+        flags: Flags,
+        a: Value,
+        b: Value,
+    ) -> Option<bool> {
+        let either_way = flags.contains(Flags::SAMESIGN) && !predicate.is_equality();
+        self.decide(predicate, a, b)
+            .or_else(|| either_way.then(|| self.decide(other_signedness(predicate), a, b))?)
+    }
+
+    /// Whether an integer or a pointer is not zero in any lane, unless it is poison.
+    pub(crate) fn is_non_zero(&mut self, value: Value) -> bool {
+        self.int_facts(value).is_non_zero()
+    }
+
+    /// The value that `consequence` has, unless it is poison, in each lane where `condition` has
+    /// the value `holds`. Both are `i1`, or vectors of it.
+    pub(crate) fn implies(
+        &mut self,
+        condition: Value,
+        holds: bool,
+        consequence: Value,
+    ) -> Option<bool> {
+        self.supposing(condition, holds, |this| this.known_truth(consequence)).flatten()
+    }
+
+    fn decide_within(
+        &mut self,
+        predicate: IntPredicate,
+        a: Value,
+        b: Value,
+        depth: u32,
+    ) -> Option<bool> {
+        if a == b {
+            return Some(predicate.holds(std::cmp::Ordering::Equal));
+        }
+        if a.is_const() && !b.is_const() {
+            return self.decide_within(predicate.swapped(), b, a, depth);
+        }
+        let (left, right) = (self.int_facts(a), self.int_facts(b));
+        if let Some(known) = IntFacts::compare(predicate, &left, &right)
+            .or_else(|| self.decide_by_pair(predicate, a, b))
+        {
+            return Some(known);
+        }
+        // Against a constant, a value's own facts already say all that its definition does.
+        if b.is_const() && !self.has_relations(a) {
+            return None;
+        }
+        let depth = depth.checked_sub(1)?;
+        let ordered = match predicate.signedness() {
+            Some(signedness) => self.decide_order(predicate, signedness, a, b),
+            None => self.are_apart(a, b, depth).then_some(predicate == Ne),
+        };
+        ordered.or_else(|| {
+            let (predicate, a, b) = self.peel(predicate, a, b)?;
+            self.decide_within(predicate, a, b, depth)
+        })
+    }
+
+    fn decide_order(
+        &mut self,
+        predicate: IntPredicate,
+        signedness: Signedness,
+        a: Value,
+        b: Value,
+    ) -> Option<bool> {
+        let (low, high, gap) = ascending(predicate, a, b);
+        if self.is_at_most(signedness, low, high, gap) {
+            return Some(true);
+        }
+        if self.is_at_most(signedness, high, low, 1 - gap) {
+            return Some(false);
+        }
+        // An inequality makes a loose bound strict.
+        let (low, high) = if gap == 1 { (low, high) } else { (high, low) };
+        (self.decide_by_pair(Ne, a, b) == Some(true) && self.is_at_most(signedness, low, high, 0))
+            .then_some(gap == 1)
+    }
+
+    /// Whether `a` and `b` are unequal in every lane, unless one is poison.
+    pub(super) fn differ(&mut self, a: Value, b: Value) -> bool {
+        self.decide(Eq, a, b) == Some(false)
+    }
+
+    fn are_apart(&mut self, a: Value, b: Value, depth: u32) -> bool {
+        let both_ways = [(a, b), (b, a)];
+        both_ways.iter().any(|&(a, b)| self.is_moved_from(a, b) || self.arms_differ(a, b, depth))
+            || self.phis_differ(a, b, depth)
+            || [Signedness::Unsigned, Signedness::Signed].iter().any(|&signedness| {
+                both_ways.iter().any(|&(a, b)| self.is_at_most(signedness, a, b, 1))
+            })
+    }
+
+    /// Whether `moved` is `start` after an operation that cannot leave it as it is.
+    fn is_moved_from(&mut self, moved: Value, start: Value) -> bool {
+        let Some(op @ Op { operands: &[a, b], .. }) = self.arithmetic_def(moved) else {
+            return false;
+        };
+        let by = match op.opcode {
+            _ if a == start => b,
+            Opcode::Add | Opcode::Xor | Opcode::Mul if b == start => a,
+            _ => return false,
+        };
+        let exact = op.flags.intersects(Flags::NUW | Flags::NSW);
+        match op.opcode {
+            Opcode::Add | Opcode::Sub | Opcode::Xor => self.is_non_zero(by),
+            Opcode::Shl => self.is_non_zero(by) && self.is_non_zero(start),
+            Opcode::Mul if exact => {
+                let factor = self.int_facts(by);
+                !factor.contains(&crate::num::Int::one(factor.width())) && self.is_non_zero(start)
+            }
+            _ => false,
+        }
+    }
+
+    fn arms_differ(&mut self, select: Value, other: Value, depth: u32) -> bool {
+        let Some(Op { opcode: Opcode::Select, operands: &[condition, yes, no], .. }) =
+            self.def(select)
+        else {
+            return false;
+        };
+        let others = match self.def(other) {
+            Some(Op { opcode: Opcode::Select, operands: &[same, yes, no], .. })
+                if same == condition =>
+            {
+                [yes, no]
+            }
+            _ => [other; 2],
+        };
+        [yes, no]
+            .into_iter()
+            .zip(others)
+            .all(|(a, b)| self.decide_within(Eq, a, b, depth / 2) == Some(false))
+    }
+
+    /// Whether two phis of one block differ on every edge; round a loop, by induction.
+    fn phis_differ(&mut self, a: Value, b: Value, depth: u32) -> bool {
+        let function = self.function;
+        let Some((first, second)) = self.as_phi(a).zip(self.as_phi(b)) else { return false };
+        let (block, edges) = (function[first].block, function.blocks_of(first));
+        if block != function[second].block
+            || edges.len() > 8
+            || self.state.place.some_lanes
+            || !self.flow().is_reachable(block)
+        {
+            return false;
+        }
+        edges.iter().zip(function.operands(first)).all(|(&from, &left)| {
+            let Some(right) = self.arm_from(second, from) else { return false };
+            !self.takes_edge(from, block)
+                || self.scoped(|this| {
+                    this.step_back(from, block);
+                    let around = this.flow().dominates(block, from);
+                    around && this.relate(Ne, a, b).is_err()
+                        || this.decide_within(Eq, left, right, depth / 2) == Some(false)
+                })
+        })
+    }
+
+    /// An equivalent comparison of the operands, if both sides apply one injective function.
+    fn peel(
+        &mut self,
+        predicate: IntPredicate,
+        a: Value,
+        b: Value,
+    ) -> Option<(IntPredicate, Value, Value)> {
+        let (left, right) = (self.arithmetic_def(a)?, self.arithmetic_def(b)?);
+        let (opcode, flags, signedness) =
+            (left.opcode, left.flags & right.flags, predicate.signedness());
+        if opcode != right.opcode {
+            return None;
+        }
+        let keeps_order = signedness.is_none_or(|signedness| flags.contains(no_wrap(signedness)));
+        let no_loss = keeps_order && flags.intersects(Flags::NUW | Flags::NSW);
+        match (left.operands, right.operands) {
+            (&[x], &[y]) if self.type_of(x) == self.type_of(y) => match opcode {
+                Opcode::ZExt => Some((predicate.with_signedness(Signedness::Unsigned), x, y)),
+                Opcode::SExt => Some((predicate, x, y)),
+                Opcode::Trunc if no_loss => Some((predicate, x, y)),
+                Opcode::Intrinsic(Intrinsic::BSwap | Intrinsic::BitReverse)
+                    if signedness.is_none() =>
+                {
+                    Some((predicate, x, y))
+                }
+                _ => None,
+            },
+            (&[p, q], &[r, s]) => {
+                if opcode == Opcode::Sub && p == r {
+                    return keeps_order.then_some((predicate.swapped(), q, s));
+                }
+                let commuted = [(p, r, q, s), (q, s, p, r), (p, s, q, r), (q, r, p, s)];
+                let forms = &commuted[..if opcode.commuted() == Some(opcode) { 4 } else { 1 }];
+                let &(x, y, common, _) = forms.iter().find(|form| form.2 == form.3)?;
+                let injective = match opcode {
+                    Opcode::Add | Opcode::Sub => keeps_order,
+                    Opcode::Xor if self.as_int(common).is_some_and(|mask| mask.is_all_ones()) => {
+                        return Some((predicate.swapped(), x, y));
+                    }
+                    Opcode::Xor => signedness.is_none(),
+                    Opcode::Shl => no_loss,
+                    Opcode::Mul => {
+                        let factor = self.int_facts(common);
+                        let odd = signedness.is_none() && factor.bits().ones().bit(0);
+                        odd || no_loss
+                            && factor.is_non_zero()
+                            && (signedness != Some(Signedness::Signed) || factor.is_non_negative())
+                    }
+                    Opcode::LShr | Opcode::UDiv => {
+                        flags.contains(Flags::EXACT) && signedness != Some(Signedness::Signed)
+                    }
+                    Opcode::AShr => flags.contains(Flags::EXACT),
+                    Opcode::SDiv => flags.contains(Flags::EXACT) && signedness.is_none(),
+                    _ => false,
+                };
+                injective.then_some((predicate, x, y))
+            }
+            _ => None,
+        }
+    }
+}

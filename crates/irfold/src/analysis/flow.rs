@@ -1,0 +1,319 @@
+//! The control-flow graph: predecessors, dominators, and the order in which blocks are visited.
+
+use std::ops::Range;
+
+use crate::ir::{BlockId, Function, Table};
+
+/// One way into a block: successor number `slot` of block `from`.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Edge {
+    pub(crate) from: BlockId,
+    pub(crate) slot: u32,
+}
+
+const NONE: u32 = u32::MAX;
+
+#[derive(Clone, Copy, Debug)]
+struct Node {
+    /// The depth-first number, or `NONE` if the entry does not reach the block.
+    number: u32,
+    /// The positions in `order` of the block and of all that it dominates.
+    start: u32,
+    end: u32,
+    first_edge: u32,
+    edge_count: u32,
+}
+
+/// A block in the algorithm of Lengauer and Tarjan. All fields but `block` are depth-first numbers.
+#[derive(Clone, Copy, Debug)]
+struct Vertex {
+    block: BlockId,
+    parent: u32,
+    semi: u32,
+    idom: u32,
+    ancestor: u32,
+    best: u32,
+    bucket: u32,
+    next_in_bucket: u32,
+    /// The size of its dominator subtree, and then the next free position within it.
+    room: u32,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Flow {
+    nodes: Table<BlockId, Node>,
+    edges: Vec<Edge>,
+    order: Vec<BlockId>,
+    vertices: Vec<Vertex>,
+    postorder: Vec<u32>,
+    stack: Vec<(u32, u32)>,
+}
+
+impl Flow {
+    pub(super) fn compute(&mut self, function: &Function) {
+        let unreached = Node { number: NONE, start: NONE, end: NONE, first_edge: 0, edge_count: 0 };
+        self.nodes.reset(function.blocks().len(), unreached);
+        self.search(function);
+        self.link_edges(function);
+        self.find_dominators();
+        self.arrange();
+    }
+
+    fn search(&mut self, function: &Function) {
+        self.vertices.clear();
+        self.postorder.clear();
+        self.discover(Function::ENTRY, NONE);
+        while let Some((number, next)) = self.stack.last_mut() {
+            let number = *number;
+            let successor =
+                function.successors(self.vertices[number as usize].block).get(*next as usize);
+            *next += 1;
+            match successor {
+                Some(&block) => {
+                    self.nodes[block].edge_count += 1;
+                    if self.nodes[block].number == NONE {
+                        self.discover(block, number);
+                    }
+                }
+                None => {
+                    self.postorder.push(number);
+                    self.stack.pop();
+                }
+            }
+        }
+    }
+
+    fn discover(&mut self, block: BlockId, parent: u32) {
+        let number = self.vertices.len() as u32;
+        self.nodes[block].number = number;
+        self.vertices.push(Vertex {
+            block,
+            parent,
+            semi: number,
+            idom: parent,
+            ancestor: NONE,
+            best: number,
+            bucket: NONE,
+            next_in_bucket: NONE,
+            room: 1,
+        });
+        self.stack.push((number, 0));
+    }
+
+    /// Lists the edges out of reachable blocks, grouped by target and sorted by source.
+    fn link_edges(&mut self, function: &Function) {
+        let mut total = 0;
+        for block in function.blocks() {
+            let node = &mut self.nodes[block];
+            node.first_edge = total;
+            total += std::mem::take(&mut node.edge_count);
+        }
+        self.edges.clear();
+        self.edges.resize(total as usize, Edge { from: Function::ENTRY, slot: 0 });
+        for from in function.blocks() {
+            if self.nodes[from].number == NONE {
+                continue;
+            }
+            for (slot, &to) in (0..).zip(function.successors(from)) {
+                let node = &mut self.nodes[to];
+                self.edges[(node.first_edge + node.edge_count) as usize] = Edge { from, slot };
+                node.edge_count += 1;
+            }
+        }
+    }
+
+    fn find_dominators(&mut self) {
+        for w in (1..self.vertices.len()).rev() {
+            let Vertex { block, parent, mut semi, .. } = self.vertices[w];
+            for edge in self.edges_into(block) {
+                let best = self.evaluate(self.nodes[self.edges[edge].from].number);
+                semi = semi.min(self.vertices[best as usize].semi);
+            }
+            let next_in_bucket =
+                std::mem::replace(&mut self.vertices[semi as usize].bucket, w as u32);
+            self.vertices[w] =
+                Vertex { semi, next_in_bucket, ancestor: parent, ..self.vertices[w] };
+            let mut v = std::mem::replace(&mut self.vertices[parent as usize].bucket, NONE);
+            while v != NONE {
+                let best = self.evaluate(v);
+                let best_semi = self.vertices[best as usize].semi;
+                let vertex = &mut self.vertices[v as usize];
+                vertex.idom = if best_semi < vertex.semi { best } else { parent };
+                v = vertex.next_in_bucket;
+            }
+        }
+        for w in 1..self.vertices.len() {
+            let Vertex { idom, semi, .. } = self.vertices[w];
+            if idom != semi {
+                self.vertices[w].idom = self.vertices[idom as usize].idom;
+            }
+        }
+    }
+
+    /// The vertex of least semidominator on the linked path above `v`, which it compresses.
+    fn evaluate(&mut self, v: u32) -> u32 {
+        let mut at = v;
+        loop {
+            let above = self.vertices[at as usize].ancestor;
+            if above == NONE || self.vertices[above as usize].ancestor == NONE {
+                break;
+            }
+            self.stack.push((at, above));
+            at = above;
+        }
+        while let Some((at, above)) = self.stack.pop() {
+            let Vertex { best, ancestor, .. } = self.vertices[above as usize];
+            let own = self.vertices[at as usize].best;
+            if self.vertices[best as usize].semi < self.vertices[own as usize].semi {
+                self.vertices[at as usize].best = best;
+            }
+            self.vertices[at as usize].ancestor = ancestor;
+        }
+        self.vertices[v as usize].best
+    }
+
+    fn arrange(&mut self) {
+        for w in (1..self.vertices.len()).rev() {
+            let Vertex { idom, room, .. } = self.vertices[w];
+            self.vertices[idom as usize].room += room;
+        }
+        self.order.clear();
+        self.order.resize(self.vertices.len(), Function::ENTRY);
+        for &w in self.postorder.iter().rev() {
+            let Vertex { block, idom, room: size, .. } = self.vertices[w as usize];
+            let start = self.vertices.get_mut(idom as usize).map_or(0, |dominator| {
+                dominator.room += size;
+                dominator.room - size
+            });
+            self.vertices[w as usize].room = start + 1;
+            self.nodes[block] = Node { start, end: start + size, ..self.nodes[block] };
+            self.order[start as usize] = block;
+        }
+    }
+
+    /// The reachable blocks in a preorder of the dominator tree that is also a reverse postorder:
+    /// a block comes after all its predecessors, but for those across a back edge.
+    pub(crate) fn order(&self) -> &[BlockId] {
+        &self.order
+    }
+
+    /// A block added since the graph was computed is not reachable.
+    #[inline]
+    pub(crate) fn is_reachable(&self, block: BlockId) -> bool {
+        self.nodes.get(block).is_some_and(|node| node.number != NONE)
+    }
+
+    /// Whether `b` is reachable, and only by way of `a`.
+    #[inline]
+    pub(crate) fn dominates(&self, a: BlockId, b: BlockId) -> bool {
+        self.nodes
+            .get(a)
+            .zip(self.nodes.get(b))
+            .is_some_and(|(a, b)| a.start <= b.start && b.start < a.end)
+    }
+
+    /// The immediate dominator of a reachable block other than the entry.
+    pub(crate) fn dominator(&self, block: BlockId) -> Option<BlockId> {
+        let vertex = self.vertices.get(self.nodes.get(block)?.number as usize)?;
+        Some(self.vertices.get(vertex.idom as usize)?.block)
+    }
+
+    /// Whether the edge goes against [`Self::order`]. Every cycle has such an edge.
+    #[inline]
+    pub(crate) fn is_back_edge(&self, from: BlockId, to: BlockId) -> bool {
+        self.nodes[from].start >= self.nodes[to].start
+    }
+
+    pub(crate) fn has_back_edge(&self, block: BlockId) -> bool {
+        self.edges(self.edges_into(block)).iter().any(|edge| self.is_back_edge(edge.from, block))
+    }
+
+    pub(super) fn edge_count(&self) -> usize {
+        self.edges.len()
+    }
+
+    #[inline]
+    pub(crate) fn edges(&self, range: Range<usize>) -> &[Edge] {
+        &self.edges[range]
+    }
+
+    /// The positions of the edges from reachable blocks into `block`.
+    #[inline]
+    pub(crate) fn edges_into(&self, block: BlockId) -> Range<usize> {
+        self.nodes.get(block).map_or(0..0, |node| {
+            node.first_edge as usize..(node.first_edge + node.edge_count) as usize
+        })
+    }
+
+    /// The positions of the edges from one block to another; a `switch` may have several.
+    #[inline]
+    pub(crate) fn edges_between(&self, from: BlockId, to: BlockId) -> Range<usize> {
+        let all = self.edges_into(to);
+        let edges = self.edges(all.clone());
+        all.start + edges.partition_point(|edge| edge.from < from)
+            ..all.start + edges.partition_point(|edge| edge.from <= from)
+    }
+
+    /// The one predecessor by which control gets to `block` from outside the blocks it dominates.
+    pub(crate) fn only_entry(&self, block: BlockId) -> Option<BlockId> {
+        let edges = self.edges(self.edges_into(block)).iter();
+        let mut outside = edges.map(|edge| edge.from).filter(|&from| !self.dominates(block, from));
+        outside.next().filter(|&first| outside.all(|from| from == first))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::ir::{Detail, Global, GlobalKind, Op, Opcode, Pool, TypeId};
+
+    fn random_graph(rng: &mut fastrand::Rng) -> Function {
+        let mut pool = Pool::default();
+        let global = pool.globals_mut().push(Global::new(
+            b"f",
+            GlobalKind::Function,
+            TypeId::PTR,
+            TypeId::VOID,
+        ));
+        let mut function = Function::new(&pool, global);
+        let others: Vec<_> = (0..rng.usize(1..12)).map(|_| function.add_block()).collect();
+        for block in function.blocks() {
+            let targets: Vec<_> =
+                (0..rng.usize(1..4)).map(|_| others[rng.usize(..others.len())]).collect();
+            let detail = Detail::Blocks(function.add_blocks(&targets));
+            function.push(block, Op::new(Opcode::IndirectBr, TypeId::VOID, &[]), &[], detail);
+        }
+        function
+    }
+
+    fn reached_without(function: &Function, removed: Option<BlockId>) -> Vec<BlockId> {
+        let (mut reached, mut pending) = (Vec::new(), vec![Function::ENTRY]);
+        while let Some(block) = pending.pop() {
+            if Some(block) != removed && !reached.contains(&block) {
+                reached.push(block);
+                pending.extend(function.successors(block));
+            }
+        }
+        reached
+    }
+
+    #[test]
+    fn dominance_matches_its_definition() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        let mut flow = Flow::default();
+        for _ in 0..500 {
+            let function = random_graph(&mut rng);
+            flow.compute(&function);
+            let reachable = reached_without(&function, None);
+            for a in function.blocks() {
+                let spared = reached_without(&function, Some(a));
+                for b in function.blocks() {
+                    assert_eq!(
+                        flow.dominates(a, b),
+                        reachable.contains(&b) && !spared.contains(&b)
+                    );
+                }
+            }
+        }
+    }
+}

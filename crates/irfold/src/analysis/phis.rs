@@ -1,0 +1,211 @@
+//! The facts about phis: merged edge by edge, and round loops by trial.
+
+use smallvec::SmallVec;
+
+use super::Analysis;
+use super::cache::Fact;
+use crate::ir::{BlockId, Function, InstId, Opcode, Table, Value};
+
+/// Arm number `index` of `phi`.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Arm {
+    pub(crate) phi: InstId,
+    pub(crate) index: u32,
+    next: Option<u32>,
+}
+
+/// The phi arms that come from each block, in one list per block.
+#[derive(Debug, Default)]
+pub(crate) struct Arms {
+    first: Table<BlockId, Option<u32>>,
+    arms: Vec<Arm>,
+}
+
+impl Arms {
+    pub(super) fn compute(&mut self, function: &Function) {
+        self.first.reset(function.blocks().len(), None);
+        self.arms.clear();
+        for phi in function.blocks().flat_map(|block| phis(function, block)) {
+            for (index, &from) in (0..).zip(function.blocks_of(phi)) {
+                let next = self.first[from].replace(self.arms.len() as u32);
+                self.arms.push(Arm { phi, index, next });
+            }
+        }
+    }
+
+    /// The arms that come from `block`. Those of one successor are together.
+    pub(crate) fn leaving(&self, block: BlockId) -> impl Iterator<Item = Arm> + '_ {
+        let at = |position: Option<u32>| position.map(|position| self.arms[position as usize]);
+        std::iter::successors(at(self.first[block]), move |arm| at(arm.next))
+    }
+}
+
+pub(crate) fn phis(
+    function: &Function,
+    block: BlockId,
+) -> impl Iterator<Item = InstId> + Clone + '_ {
+    function.insts(block).take_while(|&inst| function[inst].opcode == Opcode::Phi)
+}
+
+/// How often a guess about a loop is widened before it is given up.
+const MAX_TRIALS: usize = 6;
+
+/// A phi in a loop's header, during the search for a fact that every trip keeps.
+struct Trial {
+    phi: InstId,
+    /// What holds on entering the loop.
+    start: Fact,
+    guess: Fact,
+    /// What holds on entering it or after a trip, if `guess` held before the trip.
+    outcome: Fact,
+}
+
+impl Analysis<'_> {
+    pub(crate) fn as_phi(&self, value: Value) -> Option<InstId> {
+        value.as_inst().filter(|&inst| self.function[inst].opcode == Opcode::Phi)
+    }
+
+    /// The value that `phi` takes when control comes from `from`.
+    pub(crate) fn arm_from(&self, phi: InstId, from: BlockId) -> Option<Value> {
+        let index = self.function.blocks_of(phi).iter().position(|&block| block == from)?;
+        Some(self.function.operands(phi)[index])
+    }
+
+    /// The fact that the walk found for `phi` on reaching its block.
+    pub(super) fn merged_fact(&self, phi: InstId) -> Fact {
+        let marks = self.state.marks[phi];
+        marks
+            .merged
+            .filter(|_| marks.settled)
+            .map_or(Fact::Unknown, |at| self.state.merged[at as usize].clone())
+    }
+
+    /// Merges what is known at the end of `from` into the phis that it leads forward to.
+    pub(super) fn feed_phis(&mut self, from: BlockId) {
+        let function = self.function;
+        let wanted = |arm: &Arm| {
+            let to = function[arm.phi].block;
+            let open = self.state.marks[arm.phi]
+                .merged
+                .is_none_or(|at| !self.state.merged[at as usize].is_unknown());
+            open && !self.flow().is_back_edge(from, to) && self.takes_edge(from, to)
+        };
+        let arms: SmallVec<[Arm; 8]> = self.state.arms.leaving(from).filter(wanted).collect();
+        let value = |arm: &Arm| function.operands(arm.phi)[arm.index as usize];
+        for arms in arms.chunk_by(|a, b| function[a.phi].block == function[b.phi].block) {
+            let to = function[arms[0].phi].block;
+            let merge_all =
+                |this: &mut Self| arms.iter().for_each(|arm| this.merge(arm.phi, value(arm)));
+            if function.successors(from).len() == 1 || arms.iter().all(|arm| value(arm).is_const())
+            {
+                merge_all(self);
+            } else if self
+                .scoped(|this| this.assume_edge(from, to).map(|()| merge_all(this)))
+                .is_err()
+            {
+                merge_all(self);
+            }
+        }
+    }
+
+    fn merge(&mut self, phi: InstId, arm: Value) {
+        if self.is_poison(arm) {
+            return;
+        }
+        let fact = self.value_fact(arm);
+        let merged = &mut self.state.merged;
+        match self.state.marks[phi].merged {
+            Some(at) => merged[at as usize] = merged[at as usize].join(&fact),
+            None => {
+                self.state.marks[phi].merged = Some(merged.len() as u32);
+                merged.push(fact);
+            }
+        }
+    }
+
+    /// Finishes the facts about the phis of `block`, whose forward edges have all been merged.
+    pub(super) fn settle_phis(&mut self, block: BlockId) {
+        let phis = phis(self.function, block);
+        if phis.clone().next().is_none() {
+            return;
+        }
+        let mut trials = Vec::new();
+        if self.flow().has_back_edge(block) {
+            for phi in phis.clone() {
+                let Some(at) = self.state.marks[phi].merged else { continue };
+                let start = std::mem::replace(&mut self.state.merged[at as usize], Fact::Unknown);
+                if !start.is_unknown() {
+                    trials.push(Trial { phi, guess: start.clone(), outcome: start.clone(), start });
+                }
+            }
+        }
+        for phi in phis {
+            self.state.marks[phi].settled = true;
+        }
+        // The guesses lean on each other, so none is kept unless all hold.
+        if !trials.is_empty() && self.find_invariants(block, &mut trials) {
+            for Trial { phi, outcome, .. } in trials {
+                if let Some(at) = self.state.marks[phi].merged {
+                    self.state.merged[at as usize] = outcome;
+                }
+            }
+        }
+    }
+
+    fn find_invariants(&mut self, header: BlockId, trials: &mut Vec<Trial>) -> bool {
+        let edges = self.flow().edges(self.flow().edges_into(header)).iter().map(|edge| edge.from);
+        let mut latches: SmallVec<[BlockId; 4]> = edges
+            .filter(|&from| self.flow().is_back_edge(from, header) && self.takes_edge(from, header))
+            .collect();
+        latches.dedup();
+        // A loop with a second way in can be entered with none of its phis defined.
+        if !latches.iter().all(|&latch| self.flow().dominates(header, latch)) {
+            return false;
+        }
+        for round in 0..MAX_TRIALS {
+            if trials.is_empty()
+                || !self.spend(trials.len() * latches.len() * latches.len().div_ceil(16))
+            {
+                return false;
+            }
+            for trial in trials.iter_mut() {
+                trial.outcome = trial.start.clone();
+            }
+            for &latch in &latches {
+                // The first round only shows which way the values move, so conditions would be wasted.
+                self.scoped(|this| this.try_trip(header, latch, trials, round > 0));
+            }
+            let mut stable = true;
+            for trial in
+                trials.iter_mut().filter(|trial| trial.guess.join(&trial.outcome) != trial.guess)
+            {
+                trial.guess = trial.guess.widen(&trial.outcome);
+                stable = false;
+            }
+            if stable {
+                return true;
+            }
+            trials.retain(|trial| !trial.outcome.is_unknown());
+        }
+        false
+    }
+
+    /// Supposes each guess, and adds what then comes back from `latch` to each outcome.
+    fn try_trip(&mut self, header: BlockId, latch: BlockId, trials: &mut [Trial], informed: bool) {
+        self.state.place.in_trial_loop = true;
+        self.state.cache.tick();
+        for trial in trials.iter() {
+            self.state.cache.set(trial.phi, trial.guess.clone());
+        }
+        if informed && self.assume_path(latch, header).is_err() {
+            return;
+        }
+        for trial in trials {
+            trial.outcome = match self.arm_from(trial.phi, latch) {
+                Some(arm) if self.is_poison(arm) => continue,
+                Some(arm) => trial.outcome.join(&self.value_fact(arm)),
+                None => Fact::Unknown,
+            };
+        }
+    }
+}

@@ -1,0 +1,326 @@
+//! The facts about an integer or an address, from those about its operands.
+
+use smallvec::SmallVec;
+
+use super::Analysis;
+use super::cache::Fact;
+use super::domain::{IntFacts, Range};
+use crate::ir::{
+    Const, ConstId, Flags, InstId, IntPredicate, Intrinsic, Op, Opcode, Signedness, Value,
+    ValueFlags, ValueKind,
+};
+use crate::num::{Int, Width};
+
+/// The operator and signedness of a `with.overflow` intrinsic.
+pub(crate) fn checked_operator(opcode: Opcode) -> Option<(Opcode, Signedness)> {
+    let Opcode::Intrinsic(intrinsic) = opcode else { return None };
+    Some(match intrinsic {
+        Intrinsic::UAddWithOverflow => (Opcode::Add, Signedness::Unsigned),
+        Intrinsic::SAddWithOverflow => (Opcode::Add, Signedness::Signed),
+        Intrinsic::USubWithOverflow => (Opcode::Sub, Signedness::Unsigned),
+        Intrinsic::SSubWithOverflow => (Opcode::Sub, Signedness::Signed),
+        Intrinsic::UMulWithOverflow => (Opcode::Mul, Signedness::Unsigned),
+        Intrinsic::SMulWithOverflow => (Opcode::Mul, Signedness::Signed),
+        _ => return None,
+    })
+}
+
+/// The flag that rules out overflow in `signedness`.
+pub(crate) fn no_wrap(signedness: Signedness) -> Flags {
+    match signedness {
+        Signedness::Unsigned => Flags::NUW,
+        Signedness::Signed => Flags::NSW,
+    }
+}
+
+pub(super) fn truth(known: Option<bool>) -> IntFacts {
+    known.map_or(IntFacts::unknown(Width::BOOL), |value| IntFacts::constant(Int::from_bool(value)))
+}
+
+/// A phi with more arms than this is unknown until the walk reaches it.
+const MAX_UNVISITED_ARMS: usize = 8;
+
+impl<'a> Analysis<'a> {
+    /// What is known here of an integer, or of a pointer's address, unless it is poison.
+    #[inline]
+    pub(crate) fn int_facts(&mut self, value: Value) -> IntFacts {
+        match value.kind() {
+            ValueKind::Const(constant) => self.constant_facts(constant),
+            ValueKind::Inst(inst) => {
+                if self.state.marks[inst].accessed.is_some() {
+                    self.learn_from_access(inst);
+                }
+                if let Fact::Int(facts) = self.fact(inst) {
+                    return facts.clone();
+                }
+                IntFacts::unknown(self.width_of(value))
+            }
+        }
+    }
+
+    /// The value of an `i1`, in every lane, if it is known here.
+    pub(crate) fn known_truth(&mut self, condition: Value) -> Option<bool> {
+        self.int_facts(condition).as_constant().map(|value| value.is_one())
+    }
+
+    /// The facts about the result of the instruction at the current place, an integer.
+    #[inline]
+    pub(crate) fn defined_facts(&mut self, inst: InstId) -> Option<&IntFacts> {
+        if let Fact::Int(facts) = self.define(inst) { Some(facts) } else { None }
+    }
+
+    #[inline]
+    pub(super) fn constant_facts(&mut self, constant: ConstId) -> IntFacts {
+        match self.pool().as_int(constant) {
+            Some(value) => IntFacts::constant(value.clone()),
+            None => self.compound_facts(constant),
+        }
+    }
+
+    fn compound_facts(&mut self, constant: ConstId) -> IntFacts {
+        let width = self.width_of(constant.into());
+        let pool = self.pool();
+        let scalar = pool.unsplat(constant);
+        match pool.get(scalar) {
+            Const::Null => IntFacts::constant(Int::zero(width)),
+            Const::Undef | Const::Poison => IntFacts::unknown(width),
+            Const::Aggregate(_) => {
+                let lanes = pool
+                    .elements(scalar)
+                    .into_iter()
+                    .flatten()
+                    .filter(|&lane| !pool.is_poison(lane));
+                let lanes: SmallVec<[ConstId; 16]> = lanes.collect();
+                let facts = lanes.into_iter().map(|lane| self.constant_facts(lane));
+                facts.reduce(|a, b| a.join(&b)).unwrap_or(IntFacts::unknown(width))
+            }
+            _ => self.symbol_facts(scalar, width),
+        }
+    }
+
+    /// The values whose facts [`Self::transfer`] reads.
+    #[inline]
+    pub(super) fn inputs(&self, inst: InstId) -> &'a [Value] {
+        let function = self.function;
+        let reads = match function[inst].opcode {
+            Opcode::Parameter | Opcode::Load | Opcode::Alloca | Opcode::Call | Opcode::Invoke => {
+                false
+            }
+            Opcode::Phi => self.joins_on_demand(inst) && !self.state.place.some_lanes,
+            opcode => {
+                !opcode.is_terminator() && (opcode.is_lanewise() || !self.state.place.some_lanes)
+            }
+        };
+        if reads { function.operands(inst) } else { &[] }
+    }
+
+    /// Whether a phi that the walk has not merged can be had from its arms, with no cycle.
+    fn joins_on_demand(&self, phi: InstId) -> bool {
+        let block = self.function[phi].block;
+        !self.state.marks[phi].settled
+            && self.function.operands(phi).len() <= MAX_UNVISITED_ARMS
+            && self.flow().is_reachable(block)
+            && !self.flow().has_back_edge(block)
+    }
+
+    /// The fact about `inst` that follows from its operands and its attributes.
+    pub(super) fn transfer(&mut self, inst: InstId) -> Fact {
+        let op = self.function.op(inst);
+        // A condition on some lanes says nothing of a value that mixes them with the rest.
+        let mixes_lanes = |this: &Self| {
+            op.operands.iter().any(|&operand| this.types().is_vector(this.type_of(operand)))
+        };
+        if self.state.place.some_lanes && !op.opcode.is_lanewise() && mixes_lanes(self) {
+            return Fact::Unknown;
+        }
+        if op.opcode == Opcode::Phi {
+            return self.phi_fact(inst);
+        }
+        if let Some(width) = self.fact_width(op.ty) {
+            if !matches!(op.opcode, Opcode::Parameter | Opcode::Load) && !op.opcode.is_call() {
+                return self.op_facts(op, Some(inst)).into();
+            }
+            return self.declared_fact(inst, width).meet(&self.op_facts(op, Some(inst)).into());
+        }
+        if self.types().float_format(op.ty).is_some() {
+            return self.float_op_facts(op, Some(inst)).into();
+        }
+        match (checked_operator(op.opcode), op.operands) {
+            (Some((operator, signedness)), &[a, b]) => {
+                truth(self.overflows(operator, signedness, a, b)).into()
+            }
+            _ => Fact::Unknown,
+        }
+    }
+
+    fn phi_fact(&mut self, phi: InstId) -> Fact {
+        if !self.joins_on_demand(phi) {
+            return self.merged_fact(phi);
+        }
+        let mut joined: Option<Fact> = None;
+        for (&arm, &from) in self.function.operands(phi).iter().zip(self.function.blocks_of(phi)) {
+            if !self.is_poison(arm) && self.flow().is_reachable(from) {
+                let fact = self.value_fact(arm);
+                joined = Some(joined.map_or(fact.clone(), |joined| joined.join(&fact)));
+            }
+        }
+        joined.unwrap_or(Fact::Unknown)
+    }
+
+    /// What `range` says of an integer result.
+    fn declared_fact(&mut self, inst: InstId, width: Width) -> Fact {
+        let Some(range) = self.function.result_attrs(self.pool(), inst).range else {
+            return Fact::Unknown;
+        };
+        let mut bounds = (0..).map_while(|index| {
+            let bound = self.folder.pool.element(range, index)?;
+            self.pool().as_int(bound).filter(|bound| bound.width() == width).cloned()
+        });
+        let ranges = std::iter::from_fn(|| {
+            Some(IntFacts::from_range(Range::half_open(bounds.next()?, bounds.next()?)))
+        });
+        ranges.reduce(|a, b| a.join(&b)).map_or(Fact::Unknown, Fact::from)
+    }
+
+    /// The facts about the result of `op`, an integer or a pointer. `origin` is the instruction,
+    /// unless the operation is made up.
+    pub(crate) fn op_facts(&mut self, op: Op<'_>, origin: Option<InstId>) -> IntFacts {
+        let width = self.fact_width(op.ty).unwrap_or(Width::BOOL);
+        let on_ints = |this: &Self| {
+            op.operands
+                .iter()
+                .all(|&operand| this.types().int_width(this.type_of(operand)).is_some())
+        };
+        match (op.opcode, op.operands) {
+            (opcode, &[a, b]) if opcode.is_int_binary() => self.binary_facts(op, a, b, width),
+            (Opcode::ICmp(predicate), &[a, b]) => {
+                truth(self.decide_flagged(predicate, op.flags, a, b))
+            }
+            (Opcode::Trunc | Opcode::ZExt | Opcode::SExt, &[a]) => {
+                IntFacts::apply(op.opcode, op.flags, width, &[&self.int_facts(a)])
+            }
+            (Opcode::Select, &[condition, a, b]) => {
+                let arms = self.chosen_arms(condition, a, b, Self::int_facts);
+                arms.reduce(|a, b| a.join(&b)).unwrap_or(IntFacts::unknown(width))
+            }
+            (Opcode::Freeze, &[a]) if self.is_never_poison(a) => self.int_facts(a),
+            (Opcode::Freeze | Opcode::Phi, _) => IntFacts::unknown(width),
+            (Opcode::ExtractValue, &[aggregate, field]) => {
+                self.checked_field_facts(aggregate, field, width)
+            }
+            (Opcode::ExtractElement | Opcode::InsertElement | Opcode::ShuffleVector, _) => {
+                self.lane_op_facts(op, width)
+            }
+            _ if self.types().int_width(op.ty).is_none() => self.pointer_facts(op, origin, width),
+            (Opcode::PtrToInt | Opcode::PtrToAddr | Opcode::Load, _) => {
+                self.pointer_facts(op, origin, width)
+            }
+            (Opcode::Call | Opcode::Invoke, _) => {
+                match origin.and_then(|call| self.returned_argument(call)) {
+                    Some(argument) => self.int_facts(argument),
+                    None => IntFacts::unknown(width),
+                }
+            }
+            (Opcode::Intrinsic(Intrinsic::Expect | Intrinsic::ExpectWithProbability), &[a, ..]) => {
+                self.int_facts(a)
+            }
+            (Opcode::Intrinsic(_), _) if op.opcode.is_lanewise() && on_ints(self) => {
+                let operands: SmallVec<[IntFacts; 3]> =
+                    op.operands.iter().map(|&operand| self.int_facts(operand)).collect();
+                IntFacts::apply(
+                    op.opcode,
+                    op.flags,
+                    width,
+                    &operands.iter().collect::<SmallVec<[_; 3]>>(),
+                )
+            }
+            (_, &[a, ..]) if self.types().float_format(self.type_of(a)).is_some() => {
+                self.facts_from_float(op, width)
+            }
+            (Opcode::BitCast | Opcode::Intrinsic(_), _) => self.lane_op_facts(op, width),
+            _ => IntFacts::unknown(width),
+        }
+    }
+
+    fn binary_facts(&mut self, op: Op<'_>, a: Value, b: Value, width: Width) -> IntFacts {
+        let (left, right) = (self.int_facts(a), self.int_facts(b));
+        if a == b && self.is_never_undef(a) {
+            return IntFacts::apply_to_same(op.opcode, op.flags, width, &[&left, &left]);
+        }
+        let facts = IntFacts::apply(op.opcode, op.flags, width, &[&left, &right]);
+        if a.is_const() || b.is_const() { facts } else { self.related_facts(op, a, b, facts) }
+    }
+
+    /// The argument that a call promises to return, if it has the type of the result.
+    pub(crate) fn returned_argument(&self, call: InstId) -> Option<Value> {
+        let returned = |&(index, _): &(usize, _)| {
+            self.function.arg_attrs(self.pool(), call, index).flags.contains(ValueFlags::RETURNED)
+        };
+        let (_, &argument) = self.function.operands(call).iter().enumerate().find(returned)?;
+        (self.type_of(argument) == self.function[call].ty).then_some(argument)
+    }
+
+    /// `facts` of each arm that a select may choose, given that it chooses it.
+    pub(super) fn chosen_arms<T>(
+        &mut self,
+        condition: Value,
+        a: Value,
+        b: Value,
+        facts: impl Fn(&mut Self, Value) -> T,
+    ) -> std::iter::Flatten<std::array::IntoIter<Option<T>, 2>> {
+        let known = self.known_truth(condition);
+        // With undef in the condition, the arm may see another value than the one that was tested.
+        let informative =
+            known.is_none() && !(a.is_const() && b.is_const()) && self.is_never_undef(condition);
+        let mut arm = |arm: Value, chosen: bool| {
+            if known == Some(!chosen) || self.is_poison(arm) {
+                return None;
+            }
+            let plain = facts(self, arm);
+            if !informative || arm.is_const() {
+                return Some(plain);
+            }
+            self.nested(|this| this.supposing(condition, chosen, |this| facts(this, arm)))
+                .unwrap_or(Some(plain))
+        };
+        [arm(a, true), arm(b, false)].into_iter().flatten()
+    }
+
+    /// Whether `a operator b` overflows, if that is known.
+    pub(crate) fn overflows(
+        &mut self,
+        operator: Opcode,
+        signedness: Signedness,
+        a: Value,
+        b: Value,
+    ) -> Option<bool> {
+        if (operator, signedness) == (Opcode::Sub, Signedness::Unsigned) {
+            return self.decide(IntPredicate::Ult, a, b);
+        }
+        let (a, b) = (self.int_facts(a), self.int_facts(b));
+        if IntFacts::never_overflows(operator, signedness, &a, &b) {
+            return Some(false);
+        }
+        IntFacts::always_overflows(operator, signedness, &a, &b).then_some(true)
+    }
+
+    /// Field 0 of a `with.overflow` call as a plain operation, with the flag that is known to hold.
+    pub(super) fn checked_result(&mut self, aggregate: Value) -> Option<Op<'a>> {
+        let call = self.def(aggregate)?;
+        let (operator, signedness) = checked_operator(call.opcode)?;
+        let exact = *self.fact(aggregate.as_inst()?) == Fact::Int(truth(Some(false)));
+        let op = Op::new(operator, self.type_of(call.operands[0]), call.operands);
+        Some(if exact { op.with_flags(no_wrap(signedness)) } else { op })
+    }
+
+    fn checked_field_facts(&mut self, aggregate: Value, field: Value, width: Width) -> IntFacts {
+        match (self.checked_result(aggregate), aggregate.as_inst()) {
+            (Some(op), _) if self.is_zero(field) => self.op_facts(op, None),
+            (Some(_), Some(call)) => match self.fact(call) {
+                Fact::Int(facts) => facts.clone(),
+                _ => IntFacts::unknown(width),
+            },
+            _ => IntFacts::unknown(width),
+        }
+    }
+}

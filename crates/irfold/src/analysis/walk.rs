@@ -1,0 +1,252 @@
+//! Moves the current place through a function, in an order in which each block follows its
+//! dominators, and keeps in force the conditions that hold there.
+
+use super::Analysis;
+use super::cache::Fact;
+use super::domain::IntFacts;
+use crate::ir::{
+    BlockId, Const, Detail, Function, FunctionFlags, InstId, IntPredicate, Intrinsic, Opcode,
+    Value, ValueFlags,
+};
+use crate::num::Int;
+
+impl Analysis<'_> {
+    /// Goes to the top of `block`. Blocks come in the flow's order, and then the unreachable ones.
+    pub(crate) fn enter(&mut self, block: BlockId) {
+        while let Some(&(open, scope)) = self.state.open_blocks.last()
+            && !self.flow().dominates(open, block)
+        {
+            self.close_scope(scope);
+            self.state.open_blocks.pop();
+        }
+        self.state.open_blocks.push((block, self.open_scope()));
+        self.state.place.block = block;
+        let mut live = block == Function::ENTRY
+            || self.flow().edges_into(block).any(|edge| {
+                let from = self.flow().edges(edge..edge + 1)[0].from;
+                !self.state.cut[edge] && !self.flow().dominates(block, from)
+            });
+        if let Some(from) = self.flow().only_entry(block) {
+            let scope = self.open_scope();
+            if self.assume_edge(from, block).is_err() {
+                self.close_scope(scope);
+                live = false;
+            }
+        }
+        self.state.live[block] = live;
+        if live {
+            self.settle_phis(block);
+        }
+    }
+
+    /// Whether control may pass from `from` to `to`, as far as is known. In a block that is never
+    /// reached every edge counts, which keeps its phis meaningful.
+    pub(crate) fn takes_edge(&self, from: BlockId, to: BlockId) -> bool {
+        let edges = self.flow().edges_between(from, to);
+        !self.flow().is_reachable(to)
+            || !edges.is_empty() && (!self.state.live[to] || !self.state.cut[edges.start])
+    }
+
+    /// Goes past `inst`, and takes in what its having run says of its operands.
+    #[inline]
+    pub(crate) fn pass(&mut self, inst: InstId) {
+        let (function, opcode) = (self.function, self.function[inst].opcode);
+        let outcome = match (opcode, function.operands(inst)) {
+            (Opcode::Load, &[pointer]) | (Opcode::Store, &[_, pointer]) => {
+                if matches!(function[inst].detail, Detail::Access(access) if !access.volatile) {
+                    self.note_access(pointer);
+                }
+                Ok(())
+            }
+            (Opcode::Intrinsic(Intrinsic::Assume), &[condition]) => {
+                self.keep_unless_absurd(|this| {
+                    this.assume_bundles(inst)?;
+                    this.assume(condition, true)
+                })
+            }
+            (Opcode::Intrinsic(Intrinsic::Guard), &[condition, ..]) => {
+                self.keep_unless_absurd(|this| this.assume(condition, true))
+            }
+            (Opcode::Call, arguments) => {
+                for (index, &argument) in
+                    arguments.iter().enumerate().filter(|(_, argument)| !argument.is_const())
+                {
+                    let attrs = function.arg_attrs(self.pool(), inst, index);
+                    if attrs.dereferenceable > 0
+                        || attrs.flags.contains(ValueFlags::NONNULL | ValueFlags::NOUNDEF)
+                    {
+                        self.note_access(argument);
+                    }
+                }
+                Ok(())
+            }
+            (_, &[_, divisor]) if opcode.is_int_division() && !divisor.is_const() => {
+                self.keep_unless_absurd(|this| this.assume_non_zero(divisor))
+            }
+            _ => Ok(()),
+        };
+        if outcome.is_err() {
+            self.state.place.doomed = Some(self.state.place.block);
+        }
+    }
+
+    fn keep_unless_absurd(
+        &mut self,
+        learn: impl FnOnce(&mut Self) -> super::Learnt,
+    ) -> super::Learnt {
+        let scope = self.open_scope();
+        learn(self).inspect_err(|_| self.close_scope(scope))
+    }
+
+    fn assume_bundles(&mut self, assume: InstId) -> super::Learnt {
+        for (tag, operands) in self.function.bundles(assume) {
+            let Const::String(tag) = self.pool().get(tag).clone() else { continue };
+            let Some((&pointer, arguments)) = operands.split_first() else { continue };
+            let Some(width) =
+                self.pool().pointer_layout(self.type_of(pointer)).map(|layout| layout.index_width)
+            else {
+                continue;
+            };
+            match (&*tag, arguments) {
+                (b"nonnull", []) => self.assume_non_zero(pointer)?,
+                (b"dereferenceable", &[size])
+                    if self.as_int(size).is_some_and(|size| !size.is_zero()) =>
+                {
+                    self.note_access(pointer)
+                }
+                (b"align", &[align, ref offset @ ..]) => {
+                    let offset = offset.first().map_or(Some(Int::zero(width)), |&offset| {
+                        Some(self.as_int(offset)?.resize(width, crate::ir::Signedness::Signed))
+                    });
+                    let Some((align, offset)) =
+                        self.as_int(align).filter(|align| align.is_power_of_two()).zip(offset)
+                    else {
+                        continue;
+                    };
+                    let mask = Int::low_bits(width, align.trailing_zeros().min(width.bits()));
+                    let low = IntFacts::constant(&offset & &mask);
+                    let operands = [&self.int_facts(pointer), &IntFacts::constant(mask)];
+                    self.learn(
+                        pointer,
+                        IntFacts::operand_given(
+                            Opcode::And,
+                            crate::ir::Flags::NONE,
+                            0,
+                            &low,
+                            &operands,
+                        ),
+                    )?;
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether the null pointer of `pointer`'s address space may be the address of an object.
+    #[inline]
+    pub(crate) fn null_is_valid(&self, pointer: Value) -> bool {
+        self.folder.caller.flags.contains(FunctionFlags::NULL_POINTER_IS_VALID)
+            || self.types().address_space(self.type_of(pointer)).is_none_or(|space| space.0 != 0)
+    }
+
+    /// Notes that `pointer` is not null, and so neither is a pointer that it is in bounds of.
+    /// Accesses are too common to put each in the cache: one is only marked until a fold asks.
+    fn note_access(&mut self, mut pointer: Value) {
+        if self.null_is_valid(pointer) {
+            return;
+        }
+        while let Some(inst) = pointer.as_inst().filter(|&inst| !self.was_accessed(inst)) {
+            self.state.marks[inst].accessed = Some(self.state.place.block);
+            let data = &self.function[inst];
+            let in_bounds = data.opcode == Opcode::GetElementPtr
+                && data.flags.contains(crate::ir::Flags::INBOUNDS);
+            if !(in_bounds || data.opcode == Opcode::BitCast)
+                || !self.flow().is_reachable(data.block)
+                || !self.spend(1)
+            {
+                break;
+            }
+            pointer = self.function.operands(inst)[0];
+        }
+    }
+
+    #[inline]
+    fn was_accessed(&self, pointer: InstId) -> bool {
+        let place = self.state.place;
+        !place.isolated
+            && self.state.marks[pointer]
+                .accessed
+                .is_some_and(|block| self.flow().dominates(block, place.block))
+    }
+
+    /// Moves what [`Self::note_access`] marked into the cache.
+    pub(super) fn learn_from_access(&mut self, pointer: InstId) {
+        if !self.was_accessed(pointer) {
+            return;
+        }
+        let width = self.width_of(pointer.into());
+        let facts = match self.fact(pointer) {
+            Fact::Int(facts) if facts.is_non_zero() => return,
+            Fact::Int(facts) => facts.clone(),
+            _ => IntFacts::unknown(width),
+        };
+        let facts = facts.satisfying(IntPredicate::Ne, &IntFacts::constant(Int::zero(width)));
+        if !facts.is_empty() {
+            self.state.cache.tick();
+            self.state.cache.set(pointer, Fact::Int(facts));
+        }
+    }
+
+    /// Goes past the end of `block`. Says whether that showed a back edge never to be taken, which
+    /// the phis at its end were simplified without knowing.
+    pub(crate) fn leave(&mut self, block: BlockId) -> bool {
+        if !self.flow().is_reachable(block) {
+            return false;
+        }
+        let mut cut_back_edge = false;
+        let live = self.state.live[block] && self.state.place.doomed != Some(block);
+        let tested = self.function.terminator(block).map(|terminator| self.function.op(terminator));
+        let tested = tested.filter(|op| {
+            matches!(op.opcode, Opcode::Br | Opcode::Switch) && !op.operands.is_empty()
+        });
+        let known = tested.filter(|op| op.opcode == Opcode::Switch || op.operands[0].is_const());
+        let known = known
+            .map(|op| (op, self.int_facts(op.operands[0])))
+            .filter(|(_, facts)| !facts.is_unknown());
+        for (slot, &to) in
+            self.function.successors(block).iter().enumerate().filter(|_| !live || known.is_some())
+        {
+            let edges = self.flow().edges_between(block, to);
+            if self.flow().edges(edges.clone())[0].slot as usize != slot
+                || self.state.cut[edges.start]
+            {
+                continue;
+            }
+            let possible = |(op, facts): &(_, _)| {
+                self.flow()
+                    .edges(edges.clone())
+                    .iter()
+                    .any(|edge| self.may_choose(*op, facts, edge.slot as usize))
+            };
+            if !live || !known.as_ref().is_some_and(possible) {
+                self.state.cut[edges].fill(true);
+                cut_back_edge |= self.flow().is_back_edge(block, to);
+            }
+        }
+        self.feed_phis(block);
+        cut_back_edge
+    }
+
+    /// Whether a `br` or `switch` on a value within `facts` may go to its successor `slot`.
+    fn may_choose(&self, terminator: crate::ir::Op<'_>, facts: &IntFacts, slot: usize) -> bool {
+        let case = |&case: &Value| self.as_int(case);
+        match (terminator.opcode, slot) {
+            (Opcode::Br, _) => facts.contains(&Int::from_bool(slot == 0)),
+            (_, 0) => facts.as_constant().is_none_or(|value| {
+                !terminator.operands[1..].iter().filter_map(case).any(|case| case == value)
+            }),
+            _ => case(&terminator.operands[slot]).is_none_or(|case| facts.contains(case)),
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! Regroups integer operations, in the hope that the parts simplify.
+
+use super::query::Mode;
+use super::{Query, reason};
+use crate::ir::Opcode::{self, Add, And, Mul, Or, Sub, Xor};
+use crate::ir::{Op, TypeId, Value};
+
+impl Query<'_> {
+    pub(super) fn regroup(&mut self, op: Op<'_>) -> Option<Value> {
+        let &[a, b] = op.operands else { return None };
+        if matches!(op.opcode, Add | Sub | Mul) && self.types().scalar(op.ty) == TypeId::BOOL {
+            let answer = self.binary(if op.opcode == Mul { And } else { Xor }, a, b)?;
+            return self.because(&reason::BOOLEAN_ARITHMETIC, answer);
+        }
+        let regrouped = match op.opcode {
+            Sub => self.regroup_difference(a, b),
+            opcode if opcode.is_associative() => {
+                self.reassociate(opcode, a, b).or_else(|| self.reassociate(opcode, b, a))
+            }
+            _ => return None,
+        };
+        if let Some(answer) = regrouped {
+            return self.because(&reason::REASSOCIATION, answer);
+        }
+        let answer =
+            self.distribute(op.opcode, a, b).or_else(|| self.distribute(op.opcode, b, a))?;
+        self.because(&reason::DISTRIBUTION, answer)
+    }
+
+    /// The operands of `value`, if `opcode` defines it.
+    #[inline]
+    fn operands_of(&self, opcode: Opcode, value: Value) -> Option<[Value; 2]> {
+        self.def(value).filter(|op| op.opcode == opcode)?.operands.try_into().ok()
+    }
+
+    /// `(x op y) op other` as `x op (y op other)`, for an operator that also commutes.
+    fn reassociate(&mut self, opcode: Opcode, group: Value, other: Value) -> Option<Value> {
+        let [x, y] = self.operands_of(opcode, group)?;
+        [(x, y), (y, x)].into_iter().find_map(|(outer, inner)| {
+            match self.binary(opcode, inner, other)? {
+                unchanged if unchanged == inner => Some(group),
+                merged => self.binary(opcode, outer, merged),
+            }
+        })
+    }
+
+    fn regroup_difference(&mut self, a: Value, b: Value) -> Option<Value> {
+        let two_steps = |this: &mut Self, (x, y), opcode, z| {
+            let difference = this.binary(Sub, x, y)?;
+            this.binary(opcode, difference, z)
+        };
+        let orders =
+            |pair: Option<[Value; 2]>| pair.into_iter().flat_map(|[x, y]| [(y, x), (x, y)]);
+        // (x + y) - b, then a - (x + y), then a - (x - y).
+        (orders(self.operands_of(Add, a)).find_map(|(x, y)| two_steps(self, (x, b), Add, y)))
+            .or_else(|| {
+                orders(self.operands_of(Add, b)).find_map(|(x, y)| two_steps(self, (a, x), Sub, y))
+            })
+            .or_else(|| self.operands_of(Sub, b).and_then(|[x, y]| two_steps(self, (a, x), Add, y)))
+            .or_else(|| self.difference_of_truncations(a, b))
+    }
+
+    fn difference_of_truncations(&mut self, a: Value, b: Value) -> Option<Value> {
+        let source = |value| {
+            self.def(value).filter(|op| op.opcode == Opcode::Trunc).map(|op| op.operands[0])
+        };
+        let (x, y) =
+            source(a).zip(source(b)).filter(|&(x, y)| self.type_of(x) == self.type_of(y))?;
+        let wide = self.binary(Sub, x, y)?;
+        self.made_up(Op::new(Opcode::Trunc, self.type_of(a), &[wide]))
+    }
+
+    /// `(x inner y) outer other` as `(x outer other) inner (y outer other)`.
+    fn distribute(&mut self, outer: Opcode, group: Value, other: Value) -> Option<Value> {
+        let inner = self
+            .opcode(group)
+            .filter(|&inner| matches!((outer, inner), (Mul, Add) | (And, Or | Xor) | (Or, And)))?;
+        let [x, y] = self.operands_of(inner, group)?;
+        let twice = Mode { choose_undef: false, ..self.mode };
+        let parts = self.in_mode(twice, |this| {
+            Some([this.binary(outer, x, other)?, this.binary(outer, y, other)?])
+        })?;
+        if parts == [x, y] || parts == [y, x] {
+            Some(group)
+        } else {
+            self.binary(inner, parts[0], parts[1])
+        }
+    }
+}

@@ -1,0 +1,33 @@
+//! Folds on calls that need the call itself, and not only its arguments.
+
+use super::query::constants;
+use super::{Query, reason};
+use crate::fold::CallSite;
+use crate::ir::{Const, InstId, Op, Value};
+
+impl Query<'_> {
+    /// The callee and attributes of `call`, if it names a function.
+    pub(super) fn call_site(&self, call: InstId) -> Option<CallSite> {
+        Some(CallSite {
+            callee: self.function.callee(self.pool(), call)?,
+            attrs: self.function.call(call)?.attrs,
+        })
+    }
+
+    /// Simplifies `call` to an ordinary function, were its arguments those of `op`.
+    pub(super) fn simplify_call(&mut self, call: InstId, op: Op<'_>) -> Option<Value> {
+        let callee = *self.function.uses(call).last()?;
+        let undefined = match self.pool().get(callee.as_const()?) {
+            Const::Null => !self.null_is_valid(callee),
+            other => matches!(other, Const::Undef | Const::Poison),
+        };
+        if undefined {
+            let poison = self.pool_mut().poison(op.ty);
+            return self.because(&reason::UNDEFINED_CALLEE, poison);
+        }
+        let arguments = constants(op.operands)?;
+        let site = self.call_site(call)?;
+        let result = self.folder.call(site, op.on(&arguments))?;
+        self.because(&reason::CONSTANT, result)
+    }
+}

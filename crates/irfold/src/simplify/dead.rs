@@ -1,0 +1,119 @@
+//! Which instructions can go if nothing uses them.
+
+use super::Query;
+use super::query::constants;
+use crate::ir::{
+    Const, Detail, FunctionFlags, GlobalFlags, InstId, Intrinsic, Opcode, Untouched, Value,
+    ValueFlags,
+};
+
+/// What keeps an instruction in the function, besides its uses.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Anchor {
+    None,
+    /// It has an effect, or shapes the control flow.
+    Effect,
+    /// It marks the lifetime of this object, and matters only if something else uses the object.
+    Object(InstId),
+}
+
+fn unless(removable: bool) -> Anchor {
+    if removable { Anchor::None } else { Anchor::Effect }
+}
+
+impl Query<'_> {
+    #[inline]
+    pub(super) fn anchor(&mut self, inst: InstId) -> Anchor {
+        use Opcode::*;
+        match (self.function[inst].opcode, self.function[inst].detail) {
+            (Load, Detail::Access(access)) => unless(
+                !access.volatile
+                    && (!access.ordered
+                        || self.is_constant_global(self.function.operands(inst)[0])),
+            ),
+            (Intrinsic(intrinsic), _) => self.intrinsic_anchor(inst, intrinsic),
+            (Call, _) => unless(self.is_removable_call(inst)),
+            (
+                Store | Fence | CmpXchg | AtomicRmw | VaArg | LandingPad | CatchPad | CleanupPad
+                | Parameter,
+                _,
+            ) => Anchor::Effect,
+            (opcode, _) => unless(!opcode.is_terminator()),
+        }
+    }
+
+    fn is_constant_global(&self, pointer: Value) -> bool {
+        let global = pointer.as_const().and_then(|pointer| self.pool().as_global(pointer));
+        global
+            .is_some_and(|global| self.pool().global(global).flags.contains(GlobalFlags::CONSTANT))
+    }
+
+    fn is_string(&self, value: Value, text: &[u8]) -> bool {
+        value.as_const().is_some_and(
+            |value| matches!(self.pool().get(value), Const::String(own) if **own == *text),
+        )
+    }
+
+    fn is_undef_or_poison(&self, value: Value) -> bool {
+        self.is_choosable_undef(value) || self.is_poison(value)
+    }
+
+    fn intrinsic_anchor(&mut self, call: InstId, intrinsic: Intrinsic) -> Anchor {
+        let function = self.function;
+        match (intrinsic, function.operands(call)) {
+            _ if intrinsic.is_removable() => Anchor::None,
+            (Intrinsic::LifetimeStart | Intrinsic::LifetimeEnd, &[.., object]) => match object
+                .as_inst()
+            {
+                Some(object)
+                    if matches!(function[object].opcode, Opcode::Alloca | Opcode::Parameter) =>
+                {
+                    Anchor::Object(object)
+                }
+                _ => unless(self.is_undef_or_poison(object)),
+            },
+            (Intrinsic::Assume | Intrinsic::Guard, &[condition, ..]) => {
+                let silent = intrinsic == Intrinsic::Guard
+                    || function.bundles(call).all(|(tag, _)| self.is_string(tag.into(), b"ignore"));
+                unless(silent && self.as_int(condition).is_some_and(|condition| condition.is_one()))
+            }
+            (_, &[.., exceptions]) if intrinsic.is_constrained() => {
+                let unobserved = self.is_string(exceptions, b"fpexcept.ignore")
+                    || self.is_string(exceptions, b"fpexcept.maytrap");
+                unless(unobserved || self.is_noop_call(call))
+            }
+            _ => Anchor::Effect,
+        }
+    }
+
+    fn is_removable_call(&mut self, call: InstId) -> bool {
+        let (function, pool) = (self.function, self.pool());
+        let flags = function.call_flags(pool, call);
+        if function.call(call).is_some_and(|call| call.must_tail) {
+            return false;
+        }
+        if flags.contains(FunctionFlags::NOUNWIND | FunctionFlags::WILLRETURN)
+            && function.untouched(pool, call).contains(Untouched::WRITES)
+        {
+            return true;
+        }
+        if flags.contains(FunctionFlags::FREES) {
+            let mut arguments = function.operands(call).iter().enumerate();
+            let freed = arguments.find(|&(index, _)| {
+                function.arg_attrs(pool, call, index).flags.contains(ValueFlags::ALLOCATED_POINTER)
+            });
+            return freed.is_some_and(|(_, &pointer)| {
+                self.is_zero(pointer) || self.is_undef_or_poison(pointer)
+            });
+        }
+        flags.contains(FunctionFlags::ALLOCATES) || self.is_noop_call(call)
+    }
+
+    /// Whether a call on constants is known to do nothing, such as `sqrt(4.0)`, which sets no `errno`.
+    fn is_noop_call(&mut self, call: InstId) -> bool {
+        let op = self.function.op(call);
+        constants(op.operands)
+            .zip(self.call_site(call))
+            .is_some_and(|(arguments, site)| self.folder.call_is_noop(site, op.on(&arguments)))
+    }
+}

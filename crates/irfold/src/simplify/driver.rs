@@ -1,0 +1,356 @@
+//! Simplifies one function to a fixed point.
+
+use hashbrown::HashMap;
+use smallvec::SmallVec;
+
+use super::dead::Anchor;
+use super::schedule::Schedule;
+use super::{Query, Reason, reason};
+use crate::analysis::{self, Analysis};
+use crate::fold::{FoldCache, Folder, LibraryOptions};
+use crate::ir::{
+    BlockId, Changes, ConstId, Contents, Deferred, Fate, Function, FunctionFlags, InstId, Opcode,
+    Pool, Table, Value, ValueKind,
+};
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Settings {
+    pub(crate) library: LibraryOptions,
+    /// The names of the rules and mechanisms that may not fire.
+    pub(crate) disabled_rules: Vec<String>,
+    /// How many folds the function may have.
+    pub(crate) fuel: Option<u64>,
+}
+
+/// One replacement, as it was made: `replacement` may itself have been replaced later.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Fold {
+    pub(crate) inst: InstId,
+    pub(crate) replacement: Value,
+    pub(crate) reason: &'static Reason,
+}
+
+/// A constant with more leaves than this is written only if the function's allowance covers it.
+const LIGHT_WEIGHT: u32 = 300;
+/// The leaves of heavy constants that any function may gain, and those it may gain per instruction.
+const BASE_ALLOWANCE: u64 = 1 << 13;
+const ALLOWANCE_PER_INST: u64 = 4;
+/// A function is swept again while its sweeps have visited fewer instructions than this, and in any
+/// case this many times. Only loops that each wait on a fold in another need more than three.
+const SWEEP_WORK: usize = 1 << 20;
+const LEAST_SWEEPS: usize = 6;
+
+/// Simplifies the functions of one pool, one after another, in storage that it reuses.
+#[derive(Debug, Default)]
+pub(crate) struct Simplifier {
+    analysis: analysis::State,
+    fold_cache: FoldCache,
+    schedule: Schedule,
+    changes: Changes,
+    folds: Vec<Fold>,
+    /// Instructions whose value is a constant that cannot be written, or is too large to write lightly.
+    held: HashMap<InstId, ConstId>,
+    live: Table<InstId, bool>,
+    pending: Vec<InstId>,
+    /// Whether the sweep changed something that it had already relied on.
+    unsettled: bool,
+}
+
+/// A [`Simplifier`] at work on one function.
+struct Run<'a> {
+    own: &'a mut Simplifier,
+    pool: &'a mut Pool,
+    deferred: &'a dyn Deferred,
+    function: &'a mut Function,
+    settings: &'a Settings,
+}
+
+impl Simplifier {
+    /// Simplifies `function`. Its operands are rewritten in place; instructions are only marked.
+    pub(crate) fn run(
+        &mut self,
+        pool: &mut Pool,
+        deferred: &dyn Deferred,
+        function: &mut Function,
+        settings: &Settings,
+    ) -> &Changes {
+        self.changes.reset(function);
+        self.folds.clear();
+        self.held.clear();
+        if !pool.global(function.global()).attrs.flags.contains(FunctionFlags::OPTNONE) {
+            self.analysis.begin(function);
+            let sweeps = LEAST_SWEEPS.max(SWEEP_WORK / function.len().max(1));
+            let mut run = Run { own: self, pool, deferred, function, settings };
+            for _ in 0..sweeps {
+                if !run.sweep() {
+                    break;
+                }
+            }
+            run.remove_dead();
+        }
+        &self.changes
+    }
+
+    /// What the last run did.
+    pub(crate) fn changes(&self) -> &Changes {
+        &self.changes
+    }
+
+    /// The folds of the last run, in order.
+    pub(crate) fn folds(&self) -> &[Fold] {
+        &self.folds
+    }
+}
+
+impl Run<'_> {
+    #[inline]
+    fn query(&mut self) -> Query<'_> {
+        let folder = Folder {
+            caller: self.pool.global(self.function.global()).attrs,
+            pool: self.pool,
+            cache: &mut self.own.fold_cache,
+            deferred: self.deferred,
+            library: &self.settings.library,
+        };
+        Query::new(
+            Analysis::new(folder, self.function, &mut self.own.analysis),
+            &self.settings.disabled_rules,
+        )
+    }
+
+    /// Visits every instruction once. Says whether another sweep might find more.
+    fn sweep(&mut self) -> bool {
+        self.own.unsettled = false;
+        self.own.analysis.rewind(self.function);
+        let reachable = self.own.analysis.flow().order().len();
+        for position in 0..reachable {
+            self.visit_block(self.own.analysis.flow().order()[position]);
+        }
+        if reachable < self.function.blocks().len() {
+            let folds = self.own.folds.len();
+            for block in self.function.blocks() {
+                if !self.own.analysis.flow().is_reachable(block) {
+                    self.visit_block(block);
+                }
+            }
+            // Unreachable code comes in no useful order.
+            self.own.unsettled |= self.own.folds.len() > folds;
+        }
+        self.own.unsettled
+    }
+
+    fn visit_block(&mut self, block: BlockId) {
+        self.query().enter(block);
+        self.own.schedule.plan(self.function, self.pool, block);
+        for position in 0..self.own.schedule.order().len() {
+            let inst = self.own.schedule.order()[position];
+            if self.own.changes.fate(inst) == Fate::Kept {
+                self.visit(inst);
+            }
+        }
+        self.update_arms(block);
+        self.own.unsettled |= self.query().leave(block);
+    }
+
+    #[inline]
+    fn visit(&mut self, inst: InstId) {
+        if self.function[inst].opcode != Opcode::Phi && self.update_operands(inst) {
+            self.own.unsettled |= self.own.analysis.was_speculated(inst);
+        }
+        if self.settings.fuel.is_some_and(|fuel| self.own.folds.len() as u64 >= fuel) {
+            return;
+        }
+        let held = self.with_held_operands(inst);
+        let mut query = self.query();
+        let folded = held.and_then(|operands| {
+            query.fold_constants(query.function.op(inst).on(&operands), Some(inst))
+        });
+        match folded.or_else(|| query.instruction(inst)) {
+            Some(replacement) => {
+                let reason = query.reason();
+                self.replace(Fold { inst, replacement, reason });
+            }
+            None => query.pass(inst),
+        }
+    }
+
+    fn with_held_operands(&self, inst: InstId) -> Option<SmallVec<[Value; 4]>> {
+        let held = &self.own.held;
+        let value = |&operand: &Value| {
+            operand
+                .as_inst()
+                .and_then(|inst| held.get(&inst))
+                .map_or(operand, |&constant| constant.into())
+        };
+        let pure = !held.is_empty()
+            && !matches!(
+                self.function[inst].opcode,
+                Opcode::Phi | Opcode::Load | Opcode::Store | Opcode::Alloca
+            );
+        (pure && !self.function[inst].opcode.is_terminator())
+            .then(|| self.function.operands(inst).iter().map(value).collect())
+    }
+
+    fn replace(&mut self, mut fold: Fold) {
+        fold.replacement = self.resolve(fold.replacement);
+        if fold.replacement == fold.inst.into() {
+            fold.replacement = self.pool.poison(self.function[fold.inst].ty).into();
+            fold.reason = &reason::CYCLE;
+        }
+        if let Some(constant) = fold.replacement.as_const()
+            && (self.pool.summary(constant).weight > LIGHT_WEIGHT
+                || !self.query().folder.is_writable(constant))
+        {
+            self.own.held.insert(fold.inst, constant);
+            return;
+        }
+        self.own.changes.set(fold.inst, Fate::Replaced(fold.replacement));
+        self.own.unsettled |= self.own.analysis.was_speculated(fold.inst);
+        self.own.folds.push(fold);
+    }
+
+    /// The value that stands for `value` now. Shortens the chain of replacements that leads there.
+    #[inline]
+    fn resolve(&mut self, value: Value) -> Value {
+        let changes = &mut self.own.changes;
+        let mut end = value;
+        while changes.resolve(end) != end {
+            end = changes.resolve(end);
+        }
+        let mut link = value;
+        while let Some(inst) = link.as_inst().filter(|_| link != end) {
+            link = changes.resolve(link);
+            changes.set(inst, Fate::Replaced(end));
+        }
+        end
+    }
+
+    /// Brings one use up to date, and says whether it changed.
+    #[inline]
+    fn update_use(&mut self, user: InstId, index: usize) -> bool {
+        let old = self.function.uses(user)[index];
+        let new = match old.kind() {
+            ValueKind::Inst(inst) if self.own.changes.fate(inst) != Fate::Kept => self.resolve(old),
+            ValueKind::Const(constant) if self.pool.holds(constant, Contents::EXPR) => {
+                self.query().folder.refold(constant).into()
+            }
+            _ => return false,
+        };
+        self.function.uses_mut(user)[index] = new;
+        !old.is_const()
+    }
+
+    #[inline]
+    fn update_operands(&mut self, inst: InstId) -> bool {
+        (0..self.function.uses(inst).len())
+            .fold(false, |changed, index| self.update_use(inst, index) | changed)
+    }
+
+    /// Updates the phi arms that come from `block`.
+    fn update_arms(&mut self, block: BlockId) {
+        let arms: SmallVec<[_; 8]> = self.own.analysis.arms().leaving(block).collect();
+        for arm in arms {
+            if self.update_use(arm.phi, arm.index as usize)
+                && self.own.changes.fate(arm.phi) == Fate::Kept
+            {
+                self.own.unsettled |=
+                    self.own.analysis.flow().is_back_edge(block, self.function[arm.phi].block);
+            }
+        }
+    }
+
+    /// Keeps what has an effect and what that uses, so that unused cycles go too.
+    fn remove_dead(&mut self) {
+        self.own.live.reset(self.function.len(), false);
+        let mut markers = Vec::new();
+        let mut roots = std::mem::take(&mut self.own.pending);
+        for index in 0..self.own.folds.len() {
+            self.resolve(self.own.folds[index].inst.into());
+        }
+        let mut query = self.query();
+        for inst in query.function.ids().skip(query.function.params().len()) {
+            match query.anchor(inst) {
+                Anchor::None => {}
+                Anchor::Effect => roots.push(inst),
+                Anchor::Object(object) => markers.push((inst, object)),
+            }
+        }
+        roots.iter().for_each(|&root| self.own.live[root] = true);
+        self.own.pending = roots;
+        self.mark_used();
+        for (marker, object) in markers {
+            self.own.live[marker] = self.own.live[object];
+        }
+        for inst in self.function.ids().skip(self.function.params().len()) {
+            match (self.own.changes.fate(inst), self.own.live[inst]) {
+                (Fate::Kept, false) => self.own.changes.set(inst, Fate::Deleted),
+                (Fate::Replaced(value), true) => self.own.changes.set(inst, Fate::Bypassed(value)),
+                _ => {}
+            }
+        }
+    }
+
+    /// Marks all that the pending instructions use as live.
+    fn mark_used(&mut self) {
+        let mut allowance = BASE_ALLOWANCE + ALLOWANCE_PER_INST * self.function.len() as u64;
+        let use_counts = self.held_use_counts();
+        while let Some(user) = self.own.pending.pop() {
+            for index in 0..self.function.uses(user).len() {
+                let Some(used) =
+                    self.own.changes.resolve(self.function.uses(user)[index]).as_inst()
+                else {
+                    continue;
+                };
+                if self.own.live[used]
+                    || !use_counts.is_empty() && self.release(used, &use_counts, &mut allowance)
+                {
+                    continue;
+                }
+                self.own.live[used] = true;
+                self.own.pending.push(used);
+            }
+        }
+        if !use_counts.is_empty() {
+            for index in 0..self.own.folds.len() {
+                self.resolve(self.own.folds[index].inst.into());
+            }
+        }
+    }
+
+    fn held_use_counts(&self) -> HashMap<InstId, u64> {
+        let mut counts = HashMap::new();
+        if !self.own.held.is_empty() {
+            let users = self.function.ids().filter(|&user| !self.own.changes.is_gone(user));
+            let used = users
+                .flat_map(|user| self.function.uses(user))
+                .filter_map(|&used| self.own.changes.resolve(used).as_inst());
+            used.filter(|used| self.own.held.contains_key(used))
+                .for_each(|used| *counts.entry(used).or_default() += 1);
+        }
+        counts
+    }
+
+    /// Replaces a held instruction by its constant after all, if the allowance covers every use.
+    fn release(
+        &mut self,
+        inst: InstId,
+        use_counts: &HashMap<InstId, u64>,
+        allowance: &mut u64,
+    ) -> bool {
+        let Some((&constant, uses)) = self.own.held.get(&inst).zip(use_counts.get(&inst)) else {
+            return false;
+        };
+        let Some(left) =
+            allowance.checked_sub(u64::from(self.pool.summary(constant).weight) * uses)
+        else {
+            return false;
+        };
+        if !self.query().folder.is_writable(constant) {
+            return false;
+        }
+        *allowance = left;
+        self.own.changes.set(inst, Fate::Replaced(constant.into()));
+        self.own.folds.push(Fold { inst, replacement: constant.into(), reason: &reason::CONSTANT });
+        true
+    }
+}

@@ -1,0 +1,12 @@
+//! Folds on floats that are not patterns.
+
+use super::Query;
+use crate::ir::{InstId, Op, Value};
+
+impl Query<'_> {
+    /// Simplifies an operation whose result or first operand is a float.
+    /// `origin` is the instruction, unless the operation is made up.
+    pub(super) fn simplify_float(&mut self, _op: Op<'_>, _origin: Option<InstId>) -> Option<Value> {
+        None
+    }
+}

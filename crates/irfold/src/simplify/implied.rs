@@ -1,0 +1,125 @@
+//! Simplifies `and`, `or` and `select` by supposing one condition, and seeing what follows.
+
+use super::{Query, reason};
+use crate::ir::{IntPredicate, Op, Opcode, TypeId, Value};
+
+impl Query<'_> {
+    #[inline]
+    pub(super) fn simplify_conditions(&mut self, op: Op<'_>) -> Option<Value> {
+        match (op.opcode, op.operands) {
+            (Opcode::And | Opcode::Or, &[a, b]) if self.types().scalar(op.ty) == TypeId::BOOL => {
+                let neutral = op.opcode == Opcode::And;
+                let orders = [(a, b), (b, a)];
+                (orders.iter().find_map(|&(first, second)| self.connective(neutral, first, second)))
+                    .or_else(|| {
+                        orders.iter().find_map(|&(first, second)| {
+                            self.substitute_in_connective(neutral, first, second)
+                        })
+                    })
+            }
+            (Opcode::Select, &[condition, yes, no]) => self.simplify_select(op, condition, yes, no),
+            _ => None,
+        }
+    }
+
+    /// `first and second` if `neutral` is true, and `first or second` if it is false.
+    fn connective(&mut self, neutral: bool, first: Value, second: Value) -> Option<Value> {
+        let follows = self.implies(first, neutral, second)?;
+        let answer = if follows == neutral { first } else { self.boolean(first, !neutral) };
+        self.because(&reason::IMPLIED, answer)
+    }
+
+    /// The constant `value`, with the type of `like`.
+    pub(super) fn boolean(&mut self, like: Value, value: bool) -> Value {
+        let ty = self.type_of(like);
+        self.pool_mut().bool(ty, value).into()
+    }
+
+    fn simplify_select(
+        &mut self,
+        op: Op<'_>,
+        condition: Value,
+        yes: Value,
+        no: Value,
+    ) -> Option<Value> {
+        if let Some(chosen) = self.known_truth(condition) {
+            return self.because(&reason::KNOWN_CONDITION, if chosen { yes } else { no });
+        }
+        if !self.may_recurse() {
+            return None;
+        }
+        self.substitute_in_select(condition, yes, no)
+            .or_else(|| self.simplify_arms(op, condition, yes, no))
+            .or_else(|| self.simplify_logical(condition, yes, no))
+    }
+
+    /// Looks at both arms under each value of the condition.
+    fn simplify_arms(
+        &mut self,
+        op: Op<'_>,
+        condition: Value,
+        yes: Value,
+        no: Value,
+    ) -> Option<Value> {
+        if yes.is_const() && no.is_const() {
+            return None;
+        }
+        let mut arms = [yes, no];
+        for (index, (taken, other)) in [(yes, no), (no, yes)].into_iter().enumerate() {
+            let supposed = self.scoped(|this| {
+                this.assume(condition, index == 0).ok()?;
+                Some((this.value_here(taken), this.can_stand_for(other, taken, condition)))
+            });
+            match supposed {
+                None => return self.because(&reason::KNOWN_CONDITION, other),
+                Some((_, true)) => return self.because(&reason::SAME_CHOICE, other),
+                Some((simpler, false)) => arms[index] = simpler,
+            }
+        }
+        let answer =
+            (arms != [yes, no]).then(|| self.made_up(op.on(&[condition, arms[0], arms[1]])))??;
+        self.because(&reason::IMPLIED, answer)
+    }
+
+    /// What `value` is known to be here: a constant, an arm of a decided select, or itself.
+    fn value_here(&mut self, value: Value) -> Value {
+        let Some(op) = self.def(value) else { return value };
+        if let (Opcode::Select, &[condition, yes, no]) = (op.opcode, op.operands)
+            && let Some(chosen) = self.known_truth(condition)
+        {
+            return if chosen { yes } else { no };
+        }
+        let facts = self.types().int_width(op.ty).map(|_| self.int_facts(value));
+        let known = facts.and_then(|facts| facts.as_constant().cloned());
+        known.map_or(value, |known| self.pool_mut().int(op.ty, known).into())
+    }
+
+    /// Whether `other` refines `taken` here, where `condition` is not poison.
+    fn can_stand_for(&mut self, other: Value, taken: Value, condition: Value) -> bool {
+        self.types().int_width(self.type_of(other)).is_some()
+            && self.decide(IntPredicate::Eq, other, taken) == Some(true)
+            && (self.is_tested(other)
+                || self.poison_implies_poison(other, condition)
+                || self.poison_implies_poison(other, taken))
+    }
+
+    /// A select that is `and` or `or`, but for hiding poison in its second operand.
+    fn simplify_logical(&mut self, condition: Value, yes: Value, no: Value) -> Option<Value> {
+        if self.type_of(condition) != self.type_of(yes) {
+            return None;
+        }
+        let (opcode, second) = match (self.as_int(yes), self.as_int(no)) {
+            (_, Some(no)) if no.is_zero() => (Opcode::And, yes),
+            (Some(yes), _) if yes.is_one() => (Opcode::Or, no),
+            _ => return None,
+        };
+        let answer = self.binary(opcode, condition, second)?;
+        // The bitwise form may lean on poison in `second`. That is harmless if the condition shares
+        // the poison, or if the answer agrees with the select wherever the select ignores `second`.
+        let ignored = self.boolean(condition, opcode == Opcode::Or);
+        let harmless = answer == condition
+            || answer == ignored
+            || self.poison_implies_poison(second, condition);
+        harmless.then(|| self.because(&reason::IMPLIED, answer))?
+    }
+}

@@ -1,0 +1,26 @@
+//! Replaces instructions by constants or by values that already exist, and deletes dead ones.
+//!
+//! [`Simplifier`] walks a function and puts one [`Query`] to each instruction. A query tries
+//! constant folding, the rules, the analyses, and the mechanisms that are not patterns.
+
+mod aggregate;
+mod algebra;
+mod call;
+mod dead;
+mod driver;
+mod float;
+mod implied;
+mod load;
+mod matcher;
+mod phi;
+mod pointer;
+mod query;
+mod reason;
+mod schedule;
+mod substitution;
+mod threading;
+mod vector;
+
+pub(crate) use driver::{Fold, Settings, Simplifier};
+pub(crate) use query::Query;
+pub(crate) use reason::Reason;

@@ -1,0 +1,122 @@
+//! Simplifies phis.
+
+use smallvec::SmallVec;
+
+use super::{Query, reason};
+use crate::ir::{BlockId, InstId, Opcode, Value};
+
+/// How many phis that only feed each other are seen through.
+const MAX_WEB: usize = 16;
+/// How many arms are checked against the tests on their edges.
+const MAX_TESTED_ARMS: usize = 8;
+
+/// The values that reach a phi.
+#[derive(Default)]
+struct Arrivals {
+    /// The one value other than undef and poison.
+    value: Option<Value>,
+    undef: bool,
+}
+
+impl<'a> Query<'a> {
+    pub(super) fn simplify_phi(&mut self, phi: InstId) -> Option<Value> {
+        let in_loop = self.flow().has_back_edge(self.function[phi].block);
+        (self.trivial_phi(phi, 1))
+            .or_else(|| in_loop.then(|| self.trivial_phi(phi, MAX_WEB))?)
+            .or_else(|| self.known_result(self.function.op(phi), Some(phi)))
+            .or_else(|| self.phi_of_tested_value(phi))
+    }
+
+    /// The arms of `phi` whose edges may be taken.
+    fn live_arms(&self, phi: InstId) -> impl Iterator<Item = (Value, BlockId)> + Clone + '_ {
+        let (function, block) = (self.function, self.function[phi].block);
+        let arms =
+            function.operands(phi).iter().copied().zip(function.blocks_of(phi).iter().copied());
+        arms.filter(move |&(_, from)| self.takes_edge(from, block))
+    }
+
+    /// What reaches `root`, through at most `limit` phis, unless that is two different values.
+    fn arrivals(&self, root: InstId, limit: usize) -> Option<Arrivals> {
+        let block = self.function[root].block;
+        let mut web = SmallVec::<[InstId; MAX_WEB]>::new();
+        web.push(root);
+        let (mut arrivals, mut next) = (Arrivals::default(), 0);
+        while let Some(&phi) = web.get(next) {
+            next += 1;
+            for (arm, _) in self.live_arms(phi).filter(|&(arm, _)| !self.is_poison(arm)) {
+                match self.as_phi(arm) {
+                    Some(inner) if web.contains(&inner) => {}
+                    Some(inner)
+                        if web.len() < limit
+                            && !self.is_available_in(arm, block)
+                            && self.function.operands(inner).len() <= MAX_WEB * MAX_WEB =>
+                    {
+                        web.push(inner)
+                    }
+                    _ if self.is_choosable_undef(arm) => arrivals.undef = true,
+                    _ if *arrivals.value.get_or_insert(arm) == arm => {}
+                    _ => return None,
+                }
+            }
+        }
+        Some(arrivals)
+    }
+
+    fn trivial_phi(&mut self, phi: InstId, limit: usize) -> Option<Value> {
+        let (ty, block) = (self.function[phi].ty, self.function[phi].block);
+        let Arrivals { value, undef } = self.arrivals(phi, limit)?;
+        let answer = match value {
+            None if undef => self.pool_mut().undef(ty).into(),
+            None => self.pool_mut().poison(ty).into(),
+            Some(value) => {
+                let on_every_edge = self.function.operands(phi).iter().all(|&arm| arm == value)
+                    && !self.flow().has_back_edge(block);
+                // Poison does not refine undef.
+                let sound = (on_every_edge || self.is_available_in(value, block))
+                    && (!undef || self.is_never_poison(value));
+                // The result of a terminator can be used by a phi where nothing else can use it.
+                let usable = !self.opcode(value).is_some_and(Opcode::is_terminator)
+                    || self.is_available_in(value, block);
+                (sound && usable).then_some(value)?
+            }
+        };
+        self.because(&reason::TRIVIAL_PHI, answer)
+    }
+
+    /// A phi such as `x == 0 ? 0 : x`: each constant arm comes by an edge on which one value has
+    /// been tested and found to be that constant, and each other arm is that value.
+    fn phi_of_tested_value(&mut self, phi: InstId) -> Option<Value> {
+        let (function, block) = (self.function, self.function[phi].block);
+        self.types().int_width(function[phi].ty)?;
+        if function.operands(phi).len() > MAX_TESTED_ARMS {
+            return None;
+        }
+        let arms: SmallVec<[_; MAX_TESTED_ARMS]> = self.live_arms(phi).collect();
+        let mut variables = arms.iter().map(|arm| arm.0).filter(|arm| !arm.is_const());
+        let candidate = variables.next().or_else(|| {
+            let test = function
+                .terminator(self.flow().dominator(block)?)
+                .filter(|&test| matches!(function[test].opcode, Opcode::Br | Opcode::Switch))?;
+            function
+                .operands(test)
+                .first()
+                .copied()
+                .filter(|&tested| self.type_of(tested) == function[phi].ty)
+        })?;
+        if variables.any(|arm| arm != candidate) || !self.is_available_in(candidate, block) {
+            return None;
+        }
+        let matches = arms.iter().filter(|arm| arm.0 != candidate).all(|&(arm, from)| {
+            let Some(expected) = self.as_int(arm).cloned() else { return false };
+            self.scoped(|this| {
+                this.step_back_informed(from, block).is_err()
+                    || this.is_tested(candidate)
+                        && this
+                            .int_facts(candidate)
+                            .as_constant()
+                            .is_some_and(|known| *known == expected)
+            })
+        });
+        matches.then(|| self.because(&reason::TESTED_PHI, candidate))?
+    }
+}

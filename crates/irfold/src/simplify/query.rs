@@ -1,0 +1,231 @@
+//! The question "what simpler value can stand for this operation?", asked at one place.
+
+use std::ops::{Deref, DerefMut};
+
+use smallvec::SmallVec;
+
+use super::{Reason, reason};
+use crate::analysis::{Analysis, IntFacts};
+use crate::ir::{ConstId, Contents, InstId, Op, Opcode, TypeId, Value};
+
+/// What liberties an answer may take.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Mode {
+    /// The answer may be less poisonous than the operation. If not, it must equal it.
+    pub(super) refine: bool,
+    /// The answer may pick a value for an `undef` operand. That is wrong where the asker uses the
+    /// same operand twice, as the two picks could differ.
+    pub(super) choose_undef: bool,
+}
+
+/// How deeply mechanisms may ask about operations that they make up.
+const MAX_DEPTH: u32 = 3;
+
+/// Simplifies operations at the current place of an [`Analysis`], to which it dereferences.
+pub(crate) struct Query<'a> {
+    analysis: Analysis<'a>,
+    pub(super) mode: Mode,
+    depth: u32,
+    disabled: &'a [String],
+    reason: &'static Reason,
+}
+
+impl<'a> Deref for Query<'a> {
+    type Target = Analysis<'a>;
+
+    #[inline]
+    fn deref(&self) -> &Analysis<'a> {
+        &self.analysis
+    }
+}
+
+impl DerefMut for Query<'_> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        &mut self.analysis
+    }
+}
+
+/// The operands, if all are constants.
+#[inline]
+pub(super) fn constants(operands: &[Value]) -> Option<SmallVec<[ConstId; 4]>> {
+    operands
+        .iter()
+        .all(|operand| operand.is_const())
+        .then(|| operands.iter().filter_map(|operand| operand.as_const()).collect())
+}
+
+impl<'a> Query<'a> {
+    /// `disabled` names the rules and mechanisms that may not fire.
+    #[inline]
+    pub(crate) fn new(analysis: Analysis<'a>, disabled: &'a [String]) -> Self {
+        let mode = Mode { refine: true, choose_undef: true };
+        Self { analysis, mode, depth: 0, disabled, reason: &reason::CONSTANT }
+    }
+
+    /// Why the last answer holds.
+    pub(crate) fn reason(&self) -> &'static Reason {
+        self.reason
+    }
+
+    /// Answers `value`, unless `reason` is disabled. Every answer is made here.
+    #[inline]
+    pub(super) fn because(
+        &mut self,
+        reason: &'static Reason,
+        value: impl Into<Value>,
+    ) -> Option<Value> {
+        self.reason = reason;
+        (!self.disabled.iter().any(|name| name == reason.name)).then(|| value.into())
+    }
+
+    /// Runs `body`, and then forgets the conditions that it assumed.
+    pub(super) fn scoped<T>(&mut self, body: impl FnOnce(&mut Self) -> T) -> T {
+        let scope = self.open_scope();
+        let result = body(self);
+        self.close_scope(scope);
+        result
+    }
+
+    /// Runs `body` in another mode.
+    pub(super) fn in_mode<T>(&mut self, mode: Mode, body: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.mode, mode);
+        let result = body(self);
+        self.mode = outer;
+        result
+    }
+
+    /// Whether a mechanism may still make up operations.
+    #[inline]
+    pub(super) fn may_recurse(&self) -> bool {
+        self.depth < MAX_DEPTH
+    }
+
+    /// Whether `value` is the constant `undef`, and the answer may pick its value.
+    #[inline]
+    pub(super) fn is_choosable_undef(&self, value: Value) -> bool {
+        self.mode.choose_undef
+            && value.as_const().is_some_and(|constant| self.pool().is_undef(constant))
+    }
+
+    /// A simpler value for the instruction at the current place.
+    #[inline]
+    pub(crate) fn instruction(&mut self, inst: InstId) -> Option<Value> {
+        let op = self.function.op(inst);
+        match op.opcode {
+            _ if op.ty == TypeId::VOID || op.ty == TypeId::TOKEN => None,
+            Opcode::Alloca => None,
+            // The `ret` after a `musttail` call must return that very call.
+            _ if self.function.call(inst).is_some_and(|call| call.must_tail) => None,
+            Opcode::Phi => self.simplify_phi(inst),
+            Opcode::Load => self.simplify_load(inst).or_else(|| self.known_result(op, Some(inst))),
+            Opcode::Call => {
+                self.simplify_call(inst, op).or_else(|| self.known_result(op, Some(inst)))
+            }
+            _ => self.operation(op, Some(inst)),
+        }
+    }
+
+    /// A simpler value for an operation that is not in the function.
+    pub(crate) fn made_up(&mut self, op: Op<'_>) -> Option<Value> {
+        if self.depth > MAX_DEPTH {
+            return None;
+        }
+        self.depth += 1;
+        let answer = self.operation(op, None);
+        self.depth -= 1;
+        answer
+    }
+
+    /// As [`Self::made_up`], for a binary operator with no flags.
+    pub(super) fn binary(&mut self, opcode: Opcode, a: Value, b: Value) -> Option<Value> {
+        self.made_up(Op::new(opcode, self.type_of(a), &[a, b]))
+    }
+
+    /// A simpler value for `op`, whose result depends on its operands alone. `origin` is the
+    /// instruction, unless the operation is made up.
+    pub(crate) fn operation(&mut self, op: Op<'_>, origin: Option<InstId>) -> Option<Value> {
+        if let Some(folded) = self.fold_constants(op, origin).or_else(|| self.match_rules(op)) {
+            return Some(folded);
+        }
+        if op.opcode.propagates_poison()
+            && op.operands.iter().any(|&operand| self.is_poison(operand))
+        {
+            let poison = self.pool_mut().poison(op.ty);
+            return self.because(&reason::POISON_OPERAND, poison);
+        }
+        if !self.mode.refine {
+            return None;
+        }
+        self.simplify_by_type(op, origin)
+            .or_else(|| self.simplify_conditions(op))
+            .or_else(|| self.known_result(op, origin))
+            .or_else(|| self.may_recurse().then(|| self.regroup(op).or_else(|| self.thread(op)))?)
+    }
+
+    #[inline]
+    pub(super) fn fold_constants(&mut self, op: Op<'_>, origin: Option<InstId>) -> Option<Value> {
+        let operands = constants(op.operands)?;
+        let op = op.on(&operands);
+        let holds_undef =
+            operands.iter().any(|&operand| self.pool().holds(operand, Contents::UNDEF));
+        if holds_undef && !(self.mode.choose_undef && self.mode.refine)
+            || !self.mode.refine && !self.folds_exactly(op)
+        {
+            return None;
+        }
+        let folded = match origin.and_then(|call| self.call_site(call)) {
+            Some(site) => self.folder.call(site, op),
+            None => self.folder.fold(op),
+        }?;
+        self.because(&reason::CONSTANT, folded)
+    }
+
+    #[inline]
+    fn simplify_by_type(&mut self, op: Op<'_>, origin: Option<InstId>) -> Option<Value> {
+        if matches!(op.opcode, Opcode::ExtractValue | Opcode::InsertValue) {
+            return self.simplify_aggregate(op, origin);
+        }
+        if let (Opcode::Freeze, &[value]) = (op.opcode, op.operands) {
+            return self.simplify_freeze(value);
+        }
+        let types = [op.ty, op.operands.first().map_or(op.ty, |&first| self.type_of(first))];
+        let pointer = types.iter().any(|&ty| self.types().address_space(ty).is_some());
+        let float = !pointer && types.iter().any(|&ty| self.types().float_format(ty).is_some());
+        let vector = types.iter().any(|&ty| self.types().is_vector(ty));
+        (pointer.then(|| self.simplify_pointer(op, origin)).flatten())
+            .or_else(|| float.then(|| self.simplify_float(op, origin))?)
+            .or_else(|| vector.then(|| self.simplify_vector(op, origin))?)
+    }
+
+    fn simplify_freeze(&mut self, value: Value) -> Option<Value> {
+        (self.is_never_poison(value) && self.is_never_undef(value))
+            .then(|| self.because(&reason::DEFINED, value))?
+    }
+
+    /// The constant that the analyses show an integer result to be.
+    #[inline]
+    pub(super) fn known_result(&mut self, op: Op<'_>, origin: Option<InstId>) -> Option<Value> {
+        self.types().int_width(op.ty)?;
+        let made_up: IntFacts;
+        let facts = match origin {
+            Some(inst) if op.operands == self.function.operands(inst) => {
+                self.defined_facts(inst)?
+            }
+            _ => {
+                made_up = self.op_facts(op, None);
+                &made_up
+            }
+        };
+        if facts.is_empty() {
+            let poison = self.pool_mut().poison(op.ty);
+            return self.because(&reason::ALWAYS_POISON, poison);
+        }
+        let value = facts.as_constant()?.clone();
+        let constant = self.pool_mut().int(op.ty, value);
+        self.because(
+            if op.opcode.is_compare() { &reason::DECIDED } else { &reason::KNOWN_VALUE },
+            constant,
+        )
+    }
+}

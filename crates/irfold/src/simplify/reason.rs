@@ -1,0 +1,53 @@
+//! Why a fold happened: a rule, or one of the mechanisms written in Rust.
+
+/// An entry of the catalogue.
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) struct Reason {
+    pub(crate) name: &'static str,
+    /// The rule as written; empty for a mechanism.
+    pub(crate) text: &'static str,
+    /// Why it holds.
+    pub(crate) doc: &'static str,
+    /// The rule's topic, or `mechanism`.
+    pub(crate) topic: &'static str,
+}
+
+impl Reason {
+    /// Every mechanism, and then every rule.
+    pub(crate) fn all() -> impl Iterator<Item = &'static Self> {
+        MECHANISMS.iter().copied().chain(super::matcher::catalogue())
+    }
+}
+
+macro_rules! mechanisms {
+    ($($constant:ident $name:literal: $doc:literal;)*) => {
+        $(pub(super) static $constant: Reason = Reason { name: $name, text: "", doc: $doc, topic: "mechanism" };)*
+        static MECHANISMS: &[&Reason] = &[$(&$constant),*];
+    };
+}
+
+mechanisms! {
+    CONSTANT "constant_fold": "Every operand is a constant.";
+    POISON_OPERAND "poison_operand": "An operand is poison, and the operation passes that on.";
+    KNOWN_VALUE "known_value": "The known bits and range leave one possible value.";
+    DECIDED "decided_comparison": "What is known of the operands here decides the comparison.";
+    ALWAYS_POISON "always_poison": "No possible operands give a value that is not poison.";
+    KNOWN_CONDITION "known_condition": "The select's condition is known here.";
+    DEFINED "freeze_of_defined": "The value is neither undef nor poison.";
+    IMPLIED "implied_condition": "One condition decides the other.";
+    SAME_CHOICE "same_choice": "Where the select takes one arm, the other has the same value.";
+    SUBSTITUTION "substitution": "It simplifies once a value is replaced by one that it is tested to equal.";
+    REASSOCIATION "reassociation": "It simplifies once its operations are regrouped.";
+    DISTRIBUTION "distribution": "It simplifies once one operation is distributed over another.";
+    BOOLEAN_ARITHMETIC "boolean_arithmetic": "On one bit, addition and subtraction are xor, and multiplication is and.";
+    OVER_SELECT "thread_over_select": "It simplifies for each arm of a select, and the results agree.";
+    OVER_PHI "thread_over_phi": "It simplifies to one value for each arm of a phi.";
+    TRIVIAL_PHI "trivial_phi": "Every edge that can be taken brings the same value.";
+    TESTED_PHI "phi_of_tested_value": "Each edge brings the value that a test has just found another to have.";
+    CYCLE "unreachable_cycle": "In unreachable code, the value is defined as itself.";
+    UNDEFINED_CALLEE "undefined_callee": "Calling null, undef or poison is undefined behaviour.";
+
+    // Pointers and memory
+
+    // Floats, vectors and aggregates
+}

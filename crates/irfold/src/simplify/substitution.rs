@@ -1,0 +1,222 @@
+//! Simplifies a value on the supposition that two others are equal, by putting one for the other.
+
+use smallvec::SmallVec;
+
+use super::query::Mode;
+use super::{Query, reason};
+use crate::analysis::IntFacts;
+use crate::ir::{
+    ConstId, Contents, Flags, FloatPredicate, IntPredicate, Intrinsic, Op, Opcode, Value,
+};
+
+/// How many operations deep a value is rewritten.
+const MAX_HEIGHT: u32 = 4;
+
+/// `from` has the value of `to` wherever `condition` has the value supposed.
+#[derive(Clone, Copy)]
+struct Equality<'e> {
+    pairs: &'e [(Value, Value)],
+    condition: Value,
+}
+
+impl Query<'_> {
+    /// The two values that are equal when `condition` has the value `holds`.
+    fn equated(&self, condition: Value, holds: bool) -> Option<(Value, Value)> {
+        let op = self.def(condition)?;
+        match (op.opcode, op.operands, holds) {
+            (Opcode::ICmp(IntPredicate::Eq), &[a, b], true)
+            | (Opcode::ICmp(IntPredicate::Ne), &[a, b], false) => Some((a, b)),
+            (Opcode::FCmp(predicate), &[a, b], _) => {
+                let predicate = if holds { predicate } else { predicate.inverse() };
+                let equal = predicate == FloatPredicate::Oeq
+                    || predicate == FloatPredicate::Ueq && op.flags.contains(Flags::NNAN);
+                // Zeros of both signs are equal, and so are subnormals where they are flushed.
+                let unique = |value: Value| {
+                    let constant =
+                        value.as_const().and_then(|constant| self.pool().as_float(constant));
+                    constant.is_some_and(|constant| {
+                        constant
+                            .class()
+                            .intersects(crate::ir::FloatClass::NORMAL | crate::ir::FloatClass::INF)
+                    })
+                };
+                (equal && (unique(a) || unique(b))).then_some((a, b))
+            }
+            _ => None,
+        }
+    }
+
+    /// The sets of replacements that `condition` allows when it has the value `holds`.
+    fn substitutions(
+        &mut self,
+        condition: Value,
+        holds: bool,
+    ) -> SmallVec<[SmallVec<[(Value, Value); 2]>; 3]> {
+        let mut all = SmallVec::new();
+        let Some((a, b)) = self.equated(condition, holds) else { return all };
+        for (from, to) in [(a, b), (b, a)] {
+            let vague = to.as_const().is_some_and(|to| self.pool().holds(to, Contents::UNDEF));
+            if from.is_const() || vague {
+                continue;
+            }
+            all.push([(from, to)].into_iter().collect());
+            // If an `or` is zero then so are its operands; likewise an `and` that is all ones.
+            if let Some(Op { opcode, operands: &[x, y], .. }) = self.def(from)
+                && self.as_int(to).is_some_and(|to| {
+                    opcode == Opcode::Or && to.is_zero()
+                        || opcode == Opcode::And && to.is_all_ones()
+                })
+            {
+                all.push([(x, to), (y, to)].into_iter().collect());
+            }
+        }
+        all
+    }
+
+    /// If the arms agree whenever the equality holds, the other arm serves for both cases.
+    pub(super) fn substitute_in_select(
+        &mut self,
+        condition: Value,
+        yes: Value,
+        no: Value,
+    ) -> Option<Value> {
+        for (holds, equal_arm, other_arm) in [(true, yes, no), (false, no, yes)] {
+            for pairs in self.substitutions(condition, holds) {
+                if !pairs.iter().all(|&(from, to)| self.may_replace(from, to)) {
+                    continue;
+                }
+                let equality = Equality { pairs: &pairs, condition };
+                // The arm that is dropped may be refined; the one that stays must be exactly itself.
+                let kept =
+                    self.rewritten(other_arm, equality, false, MAX_HEIGHT).unwrap_or(other_arm);
+                if kept == equal_arm
+                    || Some(kept) == self.rewritten(equal_arm, equality, true, MAX_HEIGHT)
+                {
+                    return self.because(&reason::SUBSTITUTION, other_arm);
+                }
+            }
+        }
+        None
+    }
+
+    /// `first and second` if `neutral` is true, and `first or second` if it is false.
+    pub(super) fn substitute_in_connective(
+        &mut self,
+        neutral: bool,
+        first: Value,
+        second: Value,
+    ) -> Option<Value> {
+        if !self.may_recurse() {
+            return None;
+        }
+        for holds in [neutral, !neutral] {
+            for pairs in self.substitutions(first, holds) {
+                let rewritten = self.rewritten(
+                    second,
+                    Equality { pairs: &pairs, condition: first },
+                    true,
+                    MAX_HEIGHT,
+                );
+                let Some(value) =
+                    rewritten.and_then(|value| self.as_int(value)).map(|value| value.is_one())
+                else {
+                    continue;
+                };
+                let answer = match (holds == neutral, value == neutral) {
+                    (true, true) => first,
+                    (true, false) => self.boolean(first, !neutral),
+                    // Wherever `first` would decide the result, `second` does so too.
+                    (false, false) => second,
+                    (false, true) => continue,
+                };
+                return self.because(&reason::SUBSTITUTION, answer);
+            }
+        }
+        None
+    }
+
+    /// Whether `to` can stand for `from` given that they compare equal. Equal pointers may differ
+    /// in what they can be used to access.
+    fn may_replace(&mut self, from: Value, to: Value) -> bool {
+        self.types().address_space(self.type_of(from)).is_none()
+            || self.is_zero(to) && !self.null_is_valid(to)
+    }
+
+    /// What `value` simplifies to under `equality`, if the replacements make it any simpler.
+    fn rewritten(
+        &mut self,
+        value: Value,
+        equality: Equality<'_>,
+        refine: bool,
+        height: u32,
+    ) -> Option<Value> {
+        if let Some(&(_, to)) = equality.pairs.iter().find(|pair| pair.0 == value) {
+            return Some(to);
+        }
+        let (inst, op, height) = (value.as_inst()?, self.def(value)?, height.checked_sub(1)?);
+        let pure = match op.opcode {
+            // A phi's arm may be from another trip round a loop, and a freeze has already chosen.
+            Opcode::Freeze | Opcode::Intrinsic(Intrinsic::IsConstant) => false,
+            Opcode::Intrinsic(intrinsic) => intrinsic.is_pure(),
+            Opcode::ExtractValue | Opcode::InsertValue | Opcode::BitCast => true,
+            Opcode::ExtractElement | Opcode::InsertElement | Opcode::ShuffleVector => true,
+            opcode => opcode.is_lanewise(),
+        };
+        let lane_by_lane = self.types().is_vector(self.type_of(equality.condition));
+        if !pure || lane_by_lane && !op.opcode.is_lanewise() || op.operands.len() > 8 {
+            return None;
+        }
+        // A value that cannot be poison here has no refinement but itself.
+        let refine = refine || self.poison_implies_poison(value, equality.condition);
+        let rewrite =
+            |&operand| self.rewritten(operand, equality, refine, height).unwrap_or(operand);
+        let operands: SmallVec<[Value; 4]> = op.operands.iter().map(rewrite).collect();
+        if *operands == *op.operands
+            || !refine && self.function.result_attrs(self.pool(), inst).can_make_poison()
+        {
+            return None;
+        }
+        let op = op.on(&operands);
+        let refine = refine || self.cannot_be_poison(op, equality.condition);
+        self.in_mode(Mode { refine, choose_undef: false }, |this| this.made_up(op))
+            .filter(|&simpler| simpler != value)
+    }
+
+    /// Whether a made-up integer operation is free of poison wherever `condition` is.
+    fn cannot_be_poison(&mut self, op: Op<'_>, condition: Value) -> bool {
+        use Opcode::{Add, And, ICmp, Mul, Or, Sub, Xor};
+        let &[a, b] = op.operands else { return false };
+        let flags_hold = match op.opcode {
+            Add | Sub | Mul | And | Or | Xor | ICmp(_) if op.flags.is_empty() => true,
+            Sub => a == b,
+            Mul => self.is_zero(a) || self.is_zero(b),
+            _ => false,
+        };
+        flags_hold
+            && self.poison_implies_poison(a, condition)
+            && self.poison_implies_poison(b, condition)
+    }
+
+    /// Whether folding `op` gives its very value. The folder may ignore flags, and so give a
+    /// number where the operation is poison.
+    pub(super) fn folds_exactly(&mut self, op: Op<'_, ConstId>) -> bool {
+        if op.operands.iter().any(|&operand| self.pool().holds(operand, Contents::POISON)) {
+            return false;
+        }
+        if !op.flags.can_make_poison() {
+            return true;
+        }
+        let facts = op
+            .operands
+            .iter()
+            .map(|&operand| Some(IntFacts::constant(self.pool().as_int(operand)?.clone())));
+        let (Some(facts), Some(width)) =
+            (facts.collect::<Option<Vec<_>>>(), self.types().int_width(op.ty))
+        else {
+            return false;
+        };
+        !op.opcode.is_compare()
+            && !IntFacts::apply(op.opcode, op.flags, width, &facts.iter().collect::<Vec<_>>())
+                .is_empty()
+    }
+}

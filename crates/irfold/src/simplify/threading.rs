@@ -1,0 +1,131 @@
+//! Applies an operation to each arm of a select or phi, in the hope that the results agree.
+
+use smallvec::SmallVec;
+
+use super::{Query, reason};
+use crate::ir::{InstId, Op, Opcode, Value};
+
+/// A phi with more arms than this burns fuel.
+const FREE_ARMS: usize = 8;
+
+impl Query<'_> {
+    pub(super) fn thread(&mut self, op: Op<'_>) -> Option<Value> {
+        use Opcode::{Add, Sub, Xor};
+        // Unequal arms stay unequal under an invertible operator.
+        if !(op.opcode.is_compare() || op.opcode.is_int_binary())
+            || matches!(op.opcode, Add | Sub | Xor)
+        {
+            return None;
+        }
+        (0..2).find_map(|position| match self.opcode(op.operands[position])? {
+            Opcode::Select => {
+                let answer = self.thread_over_select(op, position)?;
+                self.because(&reason::OVER_SELECT, answer)
+            }
+            Opcode::Phi => {
+                let answer = self.thread_over_phi(op, position)?;
+                self.because(&reason::OVER_PHI, answer)
+            }
+            _ => None,
+        })
+    }
+
+    fn thread_over_select(&mut self, op: Op<'_>, position: usize) -> Option<Value> {
+        let select = op.operands[position];
+        let &[condition, yes, no] = self.def(select)?.operands else { return None };
+        let operands =
+            |arm| if position == 0 { [arm, op.operands[1]] } else { [op.operands[0], arm] };
+        let mut on_arm = |arm, chosen| {
+            self.made_up(op.on(&operands(arm))).or_else(|| {
+                // Only a constant is taken from under the condition: that picks one value for any
+                // undef, which the select and its condition would share.
+                let known = op.opcode.is_compare().then(|| {
+                    self.supposing(condition, chosen, |analysis| {
+                        analysis.op_facts(op.on(&operands(arm)), None)
+                    })
+                })??;
+                let known = known.as_constant()?.clone();
+                Some(self.pool_mut().int(op.ty, known).into())
+            })
+        };
+        let first = on_arm(yes, true);
+        if first.is_none() && op.opcode.is_compare() {
+            return None;
+        }
+        match (first, on_arm(no, false)) {
+            (Some(a), Some(b)) if (a, b) == (yes, no) && op.ty == self.type_of(select) => {
+                Some(select)
+            }
+            (Some(a), Some(b)) if a == b => Some(a),
+            (Some(a), Some(b)) => self.made_up(Op::new(Opcode::Select, op.ty, &[condition, a, b])),
+            // One arm may simplify to the very operation that the other would need.
+            (Some(answer), None) => {
+                self.is_instance(answer, op.on(&operands(no))).then_some(answer)
+            }
+            (None, Some(answer)) => {
+                self.is_instance(answer, op.on(&operands(yes))).then_some(answer)
+            }
+            (None, None) => None,
+        }
+    }
+
+    /// Whether `value` is defined as `op`, with no flag that `op` lacks.
+    fn is_instance(&self, value: Value, op: Op<'_>) -> bool {
+        self.def(value).is_some_and(|def| {
+            let swapped = op.opcode.commuted() == Some(def.opcode)
+                && def.operands.iter().rev().eq(op.operands);
+            op.flags.contains(def.flags)
+                && (swapped || def.opcode == op.opcode && def.operands == op.operands)
+        })
+    }
+
+    fn thread_over_phi(&mut self, op: Op<'_>, position: usize) -> Option<Value> {
+        let (function, other) = (self.function, op.operands[1 - position]);
+        let phi = self.as_phi(op.operands[position])?;
+        let block = function[phi].block;
+        let partner = self.as_phi(other).filter(|&partner| {
+            function[partner].block == block
+                && function.blocks_of(partner) == function.blocks_of(phi)
+        });
+        // Anything defined later may be a different value each time that the phi is.
+        if partner.is_none() && !self.is_available_in(other, block)
+            || !self.flow().is_reachable(block)
+        {
+            return None;
+        }
+        let count = function.operands(phi).len();
+        if count > FREE_ARMS && !self.spend(count) {
+            return None;
+        }
+        // Constants are the cheapest arms to find a disagreement among.
+        let mut arms: SmallVec<[usize; FREE_ARMS]> = (0..count).collect();
+        arms.sort_by_key(|&arm| !function.operands(phi)[arm].is_const());
+        let mut common = None;
+        for arm in arms {
+            let (value, from) = (function.operands(phi)[arm], function.blocks_of(phi)[arm]);
+            if value == phi.into() && partner.is_none() || !self.takes_edge(from, block) {
+                continue;
+            }
+            let other = partner.map_or(other, |partner| function.operands(partner)[arm]);
+            let operands = if position == 0 { [value, other] } else { [other, value] };
+            let Some(answer) = self.on_arrival(phi, arm, op.on(&operands)) else { continue };
+            if *common.get_or_insert(answer?) != answer? || !self.is_available_in(answer?, block) {
+                return None;
+            }
+        }
+        common
+    }
+
+    /// What `op` simplifies to as control arrives by `phi`'s `arm`, or `None` if it never does.
+    fn on_arrival(&mut self, phi: InstId, arm: usize, op: Op<'_>) -> Option<Option<Value>> {
+        let (from, to) = (self.function.blocks_of(phi)[arm], self.function[phi].block);
+        self.scoped(|this| {
+            if op.opcode.is_compare() && !op.operands.iter().all(|operand| operand.is_const()) {
+                this.step_back_informed(from, to).ok()?;
+            } else {
+                this.step_back(from, to);
+            }
+            Some(this.made_up(op))
+        })
+    }
+}

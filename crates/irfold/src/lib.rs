@@ -14,3 +14,4 @@ pub use analysis::{KnownBits, Range};
 pub use irfold_ops::{FloatClass, FloatPredicate, IntPredicate, Signedness};
 pub use num::{DenormalKind, DenormalMode, Exceptions, FloatEnv, FloatStatus, Rounding};
 pub use num::{Float, FloatFormat, Int, MathFunction, Width};
+pub use text::{Error, MAX_MODULE_BYTES};

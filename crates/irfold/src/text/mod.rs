@@ -1,5 +1,16 @@
 //! LLVM's textual IR: reading it, and writing it back with edits.
 
+mod error;
+mod limits;
 mod print;
+mod read;
+mod source;
+mod spans;
 
+pub use error::Error;
+pub use limits::MAX_MODULE_BYTES;
+use limits::MAX_NESTING;
 pub(crate) use print::*;
+pub(crate) use read::*;
+pub(crate) use source::decode;
+pub(crate) use spans::*;

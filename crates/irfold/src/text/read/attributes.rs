@@ -1,0 +1,422 @@
+//! The grammar of attributes, and their meaning where folding reads them.
+
+use smallvec::SmallVec;
+
+use super::constant::starts_constant;
+use super::lexer::{Fault, Parsed};
+use super::names::unescape;
+use super::parser::Parser;
+use super::types::starts_type;
+use crate::ir::{
+    Align, Const, ConstId, FloatClass, FunctionAttrs, FunctionFlags, Type, TypeId, Untouched,
+    ValueAttrs, ValueFlags,
+};
+use crate::num::DenormalMode;
+
+/// The attributes of LLVM 14 to 22 that no fold reads.
+const CARRIED: &str = "alignstack allocalign allocsize alwaysinline cold convergent coro_elide_safe \
+    coro_only_destroy_when_complete dead_on_return dead_on_unwind disable_sanitizer_instrumentation elementtype \
+    fn_ret_thunk_extern hot hybrid_patchable immarg initializes inlinehint inreg jumptable minsize mustprogress naked \
+    nest nocallback nocf_check nocreateundeforpoison nodivergencesource noduplicate noext nofree noimplicitfloat \
+    noinline nomerge nonlazybind noprofile norecurse noredzone nosanitize_bounds nosanitize_coverage nosync optdebug \
+    optforfuzzing optsize readnone readonly returns_twice safestack sanitize_address sanitize_alloc_token \
+    sanitize_hwaddress sanitize_memory sanitize_memtag sanitize_numerical_stability sanitize_realtime \
+    sanitize_realtime_blocking sanitize_thread sanitize_type shadowcallstack signext skipprofile speculatable \
+    speculative_load_hardening ssp sspreq sspstrong swiftasync swiftself uwtable writable writeonly zeroext preallocated";
+
+/// Whether `word` goes on with what a list of attributes is part of, or starts the next thing.
+fn follows_attributes(word: &[u8]) -> bool {
+    matches!(
+        word,
+        b"addrspace"
+            | b"section"
+            | b"partition"
+            | b"comdat"
+            | b"gc"
+            | b"prefix"
+            | b"prologue"
+            | b"personality"
+            | b"to"
+            | b"define"
+            | b"declare"
+            | b"attributes"
+            | b"module"
+            | b"source_filename"
+            | b"uselistorder"
+            | b"uselistorder_bb"
+    )
+}
+
+fn is_calling_convention(word: &[u8]) -> bool {
+    let families = ["aarch64_", "amdgpu_", "cheriot_", "ptx_", "spir_"];
+    word.ends_with(b"cc") || families.iter().any(|family| word.starts_with(family.as_bytes()))
+}
+
+/// The attributes of a function, a call or a group.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct FunctionAttributes {
+    pub(super) attrs: FunctionAttrs,
+    pub(super) align: Option<Align>,
+}
+
+/// The numbers of the groups that a list of attributes mentions.
+pub(super) type Groups = SmallVec<[u32; 2]>;
+
+impl FunctionAttributes {
+    /// Adds what a group says, which wins where the two differ.
+    pub(super) fn merge(&mut self, group: &Self) {
+        fn overlay<T: Copy + Default + PartialEq>(own: &mut T, other: T) {
+            if other != T::default() {
+                *own = other;
+            }
+        }
+        self.attrs.flags |= group.attrs.flags;
+        overlay(&mut self.align, group.align);
+        overlay(&mut self.attrs.untouched, group.attrs.untouched);
+        overlay(&mut self.attrs.denormal, group.attrs.denormal);
+        overlay(&mut self.attrs.denormal_f32, group.attrs.denormal_f32);
+        overlay(&mut self.attrs.vscale_range, group.attrs.vscale_range);
+        match (self.attrs.no_builtin, group.attrs.no_builtin) {
+            // Joining the lists at each mention could cost their length each time.
+            (Some(own), Some(other)) if own != other => {
+                self.attrs.flags |= FunctionFlags::NO_BUILTINS
+            }
+            (own, other) => self.attrs.no_builtin = own.or(other),
+        }
+    }
+}
+
+impl<'a> Parser<'a, '_> {
+    /// `align 8` or `align(8)`, after the keyword.
+    #[inline]
+    pub(super) fn alignment(&mut self) -> Parsed<Align> {
+        let start = self.at;
+        let bytes = if self.peek() == b'(' { self.number_in_parentheses() } else { self.number() }?;
+        let align = Align::new(bytes).filter(|align| align.log2() <= 32);
+        align.ok_or_else(|| Fault::new(start, "an alignment is a power of two, up to 2^32"))
+    }
+
+    /// The flag that a calling convention sets, if one comes next.
+    #[inline]
+    pub(super) fn calling_convention(&mut self) -> Parsed<FunctionFlags> {
+        let word = self.word();
+        let is_c = match word {
+            b"ccc" => {
+                self.pass(word.len());
+                true
+            }
+            [b'c', b'c'] | [b'c', b'c', b'0'..=b'9', ..] => {
+                self.pass(2);
+                self.number::<u32>()? == 0
+            }
+            _ if is_calling_convention(word) => {
+                self.skip_attribute(word)?;
+                false
+            }
+            _ => true,
+        };
+        Ok(if is_c { FunctionFlags::NONE } else { FunctionFlags::FOREIGN_CONVENTION })
+    }
+
+    /// Passes `word` and its arguments.
+    fn skip_attribute(&mut self, word: &[u8]) -> Parsed<()> {
+        self.pass(word.len());
+        if self.peek() == b'(' { self.skip_group() } else { Ok(()) }
+    }
+
+    /// Whether `word`, which comes next and has no meaning here, is an attribute to pass over.
+    /// One that no LLVM up to 22 knows counts too, unless it starts a line, where it is more likely
+    /// a misspelled instruction.
+    fn is_carried(&mut self, word: &[u8]) -> bool {
+        let ends_list = !self.peek().is_ascii_lowercase()
+            || self.keyword().0.starts_instruction()
+            || starts_type(word)
+            || starts_constant(word)
+            || follows_attributes(word);
+        !ends_list
+            && (!self.starts_line() || CARRIED.split(' ').any(|known| known.as_bytes() == word))
+    }
+
+    /// `"key"` or `"key"="value"`.
+    fn string_attribute(&mut self) -> Parsed<(&'a [u8], &'a [u8])> {
+        let key = self.string()?;
+        Ok((key, if self.eat(b'=') { self.string()? } else { &[] }))
+    }
+
+    /// The attributes of a parameter, an argument or a result.
+    #[inline]
+    pub(super) fn value_attrs(&mut self) -> Parsed<ValueAttrs> {
+        let mut attrs = ValueAttrs::default();
+        loop {
+            match self.peek() {
+                b'n' if self.eat_word("noundef") => attrs.flags |= ValueFlags::NOUNDEF,
+                b'a'..=b'z' | b'"' if self.value_attribute(&mut attrs)? => {}
+                _ => return Ok(attrs),
+            }
+        }
+    }
+
+    /// Reads one attribute, if one comes next.
+    fn value_attribute(&mut self, attrs: &mut ValueAttrs) -> Parsed<bool> {
+        let word = self.word();
+        attrs.flags |= match word {
+            b"" => return self.string_attribute().map(|_| true),
+            b"nonnull" => ValueFlags::NONNULL,
+            b"noalias" => ValueFlags::NOALIAS,
+            b"returned" => ValueFlags::RETURNED,
+            b"nocapture" => ValueFlags::NOCAPTURE,
+            b"allocptr" => ValueFlags::ALLOCATED_POINTER,
+            b"swifterror" => ValueFlags::SWIFT_ERROR,
+            b"byval" => ValueFlags::BYVAL,
+            b"inalloca" | b"preallocated" => ValueFlags::CALLER_COPY,
+            b"sret" | b"byref" => ValueFlags::BY_REFERENCE,
+            b"align"
+            | b"dereferenceable"
+            | b"dereferenceable_or_null"
+            | b"nofpclass"
+            | b"range"
+            | b"captures" => ValueFlags::NONE,
+            _ if self.is_carried(word) => return self.skip_attribute(word).map(|()| true),
+            _ => return Ok(false),
+        };
+        self.pass(word.len());
+        match word {
+            b"align" => attrs.align = self.alignment()?,
+            b"dereferenceable" => attrs.dereferenceable = saturate(self.number_in_parentheses()?),
+            b"dereferenceable_or_null" => {
+                attrs.dereferenceable_or_null = saturate(self.number_in_parentheses()?)
+            }
+            b"nofpclass" => attrs.never = self.float_classes()?,
+            b"range" => attrs.range = Some(self.range_attribute()?),
+            b"captures" => attrs.flags |= self.captures()?,
+            b"byval" | b"inalloca" | b"preallocated" | b"sret" | b"byref" => {
+                self.expect(b'(')?;
+                attrs.pointee = Some(self.any_type()?);
+                self.expect(b')')?;
+            }
+            _ => {}
+        }
+        Ok(true)
+    }
+
+    fn float_classes(&mut self) -> Parsed<FloatClass> {
+        self.expect(b'(')?;
+        let mut classes = FloatClass::NONE;
+        while !self.eat(b')') {
+            let word = self.word();
+            classes |= match str::from_utf8(word).ok().and_then(FloatClass::from_keyword) {
+                Some(class) => {
+                    self.pass(word.len());
+                    class
+                }
+                None if self.peek().is_ascii_digit() => FloatClass::from_mask(self.number()?),
+                None => return Err(self.expected("a class of floats, such as `nan`")),
+            };
+        }
+        Ok(classes)
+    }
+
+    fn range_attribute(&mut self) -> Parsed<ConstId> {
+        self.expect(b'(')?;
+        let (start, ty) = (self.at, self.value_type()?);
+        if !matches!(self.pool.types.get(ty), Type::Int(_)) {
+            return Err(self.wrong_type(start, ty, "an integer"));
+        }
+        let low = self.literal(ty)?;
+        self.expect(b',')?;
+        let high = self.literal(ty)?;
+        self.expect(b')')?;
+        Ok(self.bounds(ty, &[low, high]))
+    }
+
+    /// The constant that [`ValueAttrs::range`] holds.
+    pub(super) fn bounds(&mut self, element: TypeId, bounds: &[ConstId]) -> ConstId {
+        let ty = self.pool.types.intern(Type::Array { element, len: bounds.len() as u64 });
+        self.pool.aggregate(ty, bounds)
+    }
+
+    /// Checks that `attrs`, which start at `offset`, can describe a value of type `ty`.
+    #[inline]
+    pub(super) fn check_attrs(&self, offset: usize, attrs: &ValueAttrs, ty: TypeId) -> Parsed<()> {
+        let types = &self.pool.types;
+        match attrs.range.and_then(|range| types.element(self.pool.type_of(range), 0)) {
+            Some(bound) if bound != types.scalar(ty) => Err(Fault::new(
+                offset,
+                format!("a range of {} cannot describe {}", self.show(bound), self.show(ty)),
+            )),
+            _ => Ok(()),
+        }
+    }
+
+    fn captures(&mut self) -> Parsed<ValueFlags> {
+        self.expect(b'(')?;
+        let mut secret = true;
+        loop {
+            let word = self.take_word("what is captured")?;
+            if !self.eat(b':') {
+                secret &= word == b"none";
+                if !self.continues(b')')? {
+                    return Ok(if secret { ValueFlags::NOCAPTURE } else { ValueFlags::NONE });
+                }
+            }
+        }
+    }
+
+    /// The attributes of a function, a call or a group. The groups that they mention are only listed.
+    #[inline]
+    pub(super) fn function_attributes(
+        &mut self,
+        into: &mut FunctionAttributes,
+        groups: &mut Groups,
+    ) -> Parsed<()> {
+        let mut no_builtin = Vec::new();
+        loop {
+            match self.peek() {
+                b'#' if self.byte(self.at + 1).is_ascii_digit() => {
+                    groups.push(self.group_number()?)
+                }
+                b'"' if self.label().is_none() => {
+                    self.function_string_attribute(&mut into.attrs, &mut no_builtin)?
+                }
+                b'a'..=b'z'
+                    if !self.keyword().0.starts_instruction()
+                        && self.function_attribute(into)? => {}
+                _ => break,
+            }
+        }
+        if let Some((_comma, names)) = no_builtin.split_last() {
+            into.attrs.no_builtin =
+                Some(self.pool.intern(TypeId::METADATA, Const::String(names.into())));
+        }
+        Ok(())
+    }
+
+    /// `#7`
+    #[inline]
+    pub(super) fn group_number(&mut self) -> Parsed<u32> {
+        if self.peek() != b'#' {
+            return Err(self.expected("an attribute group, such as `#0`"));
+        }
+        self.at += 1;
+        self.number()
+    }
+
+    fn function_string_attribute(
+        &mut self,
+        attrs: &mut FunctionAttrs,
+        no_builtin: &mut Vec<u8>,
+    ) -> Parsed<()> {
+        let start = self.at;
+        let (key, value) = self.string_attribute()?;
+        let mode = || {
+            let mode = str::from_utf8(&unescape(value)).ok().and_then(DenormalMode::parse);
+            mode.ok_or_else(|| Fault::new(start, "this is not a denormal mode"))
+        };
+        match &*unescape(key) {
+            b"denormal-fp-math" => attrs.denormal = mode()?,
+            b"denormal-fp-math-f32" => attrs.denormal_f32 = Some(mode()?),
+            b"no-builtins" => attrs.flags |= FunctionFlags::NO_BUILTINS,
+            b"null-pointer-is-valid" if value == b"true" => {
+                attrs.flags |= FunctionFlags::NULL_POINTER_IS_VALID
+            }
+            b"coroutine.presplit" => attrs.flags |= FunctionFlags::PRESPLIT_COROUTINE,
+            key if let Some(name) = key.strip_prefix(b"no-builtin-") => {
+                no_builtin.extend(name.iter().chain(b","))
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Reads one attribute, if one comes next.
+    fn function_attribute(&mut self, into: &mut FunctionAttributes) -> Parsed<bool> {
+        let (word, attrs) = (self.word(), &mut into.attrs);
+        if self.label().is_some() {
+            return Ok(false);
+        }
+        match word {
+            b"nounwind" => attrs.flags |= FunctionFlags::NOUNWIND,
+            b"willreturn" => attrs.flags |= FunctionFlags::WILLRETURN,
+            b"noreturn" => attrs.flags |= FunctionFlags::NORETURN,
+            b"nobuiltin" => attrs.flags |= FunctionFlags::NOBUILTIN,
+            b"builtin" => attrs.flags |= FunctionFlags::BUILTIN,
+            b"strictfp" => attrs.flags |= FunctionFlags::STRICTFP,
+            b"null_pointer_is_valid" => attrs.flags |= FunctionFlags::NULL_POINTER_IS_VALID,
+            b"optnone" => attrs.flags |= FunctionFlags::OPTNONE,
+            b"presplitcoroutine" => attrs.flags |= FunctionFlags::PRESPLIT_COROUTINE,
+            b"readnone" => attrs.untouched |= Untouched::ALL,
+            b"readonly" => attrs.untouched |= Untouched::WRITES,
+            b"writeonly" => attrs.untouched |= Untouched::READS,
+            b"argmemonly" | b"inaccessiblememonly" | b"inaccessiblemem_or_argmemonly" => {
+                attrs.untouched |= Untouched::ERRNO_WRITES;
+            }
+            b"memory" | b"allockind" | b"vscale_range" | b"align" | b"alignstack" => {}
+            _ if self.is_carried(word) => return self.skip_attribute(word).map(|()| true),
+            _ => return Ok(false),
+        }
+        self.pass(word.len());
+        match word {
+            b"memory" => attrs.untouched = self.memory_effects()?,
+            b"allockind" => attrs.flags |= self.allocation_kind()?,
+            b"vscale_range" => attrs.vscale_range = self.vscale_range()?,
+            // A group spells these two with `=`.
+            b"align" | b"alignstack" => {
+                self.eat(b'=');
+                into.align = Some(self.alignment()?).filter(|_| word == b"align").or(into.align);
+            }
+            _ => {}
+        }
+        Ok(true)
+    }
+
+    fn memory_effects(&mut self) -> Parsed<Untouched> {
+        self.expect(b'(')?;
+        let (mut default, mut errno, mut elsewhere) = (Untouched::ALL, None, Untouched::ALL);
+        loop {
+            let mut after = self.lexer;
+            let location = Some(after.take_word("a kind of access")?).filter(|_| after.eat(b':'));
+            if location.is_some() {
+                self.lexer = after;
+            }
+            let start = self.lexer;
+            let untouched = match self.take_word("a kind of access")? {
+                b"none" => Untouched::ALL,
+                b"read" => Untouched::WRITES,
+                b"write" => Untouched::READS,
+                b"readwrite" => Untouched::NONE,
+                _ => return Err(start.expected("`none`, `read`, `write` or `readwrite`")),
+            };
+            match location {
+                None => default = untouched,
+                Some(b"errnomem") => errno = Some(untouched),
+                Some(_) => elsewhere &= untouched,
+            }
+            if !self.continues(b')')? {
+                let errno = errno.unwrap_or(default) | Untouched::OTHER_WRITES;
+                return Ok(errno & (default & elsewhere | Untouched::ERRNO_WRITES));
+            }
+        }
+    }
+
+    fn allocation_kind(&mut self) -> Parsed<FunctionFlags> {
+        self.expect(b'(')?;
+        let flags = self.string()?.split(|&byte| byte == b',').map(|kind| match kind {
+            b"alloc" => FunctionFlags::ALLOCATES,
+            b"realloc" => FunctionFlags::REALLOCATES,
+            b"free" => FunctionFlags::FREES,
+            _ => FunctionFlags::NONE,
+        });
+        self.expect(b')').map(|()| flags.fold(FunctionFlags::NONE, FunctionFlags::union))
+    }
+
+    fn vscale_range(&mut self) -> Parsed<(u32, u32)> {
+        self.expect(b'(')?;
+        let least = self.number()?;
+        let most = if self.eat(b',') { self.number()? } else { least };
+        self.expect(b')').map(|()| (least, most))
+    }
+}
+
+pub(super) fn saturate(bytes: u64) -> u32 {
+    bytes.try_into().unwrap_or(u32::MAX)
+}

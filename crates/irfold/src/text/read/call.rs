@@ -1,0 +1,242 @@
+//! The grammar of `call`, `invoke` and `callbr`.
+
+use super::attributes::{FunctionAttributes, Groups};
+use super::body::Body;
+use super::lexer::{Fault, Parsed};
+use super::list::List;
+use super::names::{Ident, unescape};
+use super::types::TypeList;
+use crate::ir::{
+    AddressSpace, Bundle, Call, Const, ConstId, Detail, Global, GlobalId, GlobalKind, InstId, Op,
+    Opcode, Type, TypeId, Typed, Value, ValueAttrs,
+};
+use crate::text::Role;
+
+/// What is called. Its type may depend on the arguments, so it is checked after them.
+#[derive(Clone, Copy)]
+enum Callee<'a> {
+    Global(GlobalId),
+    /// An intrinsic with no declaration.
+    Undeclared(Ident<'a>),
+    Local(InstId),
+    Constant(ConstId),
+}
+
+impl<'a> Body<'a, '_> {
+    pub(super) fn call(&mut self, mut opcode: Opcode, must_tail: bool) -> Parsed<()> {
+        let flags = self.flags(opcode.allowed_flags());
+        let mut attributes = FunctionAttributes::default();
+        attributes.attrs.flags = self.calling_convention()?;
+        let (result_start, mut result_attrs) = (self.at, self.value_attrs()?);
+        let space = self.address_space()?.unwrap_or(self.pool.layout.program_space);
+        let written = self.any_type()?;
+        if opcode == Opcode::Call && self.debug_intrinsic()? {
+            return Ok(());
+        }
+        let (callee_start, callee) = (self.at, self.callee(space)?);
+        self.arguments()?;
+        let signature = self.call_signature(written, callee)?;
+        let ty = self.pool.types.signature(signature).map_or(written, |signature| signature.result);
+        let target = self.callee_value(callee_start, callee, signature, space)?;
+        self.check_attrs(result_start, &result_attrs, ty)?;
+        self.check_fast_math(flags, ty)?;
+        self.call_attributes(&mut attributes)?;
+        self.bundles()?;
+        self.state.parts.hidden.push(target);
+        self.call_successors(opcode)?;
+        // Of the attachments that describe a value, only `!range` applies to a call.
+        result_attrs.range = result_attrs.range.or(self.value_attachments(ty)?.range);
+
+        let global = target
+            .as_const()
+            .and_then(|target| self.pool.as_global(target))
+            .map(|id| self.pool.global(id));
+        if let Some(global) =
+            global.filter(|global| opcode == Opcode::Call && global.value_type == signature)
+        {
+            opcode = global.intrinsic.map_or(opcode, Opcode::Intrinsic);
+        }
+        let (function, parts) = (&mut self.state.function, &self.state.parts);
+        let call = Call {
+            signature,
+            attrs: attributes.attrs,
+            result_attrs,
+            arg_attrs: function.add_attrs(&parts.attrs),
+            bundles: function.add_bundles(&parts.bundles),
+            successors: function.add_blocks(&parts.blocks),
+            must_tail,
+        };
+        let detail = Detail::Call(function.add_call(call));
+        function.push(
+            self.block,
+            Op { opcode, flags, ty, operands: &parts.values, source: None },
+            &parts.hidden,
+            detail,
+        );
+        Ok(())
+    }
+
+    fn callee(&mut self, space: AddressSpace) -> Parsed<Callee<'a>> {
+        let start = self.at;
+        match self.peek() {
+            b'%' => self.local(Role::Use).map(Callee::Local),
+            b'@' => {
+                let ident = self.ident()?;
+                match self.symbols().globals.get(ident) {
+                    Some(global) => Ok(Callee::Global(global)),
+                    None if ident.bytes().starts_with(b"llvm.") => Ok(Callee::Undeclared(ident)),
+                    None => Err(self.undefined("global", start)),
+                }
+            }
+            _ => {
+                let pointer = self.pool.types.intern(Type::Pointer { space, pointee: None });
+                self.constant_like(pointer).map(Callee::Constant)
+            }
+        }
+    }
+
+    /// A value of type `ty`, which may be `metadata`.
+    #[inline]
+    pub(super) fn argument(&mut self, ty: TypeId) -> Parsed<Value> {
+        if ty == TypeId::METADATA {
+            self.metadata_argument().map(Value::from)
+        } else {
+            self.value_as(ty, Role::Use)
+        }
+    }
+
+    fn arguments(&mut self) -> Parsed<()> {
+        self.expect(b'(')?;
+        self.state.parts.attrs.clear();
+        // A `musttail` call passes on its caller's extra arguments with `...`.
+        let mut list = List::until(b')');
+        while list.next_param(self)? {
+            let (start, ty) = (self.at, self.value_type()?);
+            let attrs =
+                if ty == TypeId::METADATA { ValueAttrs::default() } else { self.value_attrs()? };
+            self.check_attrs(start, &attrs, ty)?;
+            let value = self.argument(ty)?;
+            self.add_operand(Typed { ty, value }, start);
+            self.state.parts.attrs.push(attrs);
+        }
+        Ok(())
+    }
+
+    /// The function type of a call. `written` is that type, or just the result's.
+    fn call_signature(&mut self, written: TypeId, callee: Callee<'_>) -> Parsed<TypeId> {
+        let (types, parts) = (&self.pool.types, &self.state.parts);
+        let arguments = parts.typed.iter().map(|argument| argument.ty);
+        if let Some(signature) = types.signature(written) {
+            for ((found, &wanted), &start) in arguments.zip(&*signature.params).zip(&parts.starts) {
+                self.require_type(start, found, wanted)?;
+            }
+            let (found, wanted) = (parts.typed.len(), signature.params.len());
+            if found < wanted || found > wanted && !signature.variadic {
+                let message = format!(
+                    "the call has {found} arguments, but {} takes {wanted}",
+                    self.show(written)
+                );
+                return Err(Fault::new(self.end - 1, message));
+            }
+            return Ok(written);
+        }
+        if let Callee::Global(global) = callee
+            && let declared = self.pool.global(global).value_type
+            && let Some(signature) = types.signature(declared)
+            && signature.result == written
+            && !signature.variadic
+            && arguments.clone().eq(signature.params.iter().copied())
+        {
+            return Ok(declared);
+        }
+        let params: TypeList = arguments.collect();
+        self.signature(written, &params, false)
+    }
+
+    /// Checks the callee at `offset`.
+    fn callee_value(
+        &mut self,
+        offset: usize,
+        callee: Callee<'_>,
+        signature: TypeId,
+        space: AddressSpace,
+    ) -> Parsed<Value> {
+        let ty = self.pointer_to(signature, space);
+        let constant = match callee {
+            Callee::Local(id) => return self.check_local(offset, id, ty).map(|()| id.into()),
+            Callee::Global(global) => self.pool.address(global),
+            Callee::Undeclared(ident) => {
+                let (pool, key) =
+                    (&mut *self.parser.pool, (ident.bytes().into_owned(), ty, signature));
+                let global = *self.state.undeclared.entry(key).or_insert_with_key(|(name, ..)| {
+                    let intrinsic = pool.types.intrinsic(name, signature);
+                    pool.globals_mut().push(Global {
+                        intrinsic,
+                        ..Global::new(name, GlobalKind::Function, ty, signature)
+                    })
+                });
+                pool.address(global)
+            }
+            // These were read before their type was known.
+            Callee::Constant(constant) => match self.pool.get(constant) {
+                value @ (Const::Null | Const::Undef | Const::Poison | Const::Opaque) => {
+                    let value = value.clone();
+                    self.pool.intern(ty, value)
+                }
+                _ => constant,
+            },
+        };
+        match self.pool.type_of(constant) {
+            found if found == ty => Ok(constant.into()),
+            found => Err(self.mismatch(offset, found, ty)),
+        }
+    }
+
+    pub(super) fn call_attributes(&mut self, attributes: &mut FunctionAttributes) -> Parsed<()> {
+        let mut groups = Groups::new();
+        self.function_attributes(attributes, &mut groups)?;
+        for group in groups.iter().filter_map(|number| self.symbols().attribute_groups.get(number))
+        {
+            attributes.merge(group);
+        }
+        Ok(())
+    }
+
+    fn bundles(&mut self) -> Parsed<()> {
+        self.state.parts.hidden.clear();
+        self.state.parts.bundles.clear();
+        if !self.eat(b'[') {
+            return Ok(());
+        }
+        let mut list = List::until(b']');
+        while list.next(self)? {
+            let tag = Const::String(unescape(self.string()?).into());
+            let mut bundle =
+                Bundle { tag: self.pool.intern(TypeId::METADATA, tag), operand_count: 0 };
+            self.expect(b'(')?;
+            let mut list = List::until(b')');
+            while list.next(self)? {
+                let ty = self.value_type()?;
+                let value = self.argument(ty)?;
+                self.state.parts.hidden.push(value);
+                bundle.operand_count += 1;
+            }
+            self.state.parts.bundles.push(bundle);
+        }
+        Ok(())
+    }
+
+    fn call_successors(&mut self, opcode: Opcode) -> Parsed<()> {
+        self.state.parts.blocks.clear();
+        if opcode == Opcode::Call {
+            return Ok(());
+        }
+        self.expect_word("to")?;
+        self.successor()?;
+        if opcode == Opcode::CallBr {
+            return self.successor_list();
+        }
+        self.expect_word("unwind")?;
+        self.successor()
+    }
+}

@@ -1,0 +1,203 @@
+//! The index of a module: what all its functions share, and where everything else lies.
+
+use std::sync::OnceLock;
+
+use rayon::prelude::*;
+
+use super::BodyReader;
+use super::lexer::{Fault, Lexer};
+use super::module::{self, Outline};
+use super::parser::{Caches, Parser, Pointers, Scope, Symbols};
+use super::references::{self, Keywords};
+use crate::ir::{ConstId, Deferred, GlobalId, GlobalKind, Pool, Table, TypeId};
+use crate::text::error::Position;
+use crate::text::source::check_size;
+use crate::text::{Error, Span};
+
+/// The bytes between the positions that are kept for locating errors.
+const LANDMARK_SPACING: usize = 1 << 12;
+
+/// Below this size, handing work to another thread costs more than it saves.
+const PARALLEL_BYTES: usize = 1 << 18;
+
+/// What overrides the module's own `target` lines.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Target<'a> {
+    pub(crate) triple: Option<&'a str>,
+    pub(crate) data_layout: Option<&'a str>,
+}
+
+/// A function with a body.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Definition {
+    pub(crate) global: GlobalId,
+    /// From `define` to `}`.
+    pub(crate) span: Span,
+    /// The offset of the `(` before the parameters.
+    pub(super) params: u32,
+    /// The offset of the `{`.
+    pub(super) body: u32,
+}
+
+/// A numbered block that a `blockaddress` names.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct BlockAddress {
+    pub(crate) function: GlobalId,
+    pub(crate) number: u32,
+    /// With the `%`.
+    pub(crate) span: Span,
+}
+
+/// Immutable once read, so that threads share it. Each list is in the order of the text.
+#[derive(Debug)]
+pub(crate) struct Index<'a> {
+    pub(crate) text: &'a [u8],
+    pub(crate) definitions: Vec<Definition>,
+    /// Those in bodies, in initializers and in metadata.
+    pub(crate) block_addresses: Vec<BlockAddress>,
+    /// Whole directives, at the top level and in bodies.
+    pub(crate) use_list_orders: Vec<Span>,
+    /// The string of `target triple`, with its quotes.
+    pub(crate) triple_span: Option<Span>,
+    /// The string of `target datalayout`, with its quotes.
+    pub(crate) layout_span: Option<Span>,
+    pub(super) symbols: Symbols<'a>,
+    /// The offset of each initializer or aliasee.
+    initializers: Table<GlobalId, Option<u32>>,
+    /// So that many errors do not each count lines from the start.
+    landmarks: OnceLock<Vec<Position>>,
+}
+
+/// Whether work on `text` may go to other threads. Outside a thread pool, none is started.
+fn is_parallel(text: &[u8]) -> bool {
+    text.len() >= PARALLEL_BYTES && rayon::current_thread_index().is_some()
+}
+
+impl<'a> Index<'a> {
+    /// Indexes `text`, and makes the pool of its types and globals.
+    ///
+    /// A module has typed pointers if it has a `*`, no `ptr`, and types that agree when read so.
+    /// Any other `*` is read as `ptr`, as LLVM 22 reads them all.
+    pub(crate) fn read(text: &'a [u8], target: Target<'_>) -> Result<(Self, Pool), Error> {
+        check_size(text)?;
+        let outline = || module::read(text, target, Pointers::Opaque);
+        let (outline, keywords) = if is_parallel(text) {
+            rayon::join(outline, || Keywords::find(text))
+        } else {
+            (outline(), Keywords::find(text))
+        };
+        let outline = outline.map_err(|fault| {
+            let (offset, message) = fault.into_parts();
+            Error::new(text, offset, message)
+        })?;
+        if outline.may_have_typed_pointers
+            && let Ok(typed) = module::read(text, target, Pointers::Typed)
+            && let (index, pool) = Self::new(text, typed, &keywords)
+            && index.bodies_are_sound(&pool)
+        {
+            return Ok((index, pool));
+        }
+        Ok(Self::new(text, outline, &keywords))
+    }
+
+    fn new(text: &'a [u8], outline: Outline<'a>, keywords: &Keywords) -> (Self, Pool) {
+        let Outline { mut pool, symbols, found, .. } = outline;
+        let mut index = Self {
+            text,
+            definitions: found.definitions,
+            block_addresses: Vec::new(),
+            use_list_orders: Vec::new(),
+            triple_span: found.triple_span,
+            layout_span: found.layout_span,
+            symbols,
+            initializers: found.initializers,
+            landmarks: OnceLock::new(),
+        };
+        let mut caches = Caches::default();
+        let mut parser = index.parser(&mut pool, &mut caches, 0);
+        let found = (
+            references::block_addresses(&mut parser, keywords),
+            references::use_list_orders(&mut parser, keywords),
+        );
+        (index.block_addresses, index.use_list_orders) = found;
+        (index, pool)
+    }
+
+    /// Whether every body reads without error, and without the keyword `ptr`.
+    fn bodies_are_sound(&self, pool: &Pool) -> bool {
+        let all_sound = |definitions: &[Definition]| {
+            let (mut reader, mut pool) = (BodyReader::new(self), pool.clone());
+            definitions
+                .iter()
+                .all(|definition| reader.reads_with_typed_pointers(&mut pool, definition))
+        };
+        if !is_parallel(self.text) {
+            return all_sound(&self.definitions);
+        }
+        let share = self.definitions.len().div_ceil(rayon::current_num_threads()).max(1);
+        self.definitions.par_chunks(share).all(all_sound)
+    }
+
+    pub(super) fn parser<'p>(
+        &'p self,
+        pool: &'p mut Pool,
+        caches: &'p mut Caches,
+        offset: usize,
+    ) -> Parser<'a, 'p> {
+        Parser::new(Lexer::new(self.text, offset), pool, Scope::Closed(&self.symbols), caches)
+    }
+
+    /// Whether the module is LLVM 14's or 15's, with pointers such as `i8*`.
+    pub(crate) fn typed_pointers(&self) -> bool {
+        self.symbols.pointers == Pointers::Typed
+    }
+
+    /// The node `!number`, without any `distinct`.
+    pub(crate) fn metadata_text(&self, number: u32) -> Option<Span> {
+        let start = self.symbols.metadata.get(number)?.get() as usize;
+        let mut lexer = Lexer::new(self.text, start);
+        lexer.skip_inline_node().ok()?;
+        Some(Span::new(start, lexer.end))
+    }
+
+    /// An error about the token at `offset`.
+    pub(crate) fn error(&self, offset: usize, message: String) -> Error {
+        let landmarks = self.landmarks.get_or_init(|| {
+            let mut position = Position::default();
+            let offsets = (0..=self.text.len()).step_by(LANDMARK_SPACING);
+            let advance = |offset| {
+                position = position.advance(self.text, offset);
+                position
+            };
+            offsets.map(advance).collect()
+        });
+        Error::at(
+            self.text,
+            landmarks[offset / LANDMARK_SPACING].advance(self.text, offset),
+            message,
+        )
+    }
+
+    pub(super) fn locate(&self, fault: Fault) -> Error {
+        let (offset, message) = fault.into_parts();
+        self.error(offset, message)
+    }
+}
+
+impl Deferred for Index<'_> {
+    fn definition(&self, pool: &mut Pool, global: GlobalId) -> Option<ConstId> {
+        let offset = (*self.initializers.get(global)?)?;
+        let (kind, ty) = (pool.global(global).kind, pool.global(global).value_type);
+        let mut caches = Caches::default();
+        let mut parser = self.parser(pool, &mut caches, offset as usize);
+        match kind {
+            GlobalKind::Variable => parser.constant(ty),
+            _ if parser.keyword().0.starts_instruction() => parser.expression(TypeId::VOID),
+            _ => parser.typed_constant(),
+        }
+        .ok()
+        .filter(|&target| {
+            kind != GlobalKind::Alias || pool.type_of(target) == pool.global(global).ty
+        })
+    }
+}

@@ -1,0 +1,300 @@
+//! The names of a function's values and blocks, and their uses.
+
+use super::body::Body;
+use super::lexer::{Fault, Parsed};
+use super::names::{Ident, NameMap};
+use crate::ir::{BlockId, Const, Function, Id, InstId, TypeId, Typed, Value};
+use crate::text::{BlockText, Local, Mention, Name, Role, Span};
+
+/// An instruction id from here up stands in for a value that is not defined yet: it is a position
+/// in [`Locals::forward`].
+const FORWARD: usize = 1 << 30;
+
+/// A mention that comes before its definition.
+struct Forward<'a> {
+    ident: Ident<'a>,
+    /// Its position among the mentions.
+    mention: usize,
+    ty: TypeId,
+    user: InstId,
+    /// The definition, once it is known.
+    value: InstId,
+}
+
+pub(super) struct Locals<'a> {
+    names: NameMap<'a, Local>,
+    /// The number of the next value or block that has no name.
+    next_number: u32,
+    forward: Vec<Forward<'a>>,
+}
+
+impl Locals<'_> {
+    pub(super) fn new() -> Self {
+        Self { names: NameMap::new(0), next_number: 0, forward: Vec::new() }
+    }
+
+    /// Prepares for a function of so many bytes.
+    pub(super) fn reset(&mut self, text_length: usize) {
+        self.names.reset(text_length);
+        self.next_number = 0;
+        self.forward.clear();
+    }
+
+    fn resolve(&self, value: Value) -> Value {
+        let forward =
+            value.as_inst().and_then(|id| self.forward.get(id.index().checked_sub(FORWARD)?));
+        forward.map_or(value, |forward| forward.value.into())
+    }
+}
+
+impl<'a> Body<'a, '_> {
+    #[inline(always)]
+    fn mention(&mut self, span: Span, ident: Ident<'_>, target: Local, role: Role) {
+        self.state.spans.mentions.push(Mention { span, target, role, numbered: ident.is_number() });
+    }
+
+    /// The `%name` that defines `id`, if one comes next.
+    #[inline(always)]
+    pub(super) fn definition_name(&mut self, id: InstId) -> Parsed<Option<(Ident<'a>, Span)>> {
+        if self.peek() != b'%' {
+            return Ok(None);
+        }
+        let (start, ident) = (self.at, self.ident()?);
+        let span = Span::new(start, self.end);
+        self.mention(span, ident, Local::Inst(id), Role::Definition);
+        Ok(Some((ident, span)))
+    }
+
+    /// Gives the key of something that is defined at `offset` as `ident`, or with no name.
+    #[inline(always)]
+    fn claim(&mut self, offset: usize, ident: Option<Ident<'a>>) -> Parsed<Ident<'a>> {
+        let next = &mut self.state.locals.next_number;
+        let number = match ident {
+            Some(Ident::Number(number)) if number < *next => {
+                return Err(out_of_order(offset, number, *next));
+            }
+            Some(Ident::Number(number)) => number,
+            Some(named) if !named.is_empty() => return Ok(named),
+            _ => *next,
+        };
+        *next = number
+            .checked_add(1)
+            .ok_or_else(|| Fault::new(offset, "no number is left for this"))?;
+        Ok(Ident::Number(number))
+    }
+
+    #[inline(always)]
+    pub(super) fn define_value(
+        &mut self,
+        id: InstId,
+        name: Option<(Ident<'a>, Span)>,
+    ) -> Parsed<Name> {
+        let span = name.map_or(Span::new(self.end, self.end), |(_, span)| span);
+        let ident = self.claim(span.start as usize, name.map(|(ident, _)| ident))?;
+        match (self.state.locals.names.insert(ident, Local::Inst(id)), ident) {
+            (Some(earlier), _) => Err(self.clash(span.start as usize, earlier)),
+            (None, Ident::Number(number)) => Ok(Name::Number(number)),
+            (None, _) => Ok(Name::Text(Span { start: span.start + 1, ..span })),
+        }
+    }
+
+    #[cold]
+    fn clash(&self, offset: usize, earlier: Local) -> Fault {
+        match earlier {
+            Local::Block(block) if self.state.spans.blocks[block].name == Name::None => {
+                Fault::new(offset, "this value's name has been used as a block's")
+            }
+            _ => Fault::new(offset, format!("{} is defined twice", self.quote(offset))),
+        }
+    }
+
+    /// Starts the block that has `label`, which comes next, or no name.
+    pub(super) fn define_block(&mut self, label: Option<(Ident<'a>, usize)>) -> Parsed<()> {
+        let span = Span::new(self.at, label.map_or(self.at, |(_, colon)| colon));
+        let ident = self.claim(self.at, label.map(|(ident, _)| ident))?;
+        self.block = match self.state.locals.names.get(ident) {
+            Some(Local::Block(block)) if self.state.spans.blocks[block].name == Name::None => block,
+            Some(earlier) => return Err(self.clash(self.at, earlier)),
+            None if self.state.spans.block_order.is_empty() => {
+                self.state.locals.names.insert(ident, Local::Block(Function::ENTRY));
+                Function::ENTRY
+            }
+            None => self.new_block(ident),
+        };
+        let name =
+            if let Ident::Number(number) = ident { Name::Number(number) } else { Name::Text(span) };
+        self.state.spans.blocks[self.block].name = name;
+        self.state.spans.block_order.push(self.block);
+        if label.is_some() {
+            self.mention(span, ident, Local::Block(self.block), Role::Label);
+        }
+        Ok(())
+    }
+
+    fn new_block(&mut self, ident: Ident<'a>) -> BlockId {
+        let block = self.state.function.add_block();
+        self.state.spans.blocks.push(BlockText::default());
+        self.state.locals.names.insert(ident, Local::Block(block));
+        block
+    }
+
+    /// The `%name` of a block.
+    #[inline]
+    pub(super) fn block_name(&mut self) -> Parsed<BlockId> {
+        let (start, ident) = (self.at, self.ident_with(b'%', "a block")?);
+        let block = match self.state.locals.names.get(ident) {
+            Some(Local::Block(block)) => block,
+            Some(Local::Inst(_)) => {
+                return Err(Fault::new(start, format!("{} is not a block", self.quote(start))));
+            }
+            None => self.new_block(ident),
+        };
+        self.mention(Span::new(start, self.end), ident, Local::Block(block), Role::Use);
+        Ok(block)
+    }
+
+    /// Notes a block that a `; preds` comment lists. A stale name there is no error.
+    #[inline]
+    pub(super) fn mention_in_comment(&mut self, ident: Ident<'a>, span: Span) {
+        match self.state.locals.names.get(ident) {
+            Some(target @ Local::Block(_)) => self.mention(span, ident, target, Role::Comment),
+            Some(Local::Inst(_)) => {}
+            None => {
+                self.mention_forward(span, ident, Role::Comment);
+            }
+        }
+    }
+
+    fn mention_forward(&mut self, span: Span, ident: Ident<'a>, role: Role) -> InstId {
+        let (value, user) =
+            (InstId::new(FORWARD + self.state.locals.forward.len()), self.next_inst());
+        let mention = self.state.spans.mentions.len();
+        self.state.locals.forward.push(Forward { ident, mention, ty: TypeId::VOID, user, value });
+        self.mention(span, ident, Local::Inst(value), role);
+        value
+    }
+
+    /// The `%name` that comes next. [`Self::check_local`] must follow.
+    #[inline(always)]
+    pub(super) fn local(&mut self, role: Role) -> Parsed<InstId> {
+        let (start, ident) = (self.at, self.ident()?);
+        let span = Span::new(start, self.end);
+        match self.state.locals.names.get(ident) {
+            Some(target @ Local::Inst(id)) => {
+                self.mention(span, ident, target, role);
+                Ok(id)
+            }
+            Some(Local::Block(_)) => Err(self.not_a_value(start)),
+            None => Ok(self.mention_forward(span, ident, role)),
+        }
+    }
+
+    #[cold]
+    fn not_a_value(&self, offset: usize) -> Fault {
+        Fault::new(offset, format!("{} is a block, not a value", self.quote(offset)))
+    }
+
+    /// Checks that the value mentioned at `offset` has type `ty`, now or when it is defined.
+    #[inline(always)]
+    pub(super) fn check_local(&mut self, offset: usize, id: InstId, ty: TypeId) -> Parsed<()> {
+        match id.index().checked_sub(FORWARD) {
+            Some(position) => self.state.locals.forward[position].ty = ty,
+            None if self.state.function[id].ty == ty => {}
+            None => return Err(self.mismatch(offset, self.state.function[id].ty, ty)),
+        }
+        Ok(())
+    }
+
+    /// A value whose type, `ty`, has been read.
+    #[inline]
+    pub(super) fn value_as(&mut self, ty: TypeId, role: Role) -> Parsed<Value> {
+        if self.peek() != b'%' {
+            return self.constant(ty).map(Value::from);
+        }
+        if ty == TypeId::LABEL {
+            self.block_name()?;
+            return Ok(self.pool.intern(ty, Const::Opaque).into());
+        }
+        let (start, id) = (self.at, self.local(role)?);
+        self.check_local(start, id, ty).map(|()| id.into())
+    }
+
+    /// Adds an operand of type `ty`, whose text starts at `start`.
+    #[inline]
+    pub(super) fn operand_of(&mut self, ty: TypeId, start: usize) -> Parsed<()> {
+        let value = self.value_as(ty, Role::Use)?;
+        self.add_operand(Typed { ty, value }, start);
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub(super) fn add_operand(&mut self, operand: Typed, start: usize) {
+        let parts = &mut self.state.parts;
+        parts.values.push(operand.value);
+        parts.typed.push(operand);
+        parts.starts.push(start);
+    }
+
+    /// Adds an operand that is written with its type, and gives that.
+    #[inline]
+    pub(super) fn operand(&mut self) -> Parsed<TypeId> {
+        let (start, ty) = (self.at, self.value_type()?);
+        self.operand_of(ty, start).map(|()| ty)
+    }
+
+    /// At the end of the body, puts each definition in the place of its stand-ins.
+    pub(super) fn resolve_forward_uses(&mut self) -> Parsed<()> {
+        let (state, parser) = (&mut *self.state, &self.parser);
+        let mut stale_comments = false;
+        for forward in &mut state.locals.forward {
+            let mention = &mut state.spans.mentions[forward.mention];
+            let offset = mention.span.start as usize;
+            match (mention.role, state.locals.names.get(forward.ident)) {
+                (Role::Comment, Some(block @ Local::Block(_))) => mention.target = block,
+                (Role::Comment, _) => stale_comments = true,
+                (_, Some(Local::Inst(id))) if state.function[id].ty == forward.ty => {
+                    (mention.target, forward.value) = (Local::Inst(id), id);
+                }
+                (_, Some(Local::Inst(id))) => {
+                    return Err(parser.mismatch(offset, state.function[id].ty, forward.ty));
+                }
+                (_, Some(Local::Block(_))) => return Err(self.not_a_value(offset)),
+                (_, None) => return Err(parser.undefined("value", offset)),
+            }
+        }
+        let spans = &mut state.spans;
+        if spans.block_order.len() < spans.blocks.len() {
+            let missing = |target| matches!(target, Local::Block(block) if spans.blocks[block].name == Name::None);
+            let first = spans
+                .mentions
+                .iter()
+                .find(|mention| mention.role == Role::Use && missing(mention.target));
+            return Err(parser.undefined(
+                "block",
+                first.map_or(parser.at, |mention| mention.span.start as usize),
+            ));
+        }
+        if stale_comments {
+            spans.mentions.retain(|mention| {
+                mention.role != Role::Comment || matches!(mention.target, Local::Block(_))
+            });
+        }
+        for uses in state.locals.forward.chunk_by(|a, b| a.user == b.user) {
+            for value in state.function.uses_mut(uses[0].user) {
+                *value = state.locals.resolve(*value);
+            }
+        }
+        for operand in &mut spans.debug_operands {
+            operand.value = state.locals.resolve(operand.value);
+        }
+        Ok(())
+    }
+}
+
+#[cold]
+fn out_of_order(offset: usize, number: u32, next: u32) -> Fault {
+    Fault::new(
+        offset,
+        format!("the number {number} is taken or passed over: the next free one is {next}"),
+    )
+}

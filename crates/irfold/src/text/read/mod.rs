@@ -1,0 +1,41 @@
+//! Reading IR text.
+//!
+//! [`Index::read`] passes over the module once. It parses what all functions share, and only skims
+//! bodies, initializers and metadata. A [`BodyReader`] then parses and type-checks one body at a
+//! time, on any thread.
+//!
+//! The grammar has three layers. `Lexer` knows tokens; `Parser` adds a pool and the module's
+//! symbols, and knows types, constants and attributes; `Body` adds a function's local names, and
+//! knows instructions. Each dereferences to the one below, since every rule of the grammar uses all.
+
+mod attributes;
+mod body;
+mod call;
+mod constant;
+mod control;
+mod debug;
+mod index;
+mod instruction;
+mod keyword;
+mod lexer;
+mod list;
+mod literal;
+mod locals;
+mod lone;
+mod memo;
+mod memory;
+mod metadata;
+mod module;
+mod names;
+mod parser;
+mod references;
+mod scan;
+mod skim;
+mod symbol;
+mod triple;
+mod types;
+
+pub(crate) use body::BodyReader;
+pub(crate) use index::{BlockAddress, Definition, Index, Target};
+pub(super) use lexer::token_length;
+pub(crate) use lone::{parse_constant, parse_operation, parse_type};

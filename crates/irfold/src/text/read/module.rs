@@ -1,0 +1,279 @@
+//! The top level of a module: one pass that parses what functions share, and skims the rest.
+
+use std::num::NonZeroU32;
+use std::ops::{Deref, DerefMut};
+
+use super::attributes::{FunctionAttributes, Groups};
+use super::index::{Definition, Target};
+use super::lexer::{Fault, Lexer, Parsed};
+use super::names::unescape;
+use super::parser::{Caches, NamedType, Parser, Pointers, Scope, Symbols};
+use super::triple::default_layout;
+use crate::ir::{AddressSpace, DataLayout, GlobalId, Pool, Table, Type};
+use crate::text::Span;
+
+/// What the pass makes.
+pub(super) struct Outline<'a> {
+    pub(super) pool: Pool,
+    pub(super) symbols: Symbols<'a>,
+    pub(super) found: Found,
+    /// It passed a `*`, and parsed no `ptr`.
+    pub(super) may_have_typed_pointers: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Found {
+    pub(super) definitions: Vec<Definition>,
+    pub(super) initializers: Table<GlobalId, Option<u32>>,
+    pub(super) triple_span: Option<Span>,
+    pub(super) layout_span: Option<Span>,
+    /// The attribute groups that functions mention, which may come later.
+    pub(super) group_uses: Vec<(GlobalId, u32)>,
+    /// The number of the next global that has no name.
+    pub(super) next_number: u32,
+    /// Where each list of module flags starts.
+    flags: Vec<usize>,
+}
+
+pub(super) struct TopLevel<'a, 'p> {
+    pub(super) parser: Parser<'a, 'p>,
+    pub(super) found: Found,
+}
+
+impl<'a, 'p> Deref for TopLevel<'a, 'p> {
+    type Target = Parser<'a, 'p>;
+
+    #[inline(always)]
+    fn deref(&self) -> &Self::Target {
+        &self.parser
+    }
+}
+
+impl DerefMut for TopLevel<'_, '_> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        &mut self.parser
+    }
+}
+
+pub(super) fn read<'a>(
+    text: &'a [u8],
+    target: Target<'_>,
+    pointers: Pointers,
+) -> Parsed<Outline<'a>> {
+    let (mut pool, mut symbols) = (Pool::default(), Symbols::new(text.len(), pointers));
+    let (mut caches, mut early) = (Caches::default(), Vec::new());
+    let scope = Scope::Open { symbols: &mut symbols, early: &mut early };
+    let parser = Parser::new(Lexer::new(text, 0), &mut pool, scope, &mut caches);
+    let mut top = TopLevel { parser, found: Found::default() };
+    top.entities(target)?;
+    let may_have_typed_pointers = top.saw_star && !top.saw_ptr;
+    let found = top.found;
+
+    let mut parser =
+        Parser::new(Lexer::new(text, 0), &mut pool, Scope::Closed(&symbols), &mut caches);
+    for offset in early {
+        if !parser
+            .ident_at(offset + 1)
+            .and_then(|(ident, _)| symbols.types.get(ident))
+            .is_some_and(|ty| ty.defined)
+        {
+            return Err(parser.undefined("type", offset));
+        }
+    }
+    for &offset in &found.flags {
+        parser.pool.semantic_interposition |=
+            parser.elsewhere(offset, |this| this.has_module_flag(b"SemanticInterposition"))?;
+    }
+    // As in LLVM, a group that is never defined is empty.
+    for (global, group) in &found.group_uses {
+        let global = &mut pool.globals_mut()[*global];
+        let mut own = FunctionAttributes { attrs: global.attrs, align: global.align };
+        own.merge(&symbols.attribute_groups.get(group).copied().unwrap_or_default());
+        (global.attrs, global.align) = (own.attrs, own.align);
+    }
+    Ok(Outline { pool, symbols, found, may_have_typed_pointers })
+}
+
+impl<'a> TopLevel<'a, '_> {
+    pub(super) fn symbols_mut(&mut self) -> &mut Symbols<'a> {
+        match &mut self.parser.scope {
+            Scope::Open { symbols, .. } => symbols,
+            Scope::Closed(_) => unreachable!("the top level is read with an open scope"),
+        }
+    }
+
+    fn entities(&mut self, target: Target<'_>) -> Parsed<()> {
+        if self.sees(b"BC\xc0\xde") || self.sees(b"\xde\xc0\x17\x0b") {
+            return Err(Fault::new(0, "this is bitcode, not text: convert it with llvm-dis"));
+        }
+        self.target_lines(target)?;
+        loop {
+            let start = self.at;
+            match self.peek() {
+                0 => return Ok(()),
+                b'!' => self.metadata()?,
+                b'@' => self.variable_or_alias()?,
+                b'%' => self.type_definition()?,
+                b'$' => self.comdat()?,
+                b'^' => self.summary_entry()?,
+                _ if self.eat_word("define") => self.function_definition(start)?,
+                _ if self.eat_word("declare") => self.function_declaration()?,
+                _ if self.eat_word("attributes") => self.attribute_group()?,
+                _ if self.eat_word("module") => {
+                    self.expect_word("asm").and_then(|()| self.string().map(drop))?
+                }
+                // Before LLVM 16 these could stand anywhere.
+                _ if matches!(self.word(), b"target" | b"source_filename") => {
+                    self.target_lines(target)?
+                }
+                _ if self.use_list_order()? => {}
+                _ => return Err(self.expected("a function, a global, a type or metadata")),
+            }
+        }
+    }
+
+    /// Reads any `target` and `source_filename` lines, and sets the pool's triple and layout.
+    fn target_lines(&mut self, target: Target<'_>) -> Parsed<()> {
+        loop {
+            let is_target = self.eat_word("target");
+            let (is_triple, is_layout) =
+                (is_target && self.eat_word("triple"), is_target && self.eat_word("datalayout"));
+            if is_target && is_triple == is_layout {
+                return Err(self.expected("`triple` or `datalayout`"));
+            } else if !is_target && !self.eat_word("source_filename") {
+                return self.set_target(target);
+            }
+            self.expect(b'=')?;
+            let start = self.at;
+            self.string()?;
+            let span = Some(Span::new(start, self.end));
+            if is_triple {
+                self.found.triple_span = span;
+            } else if is_layout {
+                self.found.layout_span = span;
+            }
+        }
+    }
+
+    fn set_target(&mut self, target: Target<'_>) -> Parsed<()> {
+        let text = self.text;
+        let string = |span: Span| {
+            String::from_utf8_lossy(&unescape(
+                &text[span.start as usize + 1..span.end as usize - 1],
+            ))
+            .into_owned()
+        };
+        let triple = target
+            .triple
+            .map(str::to_owned)
+            .or(self.found.triple_span.map(string))
+            .unwrap_or_default();
+        let layout = target.data_layout.map(str::to_owned).or(self.found.layout_span.map(string));
+        let layout =
+            layout.filter(|layout| !layout.is_empty()).unwrap_or_else(|| default_layout(&triple));
+        let offset = self
+            .found
+            .layout_span
+            .filter(|_| target.data_layout.is_none())
+            .map_or(0, |span| span.start as usize);
+        let malformed = |spec: &str| {
+            Fault::new(
+                offset,
+                format!("the data layout has the malformed part `{}`", spec.escape_debug()),
+            )
+        };
+        self.pool.layout = DataLayout::parse(&layout).map_err(malformed)?;
+        self.pool.triple = triple.into();
+        self.symbols_mut().address_spaces =
+            layout.split('-').filter_map(named_address_space).collect();
+        Ok(())
+    }
+
+    #[cold]
+    pub(super) fn redefined(&self, offset: usize) -> Fault {
+        Fault::new(offset, format!("{} is defined twice", self.quote(offset)))
+    }
+
+    #[inline]
+    fn metadata(&mut self) -> Parsed<()> {
+        let start = self.at;
+        let Some(number) = self.node_number()? else {
+            let name =
+                self.metadata_name().map_err(|_| self.expected("a metadata name or number"))?;
+            self.expect(b'=')?;
+            if name == b"llvm.module.flags" {
+                self.found.flags.push(self.parser.at);
+            }
+            return self.skip_inline_node();
+        };
+        self.expect(b'=')?;
+        self.eat_word("distinct");
+        let offset = NonZeroU32::new(self.at as u32).unwrap_or(NonZeroU32::MIN);
+        self.skip_inline_node()?;
+        self.symbols_mut()
+            .metadata
+            .insert(number, offset)
+            .map_or(Ok(()), |_| Err(self.redefined(start)))
+    }
+
+    fn type_definition(&mut self) -> Parsed<()> {
+        let start = self.at;
+        let ident = self.ident()?;
+        let name = &self.text[start..self.end];
+        self.expect(b'=')?;
+        self.expect_word("type")?;
+        let opaque = self.eat_word("opaque");
+        let body = if opaque { None } else { self.struct_body()? };
+        self.deepest = 0;
+        let abbreviated = if opaque || body.is_some() { None } else { Some(self.any_type()?) };
+        let ty = match (self.symbols().types.get(ident), abbreviated) {
+            (Some(earlier), _) if earlier.defined => return Err(self.redefined(start)),
+            (Some(_), Some(_)) => {
+                return Err(Fault::new(start, "only a struct can be used before it is defined"));
+            }
+            (Some(NamedType { ty, .. }), None) | (None, Some(ty)) => ty,
+            (None, None) => self.pool.types.named_struct(name),
+        };
+        if let (Some((fields, packed)), Type::Struct(id)) = (body, self.pool.types.get(ty)) {
+            self.pool.types.define_struct(id, &fields, packed);
+        }
+        let depth = self.deepest;
+        self.symbols_mut().types.insert(ident, NamedType { ty, depth, defined: true });
+        Ok(())
+    }
+
+    fn comdat(&mut self) -> Parsed<()> {
+        self.ident()?;
+        self.expect(b'=')?;
+        self.expect_word("comdat")?;
+        self.take_word("a selection kind, such as `any`").map(drop)
+    }
+
+    /// `^0 = kind: (...)` or `^0 = kind: 7`, from a ThinLTO summary.
+    fn summary_entry(&mut self) -> Parsed<()> {
+        self.ident()?;
+        self.expect(b'=')?;
+        self.take_word("a kind of summary entry")?;
+        self.expect(b':')?;
+        if self.peek() == b'(' { self.skip_group() } else { self.number::<u64>().map(drop) }
+    }
+
+    fn attribute_group(&mut self) -> Parsed<()> {
+        let number = self.group_number()?;
+        self.expect(b'=')?;
+        self.expect(b'{')?;
+        let mut group = FunctionAttributes::default();
+        self.function_attributes(&mut group, &mut Groups::new())?;
+        self.expect(b'}')?;
+        self.symbols_mut().attribute_groups.entry(number).or_default().merge(&group);
+        Ok(())
+    }
+}
+
+/// Reads the start of a layout specification such as `p2(global):32:8`.
+fn named_address_space(spec: &str) -> Option<(Vec<u8>, AddressSpace)> {
+    let (number, rest) = spec.strip_prefix('p')?.trim_start_matches(['u', 'e']).split_once('(')?;
+    let number = if number.is_empty() { 0 } else { number.parse().ok()? };
+    Some((rest.split_once(')')?.0.into(), AddressSpace(number)))
+}

@@ -1,0 +1,135 @@
+//! Classifying bytes sixteen at a time. Tokens are short and of uneven length, so a loop over
+//! single bytes would spend its time on mispredicted branches.
+
+use wide::u8x16;
+
+pub(super) const WINDOW: usize = 16;
+
+/// The bytes at `offset`, with zeros past the end of the text.
+#[inline(always)]
+pub(super) fn window<const N: usize>(text: &[u8], offset: usize) -> [u8; N] {
+    match text.get(offset..offset + N).and_then(<[u8]>::first_chunk) {
+        Some(bytes) => *bytes,
+        None => last_window(text, offset),
+    }
+}
+
+#[cold]
+fn last_window<const N: usize>(text: &[u8], offset: usize) -> [u8; N] {
+    std::array::from_fn(|at| text.get(offset + at).copied().unwrap_or(0))
+}
+
+#[inline(always)]
+pub(super) fn is(bytes: u8x16, byte: u8) -> u8x16 {
+    bytes.simd_eq(u8x16::splat(byte))
+}
+
+#[inline(always)]
+fn within(bytes: u8x16, first: u8, last: u8) -> u8x16 {
+    is((bytes - u8x16::splat(first)).saturating_sub(u8x16::splat(last - first)), 0)
+}
+
+/// The bytes of a keyword.
+#[inline(always)]
+pub(super) fn in_word(bytes: u8x16) -> u8x16 {
+    within(bytes | u8x16::splat(0x20), b'a', b'z') | within(bytes, b'0', b'9') | is(bytes, b'_')
+}
+
+/// The bytes of an unquoted name.
+#[inline(always)]
+pub(super) fn in_name(bytes: u8x16) -> u8x16 {
+    in_word(bytes) | within(bytes, b'-', b'.') | is(bytes, b'$')
+}
+
+/// How many of the first bytes are in `class`.
+#[inline(always)]
+pub(super) fn leading(bytes: [u8; WINDOW], class: impl Fn(u8x16) -> u8x16) -> usize {
+    class(u8x16::from_array(bytes)).to_bitmask().trailing_ones() as usize
+}
+
+/// The end of the run of bytes in `class` that starts at `offset`. Zero must not be in `class`.
+#[inline(always)]
+pub(super) fn run_end(text: &[u8], mut offset: usize, class: impl Fn(u8x16) -> u8x16) -> usize {
+    loop {
+        let length = leading(window(text, offset), &class);
+        offset += length;
+        if length < WINDOW {
+            return offset;
+        }
+    }
+}
+
+/// The offset of the next byte in `class`. Zero must not be in `class`.
+#[inline(always)]
+pub(super) fn find(
+    text: &[u8],
+    mut offset: usize,
+    class: impl Fn(u8x16) -> u8x16,
+) -> Option<usize> {
+    while offset < text.len() {
+        let bytes: [u8; 2 * WINDOW] = window(text, offset);
+        let [low, high] =
+            [0, WINDOW].map(|at| class(u8x16::from_array(window(&bytes, at))).to_bitmask());
+        let found = low | high << WINDOW;
+        if found != 0 {
+            return Some(offset + found.trailing_zeros() as usize);
+        }
+        offset += bytes.len();
+    }
+    None
+}
+
+/// The value and the end of the decimal digits at `offset`. `None` if there are none, or if the
+/// value passes 64 bits.
+#[inline(always)]
+pub(super) fn decimal(text: &[u8], offset: usize) -> Option<(u64, usize)> {
+    const EACH: u64 = u64::MAX / 0xff;
+    let digits = u64::from_le_bytes(window(text, offset)) ^ (EACH * u64::from(b'0'));
+    let others = (digits.wrapping_add(EACH * (0x80 - 10)) | digits) & (EACH * 0x80);
+    let length = others.trailing_zeros() / 8;
+    if !(1..8).contains(&length) {
+        return long_decimal(text, offset);
+    }
+    // Joins neighbours into pairs, the pairs into fours, and those into the whole.
+    let ones = digits << (64 - 8 * length);
+    let twos = (ones.wrapping_mul(10 << 8 | 1) >> 8) & 0x00ff_00ff_00ff_00ff;
+    let fours = (twos.wrapping_mul(100 << 16 | 1) >> 16) & 0x0000_ffff_0000_ffff;
+    Some((fours.wrapping_mul(10_000 << 32 | 1) >> 32, offset + length as usize))
+}
+
+#[inline(never)]
+fn long_decimal(text: &[u8], offset: usize) -> Option<(u64, usize)> {
+    let end = digits_end(text, offset);
+    let push = |value: u64, digit: &u8| value.checked_mul(10)?.checked_add((digit - b'0').into());
+    let digits = text.get(offset..end).filter(|digits| !digits.is_empty())?;
+    Some((digits.iter().try_fold(0, push)?, end))
+}
+
+pub(super) fn digits_end(text: &[u8], offset: usize) -> usize {
+    run_end(text, offset, |bytes| within(bytes, b'0', b'9'))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn decimals_of_every_length_agree_with_the_standard_parser() {
+        let digits = "987650123419283746550";
+        for length in 0..=digits.len() {
+            for tail in [&b""[..], b":", b"/9", b"\xff1"] {
+                let text = [&digits.as_bytes()[..length], tail].concat();
+                assert_eq!(decimal(&text, 0), digits[..length].parse().ok().map(|n| (n, length)));
+            }
+        }
+    }
+
+    #[test]
+    fn classes_hold_exactly_their_bytes() {
+        for byte in 0..=u8::MAX {
+            let word = byte.is_ascii_alphanumeric() || byte == b'_';
+            assert_eq!(run_end(&[byte; 40], 0, in_word) == 40, word);
+            assert_eq!(run_end(&[byte; 40], 0, in_name) == 40, word || b"-.$".contains(&byte));
+        }
+    }
+}

@@ -1,0 +1,200 @@
+//! The data layout of a module that gives only its target triple.
+//!
+//! These are the layouts that opt 22 prints, less the parts that no fold reads: mangling, native
+//! widths and the stack's alignment.
+
+const X86_SPACES: &str = "p270:32:32-p271:32:32-p272:64:64";
+const GPU_VECTORS: &str =
+    "i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024";
+
+/// As in opt, a part counts only in its own place: `arch-vendor-os-environment`.
+struct Triple<'a> {
+    arch: &'a str,
+    vendor: &'a str,
+    os: &'a str,
+    environment: &'a str,
+}
+
+impl Triple<'_> {
+    fn runs(&self, systems: &[&str]) -> bool {
+        systems.iter().any(|system| self.os.starts_with(system))
+    }
+
+    fn is_darwin(&self) -> bool {
+        self.runs(&[
+            "darwin",
+            "macos",
+            "ios",
+            "tvos",
+            "watchos",
+            "xros",
+            "visionos",
+            "driverkit",
+            "bridgeos",
+        ])
+    }
+
+    fn is_windows(&self) -> bool {
+        self.runs(&["windows", "win32"])
+    }
+
+    fn is_mach_o(&self) -> bool {
+        self.environment.ends_with("macho")
+            || self.is_darwin() && !self.environment.ends_with("elf")
+    }
+}
+
+/// Joins the parts whose condition holds.
+fn join(parts: &[(bool, &str)]) -> String {
+    parts.iter().filter(|part| part.0).map(|part| part.1).collect::<Vec<_>>().join("-")
+}
+
+/// Empty, which is the default layout, for an unknown target.
+pub(super) fn default_layout(triple: &str) -> String {
+    let mut parts = triple.splitn(4, '-');
+    let [arch, vendor, os, environment] = [(); 4].map(|()| parts.next().unwrap_or_default());
+    let triple = Triple { arch, vendor, os, environment };
+    let family = |prefixes: &[&str]| prefixes.iter().any(|prefix| arch.starts_with(prefix));
+    let fixed = match arch {
+        "x86_64" | "x86_64h" | "amd64" => return x86(&triple, 64),
+        "i386" | "i486" | "i586" | "i686" | "i786" | "i886" | "i986" => return x86(&triple, 32),
+        _ if family(&["aarch64", "arm64"]) => return aarch64(&triple),
+        _ if family(&["arm", "thumb", "xscale"]) => return arm(&triple),
+        _ if family(&["powerpc", "ppc", "ppu"]) => return powerpc(&triple),
+        _ if family(&["mips"]) => return mips(&triple),
+        _ if family(&["spir"]) => return spir(&triple),
+        "wasm32" | "wasm64" => {
+            let (narrow, emscripten) = (arch == "wasm32", triple.runs(&["emscripten"]));
+            return join(&[
+                (narrow, "p:32:32"),
+                (emscripten, "f128:64"),
+                (true, "p10:8:8-p20:8:8-i64:64-i128:128-ni:1:10:20"),
+            ]);
+        }
+        "s390x" | "systemz" => {
+            return join(&[
+                (true, "E-i1:8:16-i8:8:16-i64:64-f128:64-v128:64-a:8:16"),
+                (triple.runs(&["zos"]), "p1:32:32"),
+            ]);
+        }
+        "amdgcn" => {
+            let pointers = "p1:64:64-p2:32:32-p3:32:32-p4:64:64-p5:32:32-p6:32:32-p7:160:256:256:32-p8:128:128:128:48";
+            return format!("{pointers}-p9:192:256:256:32-{GPU_VECTORS}-v2048:2048-A5-G1-ni:7:8:9");
+        }
+        "r600" => return format!("p:32:32-{GPU_VECTORS}-v2048:2048-A5-G1"),
+        "riscv32" | "loongarch32" => "p:32:32-i64:64",
+        "riscv32be" => "E-p:32:32-i64:64",
+        "riscv64" | "loongarch64" | "bpf" | "bpfel" | "bpf_le" => "i64:64-i128:128",
+        "riscv64be" | "bpfeb" | "bpf_be" | "sparcv9" | "sparc64" => "E-i64:64-i128:128",
+        "sparc" => "E-p:32:32-i64:64-i128:128-f128:64",
+        "sparcel" => "p:32:32-i64:64-i128:128-f128:64",
+        "nvptx" => "p:32:32-p6:32:32-p7:32:32-i64:64-i128:128-i256:256-v16:16-v32:32",
+        "nvptx64" => "p6:32:32-i64:64-i128:128-i256:256-v16:16-v32:32",
+        "avr" => "P1-p:16:8-i8:8-i16:8-i32:8-i64:8-f32:8-f64:8-a:8",
+        "hexagon" => "p:32:32-a:0-i64:64-i1:8-v32:32-v64:64-v512:512-v1024:1024-v2048:2048",
+        "lanai" => "E-p:32:32-i64:64-a:0:32",
+        "m68k" => "E-p:32:16:32-i32:16:32-a:0:16",
+        "msp430" => "p:16:16-i32:16-i64:16-f32:16-f64:16-a:8",
+        "ve" => "i64:64-v128:64-v256:64-v512:64-v1024:64-v2048:64-v4096:64-v8192:64-v16384:64",
+        "xcore" => "p:32:32-i1:8:32-i8:8:32-i16:16:32-i64:32-f64:32-a:0:32",
+        "xtensa" => "p:32:32-i8:8:32-i16:16:32-i64:64",
+        "csky" => "p:32:32-i64:32-f64:32-v64:32-v128:32-a:0:32-Fi32",
+        "arc" => "p:32:32-i1:8:32-i8:8:32-i16:16:32-i64:32-f64:32-a:0:32",
+        _ if family(&["dxil"]) => "p:32:32-i1:32-i64:64-v48:16-v96:32-v192:64",
+        _ => "",
+    };
+    fixed.to_owned()
+}
+
+fn x86(triple: &Triple<'_>, bits: u32) -> String {
+    let (wide, windows, mcu) = (bits == 64, triple.is_windows(), triple.runs(&["elfiamcu"]));
+    let msvc = windows
+        && !["gnu", "cygnus", "itanium"].iter().any(|name| triple.environment.starts_with(name));
+    join(&[
+        (!wide || triple.environment.contains("x32"), "p:32:32"),
+        (true, X86_SPACES),
+        (wide || windows, "i64:64-i128:128"),
+        (!wide && mcu, "i64:32-f64:32"),
+        (!wide && !windows && !mcu, "i128:128-f64:32:64"),
+        (!mcu, if wide || msvc || triple.is_darwin() { "f80:128" } else { "f80:32" }),
+        (mcu, "f128:32"),
+        (mcu || windows && !wide, "a:0:32"),
+    ])
+}
+
+fn aarch64(triple: &Triple<'_>) -> String {
+    let (mach_o, windows) = (triple.is_mach_o(), triple.is_windows());
+    join(&[
+        (triple.arch == "aarch64_be", "E"),
+        (
+            mach_o && triple.arch.ends_with("_32") || triple.environment.starts_with("gnu_ilp32"),
+            "p:32:32",
+        ),
+        (true, X86_SPACES),
+        (!mach_o && !windows, "i8:8:32-i16:16:32"),
+        (true, "i64:64-i128:128-Fn32"),
+    ])
+}
+
+fn arm(triple: &Triple<'_>) -> String {
+    let embedded = triple.environment.contains("eabi")
+        || triple.arch.ends_with('m') && triple.arch.contains('v');
+    let watch = triple.is_mach_o() && triple.arch.ends_with("v7k");
+    let old_abi = (triple.is_darwin() && triple.is_mach_o() || triple.runs(&["netbsd"]))
+        && !embedded
+        && !watch;
+    join(&[
+        (triple.arch.contains("eb"), "E"),
+        (true, "p:32:32-Fi8-a:0:32"),
+        (!watch, if old_abi { "f64:32:64-v64:32:64-v128:32:128" } else { "v128:64:128" }),
+        (!old_abi, "i64:64"),
+    ])
+}
+
+fn powerpc(triple: &Triple<'_>) -> String {
+    let (wide, little, aix) = (
+        triple.arch.contains("64") || triple.arch == "ppu",
+        triple.arch.ends_with("le"),
+        triple.runs(&["aix"]),
+    );
+    let old_bsd = triple
+        .os
+        .strip_prefix("freebsd")
+        .and_then(|version| version.split('.').next()?.parse::<u32>().ok());
+    let new_abi = triple.environment.starts_with("musl")
+        || triple.runs(&["openbsd", "freebsd"]) && old_bsd.is_none_or(|version| version >= 13);
+    let descriptors = aix || wide && !little && !new_abi;
+    join(&[
+        (!little, "E"),
+        (!wide || triple.runs(&["lv2"]), "p:32:32"),
+        (descriptors, if wide { "Fi64" } else { "Fi32" }),
+        (!descriptors, "Fn32"),
+        (true, "i64:64"),
+        (wide, "i128:128"),
+        (aix, "f64:32:64"),
+        (wide && (aix || triple.runs(&["linux"])), "v256:256-v512:512"),
+    ])
+}
+
+fn mips(triple: &Triple<'_>) -> String {
+    let n32 = triple.arch.contains("n32") || triple.environment.contains("abin32");
+    let wide = triple.arch.contains("64");
+    join(&[
+        (!triple.arch.ends_with("el"), "E"),
+        (n32 || !wide, "p:32:32"),
+        (true, "i8:8:32-i16:16:32-i64:64"),
+        (n32 || wide, "i128:128"),
+    ])
+}
+
+fn spir(triple: &Triple<'_>) -> String {
+    let (narrow, wide) = (triple.arch.starts_with("spirv32"), triple.arch.starts_with("spirv64"));
+    let logical = triple.arch.starts_with("spirv") && !narrow && !wide;
+    join(&[
+        (narrow, "p:32:32"),
+        (true, GPU_VECTORS),
+        (true, if logical { "G10" } else { "G1" }),
+        (wide && triple.vendor == "amd" && triple.runs(&["amdhsa"]), "P4"),
+        (wide && triple.vendor == "intel", "P9"),
+    ])
+}

@@ -3,6 +3,7 @@
 mod aarch64;
 mod amdgpu;
 mod arm;
+mod float;
 mod integer;
 mod memory;
 mod reduce;
@@ -19,20 +20,24 @@ impl Folder<'_> {
             return None;
         }
         if let Opcode::Intrinsic(intrinsic) = op.opcode {
+            let is_strict = site.attrs.flags.contains(FunctionFlags::STRICTFP);
+            if is_strict && float::needs_default_modes(intrinsic) {
+                return None;
+            }
             return self.intrinsic(intrinsic, op);
         }
         if self.is_disabled(op) {
             return None;
         }
-        let name = self.pool.global(site.callee).name.strip_prefix(b"llvm.")?.to_vec();
-        let value = self.target_intrinsic(str::from_utf8(&name).ok()?, op)?;
+        let Some(name) = self.pool.global(site.callee).name.strip_prefix(b"llvm.") else {
+            return self.library_call(site, op);
+        };
+        let name = String::from_utf8(name.to_vec()).ok()?;
+        let value = self
+            .target_intrinsic(&name, op)
+            .or_else(|| self.target_float_intrinsic(site, &name, op))?;
         // No table has checked the type that the module declares for a target's intrinsic.
         (self.pool.type_of(value) == op.ty).then_some(value)
-    }
-
-    /// Whether a call with these arguments has no effect, so that it can go if it is unused.
-    pub(crate) fn call_is_noop(&mut self, _site: CallSite, _op: Op<'_, ConstId>) -> bool {
-        false
     }
 
     /// Whether `-disable-fp-call-folding` covers this call.
@@ -48,8 +53,12 @@ impl Folder<'_> {
         intrinsic: Intrinsic,
         op: Op<'_, ConstId>,
     ) -> Option<ConstId> {
-        if self.is_disabled(op) {
+        let is_strict = self.caller.flags.contains(FunctionFlags::STRICTFP);
+        if self.is_disabled(op) || is_strict && float::needs_default_modes(intrinsic) {
             return None;
+        }
+        if intrinsic.is_constrained() {
+            return self.lanewise(op, |folder, op| folder.float_intrinsic(intrinsic, op));
         }
         if intrinsic.is_lanewise() {
             return self.lanewise(op, |folder, op| folder.scalar_intrinsic(intrinsic, op));
@@ -61,6 +70,7 @@ impl Folder<'_> {
         }
         self.vector_intrinsic(intrinsic, op)
             .or_else(|| self.reduction(intrinsic, op))
+            .or_else(|| self.float_reduction(intrinsic, op))
             .or_else(|| self.memory_intrinsic(intrinsic, op))
     }
 
@@ -68,6 +78,9 @@ impl Folder<'_> {
     fn scalar_intrinsic(&mut self, intrinsic: Intrinsic, op: Op<'_, ConstId>) -> Option<ConstId> {
         if op.operands.iter().any(|&operand| self.pool.is_poison(operand)) {
             return Some(self.pool.poison(op.ty));
+        }
+        if intrinsic.signature().contains('F') {
+            return self.float_intrinsic(intrinsic, op);
         }
         self.integer_intrinsic(intrinsic, op)
     }

@@ -1,0 +1,133 @@
+//! Calls on floats: intrinsics, the math library and target intrinsics.
+//!
+//! This file turns constants into plain numbers and back. The others compute on the numbers.
+
+mod amdgpu;
+mod availability;
+mod constrained;
+mod intrinsic;
+mod lane;
+mod library;
+mod nvvm;
+mod wasm;
+mod x86;
+
+use smallvec::SmallVec;
+
+pub(super) use self::intrinsic::needs_default_modes;
+use self::lane::{Answer, Argument, Lane};
+use crate::fold::{CallSite, Folder};
+use crate::ir::{Const, ConstId, FunctionFlags, Intrinsic, Op, TypeId};
+
+impl Folder<'_> {
+    /// One lane of a target-independent intrinsic on floats, or `None` for any other.
+    pub(super) fn float_intrinsic(
+        &mut self,
+        id: Intrinsic,
+        op: Op<'_, ConstId>,
+    ) -> Option<ConstId> {
+        if id.is_constrained() {
+            return self.on_numbers(op.ty, op.operands, |lane| constrained::fold(id, lane));
+        }
+        let Some(&[first, second]) = self.pool.types.fields(op.ty) else {
+            return self.on_numbers(op.ty, op.operands, |lane| intrinsic::fold(id, lane));
+        };
+        let mut field =
+            |ty, index| self.on_numbers(ty, op.operands, |lane| intrinsic::field(id, index, lane));
+        let fields = [field(first, 0)?, field(second, 1)?];
+        Some(self.pool.aggregate(op.ty, &fields))
+    }
+
+    /// A target's intrinsic on floats. `name` is without its `llvm.`.
+    pub(super) fn target_float_intrinsic(
+        &mut self,
+        site: CallSite,
+        name: &str,
+        op: Op<'_, ConstId>,
+    ) -> Option<ConstId> {
+        let (target, name) = name.split_once('.')?;
+        let mut operands = SmallVec::<[_; 4]>::from_slice(op.operands);
+        let fold = match target {
+            // WebAssembly has only one floating-point environment.
+            "wasm" => wasm::fold,
+            _ if self.is_strict(site) => return None,
+            "amdgcn" => amdgpu::fold,
+            "nvvm" => nvvm::fold,
+            "x86" => {
+                // Its scalar conversions read the first lane of a vector.
+                let vector = operands.first_mut()?;
+                *vector = self.pool.element(*vector, 0)?;
+                x86::fold
+            }
+            _ => return None,
+        };
+        self.on_numbers(op.ty, &operands, |lane| fold(name, lane))
+    }
+
+    fn is_strict(&self, site: CallSite) -> bool {
+        (site.attrs.flags | self.caller.flags).contains(FunctionFlags::STRICTFP)
+    }
+
+    /// The constant of type `ty` that `fold` makes of scalar operands.
+    fn on_numbers(
+        &mut self,
+        ty: TypeId,
+        operands: &[ConstId],
+        fold: impl FnOnce(&Lane) -> Option<Answer>,
+    ) -> Option<ConstId> {
+        let answer = fold(&self.float_lane(ty, operands)?)?;
+        self.answer(ty, answer)
+    }
+
+    fn float_lane(&self, result: TypeId, operands: &[ConstId]) -> Option<Lane> {
+        let types = &self.pool.types;
+        let argument = |&operand: &ConstId| {
+            Some(match self.pool.get(operand) {
+                Const::Float(float) => Argument::Float(*float),
+                Const::Int(int) => Argument::Int(int.clone()),
+                Const::String(text) => Argument::Text(text.clone()),
+                Const::Undef => Argument::Undef,
+                _ => return None,
+            })
+        };
+        Some(Lane {
+            arguments: operands.iter().map(argument).collect::<Option<_>>()?,
+            format: types.float_format(result),
+            width: types.int_width(result),
+            caller: self.caller,
+        })
+    }
+
+    /// The constant for `answer`, if it is of type `ty`: nothing checks the declarations of
+    /// library functions and target intrinsics before they come here.
+    fn answer(&mut self, ty: TypeId, answer: Answer) -> Option<ConstId> {
+        let types = &self.pool.types;
+        match answer {
+            Answer::Float(value) => {
+                (types.float_format(ty) == Some(value.format())).then(|| self.pool.float(ty, value))
+            }
+            Answer::Int(value) => {
+                (types.int_width(ty) == Some(value.width())).then(|| self.pool.int(ty, value))
+            }
+            Answer::Undef => Some(self.pool.undef(ty)),
+        }
+    }
+
+    /// Combines the lanes in order, which is also one of the orders that `reassoc` allows.
+    pub(super) fn float_reduction(
+        &mut self,
+        id: Intrinsic,
+        op: Op<'_, ConstId>,
+    ) -> Option<ConstId> {
+        let step = intrinsic::reduction_step(id)?;
+        let (&vector, start) = op.operands.split_last()?;
+        let lanes = self.lanes(vector)?;
+        let mut values = start.iter().chain(&lanes).map(|&lane| self.pool.as_float(lane));
+        let first = values.next()??;
+        let env = lane::environment(&self.caller, first.format());
+        let result = values.try_fold(first, |result, lane| {
+            env.evaluate([result, lane?], |[a, b], rounding| step(a, b, rounding))
+        })?;
+        self.answer(op.ty, result.into())
+    }
+}

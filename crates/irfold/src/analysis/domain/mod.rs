@@ -15,6 +15,8 @@ mod known_bits;
 mod lattice;
 mod range;
 mod shift;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use facts::IntFacts;
 pub(crate) use float::{FloatFacts, FloatOps, Operands};

@@ -1,6 +1,8 @@
 //! Compares the math library and float arithmetic with MPFR, through Python's `gmpy2`.
 
 mod inputs;
+#[path = "../../../crates/irfold/tests/mpfr/question.rs"]
+mod question;
 
 use std::io::{Seek, Write};
 use std::path::PathBuf;
@@ -9,7 +11,8 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use fastrand::Rng;
-use irfold::{Float, FloatFormat, MathFunction, Rounding};
+use irfold::{FloatFormat, MathFunction, Rounding};
+use question::Question;
 
 /// The operations that IEEE 754 requires, by MPFR's names, and how many operands each takes.
 const ARITHMETIC: [(&str, usize); 8] = [
@@ -59,17 +62,17 @@ pub fn run(args: Args) -> Result<()> {
             // Each function gets inputs of its own, whichever others are checked.
             name.bytes().for_each(|byte| rng = Rng::with_seed(rng.u64(..) ^ u64::from(byte)));
             let cases: Vec<_> =
-                (0..args.count).map(|_| Case::new(&mut rng, name, arity, format)).collect();
+                (0..args.count).map(|_| random_question(&mut rng, name, arity, format)).collect();
             for (case, expected) in cases.iter().zip(ask_mpfr(&cases)?) {
                 let start = Instant::now();
                 let actual = case.answer().context("no result")?;
                 slowest = slowest.max(start.elapsed());
                 if actual != expected {
                     mismatches += 1;
-                    println!("{}: irfold gives {actual}, MPFR {expected}", case.question());
+                    println!("{case}: irfold gives {actual}, MPFR {expected}");
                 }
                 if args.vectors.is_some() {
-                    vectors += &format!("{} = {expected}\n", case.question());
+                    vectors += &format!("{case} = {expected}\n");
                 }
             }
         }
@@ -94,45 +97,20 @@ fn chosen<T>(mut items: Vec<T>, name: fn(&T) -> &str, words: &[String]) -> Vec<T
     items
 }
 
-struct Case {
-    name: &'static str,
-    rounding: Rounding,
-    operands: Vec<Float>,
+fn random_question<'a>(
+    rng: &mut Rng,
+    name: &'a str,
+    arity: usize,
+    format: FloatFormat,
+) -> Question<'a> {
+    let modes = if MathFunction::from_name(name).is_some() { 1 } else { ROUNDINGS.len() };
+    let operands = (0..arity).map(|_| inputs::operand(rng, format)).collect();
+    Question { name, rounding: ROUNDINGS[rng.usize(..modes)], operands }
 }
 
-impl Case {
-    fn new(rng: &mut Rng, name: &'static str, arity: usize, format: FloatFormat) -> Self {
-        let modes = if MathFunction::from_name(name).is_some() { 1 } else { ROUNDINGS.len() };
-        let operands = (0..arity).map(|_| inputs::operand(rng, format)).collect();
-        Self { name, rounding: ROUNDINGS[rng.usize(..modes)], operands }
-    }
-
-    fn question(&self) -> String {
-        let bits: Vec<_> = self.operands.iter().map(|x| format!("{:x}", x.to_bits())).collect();
-        let format = self.operands[0].format().name();
-        format!("{} {format} {:?} {}", self.name, self.rounding, bits.join(" "))
-    }
-
-    fn answer(&self) -> Option<String> {
-        let rounding = self.rounding;
-        let result = match (self.name, &self.operands[..]) {
-            ("add", &[a, b]) => a.add(b, rounding).0,
-            ("sub", &[a, b]) => a.sub(b, rounding).0,
-            ("mul", &[a, b]) => a.mul(b, rounding).0,
-            ("div", &[a, b]) => a.div(b, rounding).0,
-            ("fma", &[a, b, c]) => a.fma(b, c, rounding).0,
-            ("sqrt", &[a]) => a.sqrt(rounding).0,
-            ("fmod", &[a, b]) => a.fmod(b).0,
-            ("remainder", &[a, b]) => a.remainder(b).0,
-            (name, operands) => MathFunction::from_name(name)?.evaluate(operands)?,
-        };
-        Some(if result.is_nan() { "nan".into() } else { format!("{:x}", result.to_bits()) })
-    }
-}
-
-fn ask_mpfr(cases: &[Case]) -> Result<Vec<String>> {
+fn ask_mpfr(cases: &[Question<'_>]) -> Result<Vec<String>> {
     let mut questions = tempfile::tempfile()?;
-    let text: String = cases.iter().map(|case| case.question() + "\n").collect();
+    let text: String = cases.iter().map(|case| format!("{case}\n")).collect();
     questions.write_all(text.as_bytes())?;
     questions.rewind()?;
     let output = Command::new("python3")

@@ -6,6 +6,8 @@ mod double_double;
 mod exact;
 mod format;
 mod scale;
+#[cfg(test)]
+mod tests;
 mod text;
 
 use std::cmp::Ordering;

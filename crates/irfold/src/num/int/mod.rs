@@ -2,6 +2,8 @@
 
 mod arithmetic;
 mod bits;
+#[cfg(test)]
+mod tests;
 mod text;
 
 use std::cmp::Ordering;

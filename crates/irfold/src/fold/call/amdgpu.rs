@@ -14,8 +14,10 @@ impl Folder<'_> {
             [high, low, selectors] if name == "perm" => self.permute_bytes(high, low, selectors),
             [value, _] => {
                 let operation = name.strip_prefix("wave.reduce.")?;
-                let keeps = IDEMPOTENT_REDUCTIONS.iter().any(|stem| is_named(operation, stem));
-                (keeps && (self.pool.as_int(value).is_some() || self.is_undefined(value)))
+                // A sum or a parity depends on how many threads are active, unless it is of zeros.
+                let idempotent = IDEMPOTENT_REDUCTIONS.iter().any(|stem| is_named(operation, stem));
+                let keeps = |number: &Int| idempotent || number.is_zero();
+                (self.pool.as_int(value).is_some_and(keeps) || self.is_undefined(value))
                     .then_some(value)
             }
             [mask] => {

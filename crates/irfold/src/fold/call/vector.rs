@@ -20,6 +20,9 @@ impl Folder<'_> {
                     Some(folder.pool.scalar_int(Int::from_u64(width, at)))
                 })
             }
+            (ActiveLaneMask, &[_, limit]) if self.pool.is_zero(limit) => {
+                self.leading_lanes(op.ty, 0)
+            }
             (ActiveLaneMask, &[base, limit]) => {
                 let (base, limit) = (self.pool.as_int(base)?, self.pool.as_int(limit)?);
                 let active = (base.width() == limit.width())

@@ -120,7 +120,7 @@ impl Random {
             0 | 1 => near,
             2 => near + Int::signed_min(width),
             3 => near + Int::one_bit(width, self.0.u32(..bits)),
-            4 => Int::from_u64(width, self.0.u64(..=bits.into())),
+            4 => Int::from_u64(width, self.0.u32(..=bits).into()),
             _ => {
                 let bytes: Vec<_> = (0..width.bytes()).map(|_| self.0.u8(..)).collect();
                 Int::from_le_bytes(width, &bytes).ashr(if self.0.bool() {

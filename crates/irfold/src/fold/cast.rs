@@ -60,6 +60,10 @@ impl Folder<'_> {
         if from == to {
             return Some(value);
         }
+        // LLVM allows no constant of this type as an argument.
+        if self.pool.types.get(to) == Type::X86Amx {
+            return None;
+        }
         if self.pool.is_poison(value) {
             return Some(self.pool.poison(to));
         }

@@ -1,7 +1,7 @@
 //! Making constant expressions, and folding nested ones.
 
 use super::Folder;
-use crate::ir::{Const, ConstId, Contents, Expr, Flags, InRange, Op, Opcode};
+use crate::ir::{Const, ConstId, Contents, Flags, InRange, Op, Opcode, Type};
 
 /// The kinds of constant expression that folds may make.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -20,7 +20,7 @@ const MAX_WRITTEN_EXPR_WEIGHT: u32 = 512;
 /// The most leaves that a written constant may have.
 const MAX_WRITTEN_WEIGHT: u32 = 1 << 20;
 /// The most elements that a walk visits in one aggregate. No text spells out more.
-const MAX_WALKED_ELEMENTS: u64 = 1 << 26;
+pub(super) const MAX_WALKED_ELEMENTS: u64 = 1 << 26;
 
 impl Folder<'_> {
     /// `op` as an expression, if that is a kind and size that may be made.
@@ -36,7 +36,7 @@ impl Folder<'_> {
                     && (opcode.is_binary() || opcode.is_cast() || opcode.is_compare())
             }
         };
-        if !allowed {
+        if !allowed || self.pool.types.get(op.ty) == Type::X86Amx {
             return None;
         }
         // Like opt, the command keeps no flags on arithmetic that becomes an expression.
@@ -44,9 +44,12 @@ impl Folder<'_> {
             op.opcode == GetElementPtr || self.makes_all_kinds() && op.opcode.is_int_binary();
         let flags = if keeps_flags { op.flags.without(Flags::DISJOINT) } else { Flags::NONE };
         let expr = self.pool.expr(op.with_flags(flags), range);
-        let summary = self.pool.summary(expr);
-        let light = summary.weight <= MAX_WRITTEN_EXPR_WEIGHT || self.makes_all_kinds();
-        (light && summary.depth <= MAX_DEPTH).then_some(expr)
+        (self.is_light(expr) && self.is_shallow(expr)).then_some(expr)
+    }
+
+    /// Whether a constant is small enough for the command to spell, or search, at each use.
+    pub(super) fn is_light(&self, constant: ConstId) -> bool {
+        self.pool.summary(constant).weight <= MAX_WRITTEN_EXPR_WEIGHT || self.makes_all_kinds()
     }
 
     pub(super) fn makes_all_kinds(&self) -> bool {
@@ -150,31 +153,4 @@ impl Folder<'_> {
             _ => constant,
         }
     }
-
-    /// Whether no part of the constant is undef or poison.
-    pub(crate) fn is_well_defined(&self, constant: ConstId) -> bool {
-        let summary = self.pool.summary(constant);
-        if summary.contents.intersects(Contents::UNDEF | Contents::POISON) {
-            return false;
-        }
-        if !summary.contents.contains(Contents::EXPR) {
-            return true;
-        }
-        let defined = |member| self.is_well_defined(member);
-        summary.weight <= MAX_WRITTEN_EXPR_WEIGHT
-            && match self.pool.get(constant) {
-                Const::Expr(expr) => {
-                    never_makes_poison(expr) && expr.operands.iter().copied().all(defined)
-                }
-                Const::Splat(lane) => defined(*lane),
-                _ => self.pool.elements(constant).is_some_and(|mut all| all.all(defined)),
-            }
-    }
-}
-
-fn never_makes_poison(expr: &Expr) -> bool {
-    use Opcode::*;
-    let total = matches!(expr.opcode, Add | Sub | Mul | And | Or | Xor | GetElementPtr)
-        || matches!(expr.opcode, Trunc | ZExt | SExt | PtrToInt | PtrToAddr | IntToPtr | BitCast);
-    total && expr.flags.is_empty() && expr.in_range.is_none()
 }

@@ -107,34 +107,44 @@ impl Folder<'_> {
     fn member_at(&mut self, mut owner: ConstId, mut offset: u64) -> Option<ConstId> {
         while offset != 0 {
             let ty = self.pool.type_of(owner);
-            let index = self.member_index(ty, offset)?;
+            let index =
+                self.member_index(ty, offset).filter(|_| self.pool.types.is_aggregate(ty))?;
             offset -= self.member_offset(ty, index)?;
             owner = self.pool.element(owner, index)?;
         }
         Some(owner)
     }
 
-    /// The last member of a struct or array that starts at or before `offset`.
-    fn member_index(&self, ty: TypeId, offset: u64) -> Option<u64> {
+    /// The bytes from one element to the next, in an array or in a vector with lanes of whole bytes.
+    fn stride(&self, ty: TypeId) -> Option<u64> {
         match self.pool.types.get(ty) {
-            Type::Array { element, .. } => offset.checked_div(self.pool.fixed_size(element)?),
-            _ => {
-                let layout = self.pool.layout_of(ty).filter(|layout| !layout.scalable)?;
-                (layout.offsets.partition_point(|&start| start <= offset) as u64).checked_sub(1)
-            }
+            Type::Array { element, .. } => self.pool.fixed_size(element),
+            Type::Vector { element, .. } => self
+                .pool
+                .layout_of(element)
+                .filter(|lane| lane.bits % 8 == 0)
+                .map(|lane| lane.bits / 8),
+            _ => None,
+        }
+    }
+
+    fn field_offsets(&self, ty: TypeId) -> Option<&[u64]> {
+        self.pool.layout_of(ty).filter(|layout| !layout.scalable).map(|layout| &*layout.offsets)
+    }
+
+    /// The last member that starts at or before `offset`.
+    fn member_index(&self, ty: TypeId, offset: u64) -> Option<u64> {
+        match self.stride(ty) {
+            Some(stride) => offset.checked_div(stride),
+            None => (self.field_offsets(ty)?.partition_point(|&start| start <= offset) as u64)
+                .checked_sub(1),
         }
     }
 
     fn member_offset(&self, ty: TypeId, index: u64) -> Option<u64> {
-        match self.pool.types.get(ty) {
-            Type::Array { element, .. } => self.pool.fixed_size(element)?.checked_mul(index),
-            _ => self
-                .pool
-                .layout_of(ty)
-                .filter(|layout| !layout.scalable)?
-                .offsets
-                .get(index as usize)
-                .copied(),
+        match self.stride(ty) {
+            Some(stride) => stride.checked_mul(index),
+            None => self.field_offsets(ty)?.get(index as usize).copied(),
         }
     }
 
@@ -166,11 +176,7 @@ impl Folder<'_> {
                     return self.fold_cast(cast, value, ty);
                 }
             }
-            let first = match self.pool.types.get(from) {
-                Type::Vector { element, .. } => (size(self, element)?.0 % 8 == 0).then_some(0)?,
-                _ => self.member_index(from, 0)?,
-            };
-            value = self.pool.element(value, first)?;
+            value = self.pool.element(value, self.member_index(from, 0)?)?;
         }
     }
 
@@ -185,7 +191,7 @@ impl Folder<'_> {
         if start >= end || !self.pool.holds(value, Contents::NONZERO | Contents::SYMBOL) {
             return Some(());
         }
-        if !self.pool.types.is_aggregate(ty) {
+        if !self.pool.types.is_aggregate(ty) && self.stride(ty).is_none() {
             // Where the bits of a value that does not fill its bytes lie is not specified.
             let whole = (bits % 8 == 0 && bits <= MAX_BITS).then(|| self.bits(value))??;
             let bytes =

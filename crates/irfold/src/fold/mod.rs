@@ -17,6 +17,7 @@ mod float;
 mod gep;
 mod lanes;
 mod load;
+mod parts;
 mod relation;
 mod select;
 
@@ -25,6 +26,7 @@ use hashbrown::HashMap;
 pub(crate) use address::Offsets;
 pub(crate) use expr::Kinds;
 pub(crate) use gep::gep_offset;
+pub use parts::Relocation;
 
 use crate::ir::{Const, ConstId, Deferred, FunctionAttrs, GlobalId, Op, Opcode, Pool};
 
@@ -102,7 +104,12 @@ impl Folder<'_> {
     fn with_layout(&mut self, op: Op<'_, ConstId>) -> Option<ConstId> {
         let known = match (op.opcode, op.operands) {
             (Opcode::GetElementPtr, _) => {
-                return self.build(op).map(|address| self.evaluate(address));
+                let address = self.build(op)?;
+                return Some(if address == op.operands[0] {
+                    address
+                } else {
+                    self.evaluate(address)
+                });
             }
             (Opcode::And, &[a, b]) => self.masked_address(a, b),
             (Opcode::Sub, &[a, b]) => self.address_difference(a, b),

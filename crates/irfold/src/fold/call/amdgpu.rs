@@ -47,7 +47,7 @@ impl Folder<'_> {
         selectors: ConstId,
     ) -> Option<ConstId> {
         if self.is_undefined(selectors) {
-            return Some(selectors);
+            return Some(self.pool.undef(TypeId::I32));
         }
         let mut bytes = Vec::new();
         for word in [low, high] {

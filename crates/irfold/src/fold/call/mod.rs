@@ -11,7 +11,7 @@ mod vector;
 mod wasm;
 
 use super::{CallSite, Folder};
-use crate::ir::{ConstId, Contents, FunctionFlags, Intrinsic, Op, Opcode};
+use crate::ir::{ConstId, FunctionFlags, Intrinsic, Op, Opcode};
 
 impl Folder<'_> {
     /// The value of a call to an intrinsic or a library function.
@@ -65,8 +65,7 @@ impl Folder<'_> {
         }
         if intrinsic == Intrinsic::IsConstant {
             // Anything else may yet become a constant.
-            let known = !self.pool.holds(op.operands[0], Contents::SYMBOL);
-            return known.then(|| self.pool.bool(op.ty, true));
+            return self.is_manifest(op.operands[0]).then(|| self.pool.bool(op.ty, true));
         }
         self.vector_intrinsic(intrinsic, op)
             .or_else(|| self.reduction(intrinsic, op))

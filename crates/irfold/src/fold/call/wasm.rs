@@ -2,16 +2,19 @@
 
 use super::is_named;
 use crate::fold::Folder;
-use crate::ir::{ConstId, Op, Signedness, TypeId};
+use crate::ir::{ConstId, Contents, Op, Signedness, TypeId};
 use crate::num::{Int, Width};
 
 impl Folder<'_> {
     pub(super) fn wasm_intrinsic(&mut self, name: &str, op: Op<'_, ConstId>) -> Option<ConstId> {
         match *op.operands {
             [vector] if is_named(name, "anytrue") || is_named(name, "alltrue") => {
-                let lanes = self.int_lanes(vector)?;
-                let set = lanes.iter().filter(|lane| !lane.is_zero()).count();
-                let holds = if is_named(name, "anytrue") { set > 0 } else { set == lanes.len() };
+                // An undefined lane counts as set.
+                let lanes =
+                    self.lanes(vector).filter(|_| !self.pool.holds(vector, Contents::SYMBOL))?;
+                let mut set = lanes.iter().map(|&lane| !self.pool.is_zero(lane));
+                let holds =
+                    if is_named(name, "anytrue") { set.any(|set| set) } else { set.all(|set| set) };
                 Some(self.pool.scalar_int(Int::from_u64(Width::I32, holds.into())))
             }
             [a, b] if name == "dot" && self.pool.types.scalar(op.ty) == TypeId::I32 => {

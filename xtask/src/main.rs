@@ -2,8 +2,12 @@
 //!
 //! Each task is one module with an `Args` and a `run`.
 
+mod bench;
+mod conformance;
+mod corpus;
 mod differential;
 mod libm;
+mod programs;
 mod workspace;
 
 use anyhow::Result;
@@ -14,16 +18,22 @@ use clap::Parser;
 enum Task {
     /// Compare random constant operations with opt
     Differential(differential::Args),
+    /// Measure speed, memory and removed instructions against opt
+    Bench(bench::Args),
+    /// Compare the results with opt's, function by function
+    Conformance(conformance::Args),
+    /// Run Lua and SQLite built from simplified IR, and check the output for older LLVM
+    Programs(programs::Args),
     /// Compare the math library and float arithmetic with MPFR
     Libm(libm::Args),
-    /// Build the release binary and print its path
-    Build,
 }
 
 fn main() -> Result<()> {
     match Task::parse() {
         Task::Differential(args) => differential::run(args),
+        Task::Bench(args) => bench::run(args),
+        Task::Conformance(args) => conformance::run(args),
+        Task::Programs(args) => programs::run(args),
         Task::Libm(args) => libm::run(args),
-        Task::Build => workspace::irfold(None).map(|path| println!("{}", path.display())),
     }
 }

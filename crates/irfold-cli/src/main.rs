@@ -1,1 +1,39 @@
-fn main() {}
+//! The `irfold` command.
+
+mod args;
+mod bitcode;
+mod catalogue;
+mod diagnostic;
+mod diff;
+mod explain;
+mod input;
+mod job;
+mod output;
+mod passes;
+mod simplify;
+mod stats;
+mod terminal;
+
+use std::process::ExitCode;
+
+use clap::CommandFactory;
+
+use args::{Cli, Command};
+use diagnostic::Failure;
+
+fn main() -> ExitCode {
+    let cli = Cli::from_env();
+    let result = match cli.command {
+        None => simplify::run(&cli.simplify),
+        Some(Command::Rules { word }) => catalogue::run(word.as_deref()),
+        Some(Command::Completions { shell }) => completions(shell),
+    };
+    result.unwrap_or_else(Failure::report)
+}
+
+fn completions(shell: clap_complete::Shell) -> Result<ExitCode, Failure> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "irfold", &mut script);
+    terminal::print(&String::from_utf8_lossy(&script))?;
+    Ok(ExitCode::SUCCESS)
+}

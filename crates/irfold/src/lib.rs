@@ -7,6 +7,7 @@ mod analysis;
 mod fold;
 mod ir;
 mod num;
+mod run;
 mod simplify;
 mod text;
 
@@ -14,4 +15,5 @@ pub use analysis::{KnownBits, Range};
 pub use irfold_ops::{FloatClass, FloatPredicate, IntPredicate, Signedness};
 pub use num::{DenormalKind, DenormalMode, Exceptions, FloatEnv, FloatStatus, Rounding};
 pub use num::{Float, FloatFormat, Int, MathFunction, Width};
-pub use text::{Error, MAX_MODULE_BYTES};
+pub use run::{Fold, Options, Phase, Report, Rule, RunError, rules, simplify};
+pub use text::{Error, MAX_MODULE_BYTES, SourceLocation};

@@ -5,7 +5,9 @@ mod limits;
 mod print;
 mod read;
 mod source;
+mod source_location;
 mod spans;
+mod splice;
 
 pub use error::Error;
 pub use limits::MAX_MODULE_BYTES;
@@ -13,4 +15,6 @@ use limits::MAX_NESTING;
 pub(crate) use print::*;
 pub(crate) use read::*;
 pub(crate) use source::decode;
+pub use source_location::SourceLocation;
 pub(crate) use spans::*;
+pub(crate) use splice::*;

@@ -36,7 +36,7 @@ impl<'a> Ident<'a> {
 }
 
 /// Reads `\\` and `\XX`. Any other backslash stands for itself.
-pub(super) fn unescape(raw: &[u8]) -> Cow<'_, [u8]> {
+pub(in crate::text) fn unescape(raw: &[u8]) -> Cow<'_, [u8]> {
     if memchr::memchr(b'\\', raw).is_none() {
         return raw.into();
     }

@@ -1,0 +1,221 @@
+//! The command line.
+
+use std::ffi::OsString;
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use clap::error::ErrorKind;
+use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum, ValueHint};
+use irfold::Options;
+
+use crate::passes::Passes;
+
+const EXAMPLES: &str = "\
+Examples:
+  irfold in.ll -o out.ll                 Simplify a module
+  irfold -S -passes=instsimplify <in.ll  The same, as opt spells it
+  irfold --diff --keep-numbers in.ll     Show what would change
+  irfold --explain in.ll -o out.ll       Say why
+  irfold build/ --out-dir simplified/    Simplify every module in a folder
+  irfold eval 'add nsw i8 127, 1'        Fold one instruction
+
+Long options also work with one dash, as in opt. NO_COLOR turns colour off.
+Exit status: 0 on success; 1 for bad input, a failed read or write, or a refuted fold; 2 for a
+wrong command line.";
+
+/// Simplifies LLVM IR, as `opt -passes=instsimplify` does
+#[derive(Parser)]
+#[command(name = "irfold", version, after_help = EXAMPLES, args_conflicts_with_subcommands = true)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub simplify: Simplify,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// List the rules, or those that mention a word
+    Rules {
+        /// Looked for in each rule's name, topic, text and description, in either case
+        word: Option<String>,
+    },
+    /// Print a script that completes irfold's options in a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Args)]
+pub struct Simplify {
+    /// Modules (.ll or bitcode) or folders of them [default: standard input]
+    #[arg(value_name = "INPUT", value_hint = ValueHint::AnyPath)]
+    pub inputs: Vec<PathBuf>,
+
+    /// Write to FILE, as bitcode if it is named *.bc [default: standard output]
+    #[arg(short, long, value_name = "FILE", help_heading = "Output")]
+    #[arg(conflicts_with = "out_dir")]
+    pub output: Option<PathBuf>,
+    /// Write each module to DIR, under its own name
+    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath, help_heading = "Output")]
+    pub out_dir: Option<PathBuf>,
+    /// Write no module
+    #[arg(long, help_heading = "Output")]
+    pub disable_output: bool,
+    /// Write text, even to a file named *.bc
+    #[arg(short = 'S', help_heading = "Output")]
+    pub text: bool,
+    /// Leave gaps in the numbers of unnamed values (LLVM 14 and 15 reject them)
+    #[arg(long, help_heading = "Output")]
+    pub keep_numbers: bool,
+
+    /// Show each fold and its rule, on standard output if the module does not go there
+    #[arg(long, value_name = "FORMAT", help_heading = "Reports")]
+    #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "text")]
+    pub explain: Option<Format>,
+    /// Show a diff on standard output, in place of the module
+    #[arg(long, help_heading = "Reports")]
+    pub diff: bool,
+    /// Show counts by rule and time by phase, on standard error
+    #[arg(long, help_heading = "Reports")]
+    pub stats: bool,
+
+    /// `instsimplify`, or `verify` to read and write only
+    #[arg(short, long, value_name = "PASSES", help_heading = "Folding")]
+    passes: Vec<Passes>,
+    #[arg(long, hide = true)]
+    instsimplify: bool,
+    /// Simplify only this function; may be repeated
+    #[arg(long, value_name = "NAME", help_heading = "Folding")]
+    function: Vec<String>,
+    /// Turn off rules, as `irfold rules` names them
+    #[arg(long, value_name = "NAME", value_delimiter = ',', help_heading = "Folding")]
+    #[arg(value_parser = rule_name)]
+    disable_rule: Vec<String>,
+    /// Stop after N folds in each module
+    #[arg(long, value_name = "N", help_heading = "Folding")]
+    fuel: Option<u64>,
+    #[command(flatten)]
+    target: Target,
+
+    /// Use at most N threads [default: one for each processor]
+    #[arg(short, long, value_name = "N", help_heading = "Running")]
+    jobs: Option<NonZeroUsize>,
+    /// Copy a function that cannot be read, with a warning
+    #[arg(long, help_heading = "Running")]
+    keep_going: bool,
+    /// Where llvm-dis and llvm-as are, for bitcode [default: on PATH]
+    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath, help_heading = "Running")]
+    pub llvm_bin: Option<PathBuf>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Target")]
+pub struct Target {
+    /// Set the target triple
+    #[arg(long, value_name = "TRIPLE")]
+    mtriple: Option<String>,
+    /// Set the data layout
+    #[arg(long, value_name = "LAYOUT")]
+    data_layout: Option<String>,
+    /// Treat this library function as unknown; may be repeated
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    disable_builtin: Vec<String>,
+    /// Treat every library function as unknown
+    #[arg(long)]
+    disable_simplify_libcalls: bool,
+    /// Do not evaluate calls on floats
+    #[arg(long)]
+    disable_fp_call_folding: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Format {
+    Text,
+    /// JSON Lines
+    Json,
+}
+
+fn rule_name(name: &str) -> Result<String, &'static str> {
+    let is_known = irfold::rules().any(|rule| rule.name() == name);
+    is_known.then(|| name.to_owned()).ok_or("no rule has this name; `irfold rules` lists them")
+}
+
+impl Target {
+    pub fn options(&self) -> Options {
+        let mut options = Options::new()
+            .disable_library_calls(self.disable_simplify_libcalls)
+            .disable_float_calls(self.disable_fp_call_folding);
+        options = self.mtriple.iter().fold(options, Options::triple);
+        options = self.data_layout.iter().fold(options, Options::data_layout);
+        self.disable_builtin.iter().fold(options, Options::disable_builtin)
+    }
+}
+
+impl Simplify {
+    pub fn options(&self) -> Options {
+        let check_only = !self.instsimplify
+            && !self.passes.is_empty()
+            && self.passes.iter().all(|passes| !passes.simplifies);
+        let mut options = (self.target.options())
+            .threads(self.jobs.map_or(0, usize::from))
+            .check_only(check_only)
+            .keep_numbers(self.keep_numbers)
+            .keep_going(self.keep_going)
+            .explain(self.explain.is_some())
+            .measure(self.stats);
+        options = self.fuel.into_iter().fold(options, Options::fuel);
+        options = self.disable_rule.iter().fold(options, Options::disable_rule);
+        let names = self.function.iter().map(|name| name.strip_prefix('@').unwrap_or(name));
+        names.fold(options, Options::function)
+    }
+
+    pub fn jobs(&self) -> usize {
+        self.jobs.or_else(|| std::thread::available_parallelism().ok()).map_or(1, usize::from)
+    }
+}
+
+impl Cli {
+    /// Reads the process's arguments, or exits with help or an error.
+    pub fn from_env() -> Self {
+        let mut command = Self::command().args_override_self(true);
+        let mut arguments: Vec<_> = std::env::args_os().collect();
+        let takes_dashes = |first: &OsString| command.find_subcommand(first).is_some();
+        let in_subcommand = arguments.get(1).is_some_and(takes_dashes);
+        for argument in arguments.iter_mut().skip(1).take_while(|argument| *argument != "--") {
+            match respell(&command, argument) {
+                Ok(respelled) => *argument = respelled,
+                Err(_) if in_subcommand => {}
+                Err(message) => command.error(ErrorKind::UnknownArgument, message).exit(),
+            }
+        }
+        let matches = command.get_matches_from(arguments);
+        Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())
+    }
+}
+
+/// Turns opt's spelling of an option into clap's.
+fn respell(command: &clap::Command, argument: &OsString) -> Result<OsString, String> {
+    let text = argument.to_string_lossy();
+    let Some(option) = text.strip_prefix('-').filter(|rest| !rest.starts_with('-')) else {
+        return Ok(argument.clone());
+    };
+    let name = option.split('=').next().unwrap_or(option);
+    let is_long = matches!(name, "help" | "version")
+        || command.get_arguments().any(|known| known.get_long() == Some(name));
+    if name == "verify" {
+        Ok("--passes=verify".into())
+    } else if is_long {
+        let mut long = OsString::from("-");
+        long.push(argument);
+        Ok(long)
+    } else if name.len() <= 1 || name.strip_prefix('j').is_some_and(|n| n.parse::<usize>().is_ok())
+    {
+        Ok(argument.clone())
+    } else {
+        Err(format!("unknown option or pass '{text}': irfold runs only instsimplify and verify"))
+    }
+}
+
+/// Exits as clap does for a wrong command line.
+pub fn usage_error(message: impl std::fmt::Display) -> ! {
+    Cli::command().error(ErrorKind::ArgumentConflict, message).exit()
+}

@@ -1,0 +1,84 @@
+//! Reads a module's bytes.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::ops::Deref;
+use std::path::Path;
+
+use irfold::MAX_MODULE_BYTES;
+use memmap2::{Mmap, MmapOptions};
+
+use crate::bitcode;
+use crate::diagnostic::Failure;
+
+/// Below this, a copy costs less than a mapping.
+const MAP_FROM: u64 = 64 << 10;
+
+pub enum Input {
+    Mapped(Mmap),
+    Owned(Vec<u8>),
+}
+
+impl Deref for Input {
+    type Target = [u8];
+
+    fn deref(&self) -> &[u8] {
+        match self {
+            Self::Mapped(map) => map,
+            Self::Owned(bytes) => bytes,
+        }
+    }
+}
+
+/// Whether `path` stands for standard input or output.
+pub fn is_dash(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
+
+/// What messages call the input at `path`.
+pub fn name(path: &Path) -> String {
+    if is_dash(path) { "<stdin>".to_owned() } else { path.display().to_string() }
+}
+
+/// The text of the module at `path`, disassembled if it is bitcode.
+pub fn read(path: &Path, llvm_bin: Option<&Path>) -> Result<Input, Failure> {
+    let bytes = if is_dash(path) { copy(io::stdin().lock(), 0) } else { open(path) };
+    let text = bytes.and_then(|bytes| {
+        if bitcode::is_bitcode(&bytes) {
+            bitcode::disassemble(&bytes, llvm_bin).map(Input::Owned)
+        } else {
+            Ok(bytes)
+        }
+    });
+    text.map_err(|error| Failure::new(format_args!("cannot read {}: {error}", name(path))))
+}
+
+fn open(path: &Path) -> io::Result<Input> {
+    let file = File::open(path)?;
+    let len = file.metadata()?.len();
+    check_size(len)?;
+    // SAFETY: the mapping is only read, and irfold replaces a file without writing to it. If
+    // another program cuts the file short during the run, irfold dies of SIGBUS, as opt does.
+    let map = || unsafe { MmapOptions::new().populate().map(&file) }.ok();
+    match (len >= MAP_FROM).then(map).flatten() {
+        Some(map) => Ok(Input::Mapped(map)),
+        None => copy(&file, len),
+    }
+}
+
+fn copy(source: impl Read, expected: u64) -> io::Result<Input> {
+    let mut bytes = Vec::new();
+    bytes.try_reserve(expected as usize)?;
+    source.take(MAX_MODULE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    check_size(bytes.len() as u64).map(|()| Input::Owned(bytes))
+}
+
+fn check_size(len: u64) -> io::Result<()> {
+    if len > MAX_MODULE_BYTES as u64 {
+        return Err(io::Error::other(format!(
+            "it is over the limit of {} MiB",
+            MAX_MODULE_BYTES >> 20
+        )));
+    }
+    Ok(())
+}

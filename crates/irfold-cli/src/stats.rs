@@ -1,0 +1,74 @@
+//! `--stats`: totals over the modules of a run.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::fmt;
+use std::time::{Duration, Instant};
+
+use irfold::{Phase, Report};
+
+use crate::terminal::STRONG;
+
+pub struct Stats {
+    started: Instant,
+    functions: usize,
+    changed_functions: usize,
+    instructions: usize,
+    removed_instructions: usize,
+    rules: BTreeMap<String, usize>,
+    times: [Duration; Phase::ALL.len()],
+}
+
+impl Stats {
+    pub fn start() -> Self {
+        Self {
+            started: Instant::now(),
+            functions: 0,
+            changed_functions: 0,
+            instructions: 0,
+            removed_instructions: 0,
+            rules: BTreeMap::new(),
+            times: Default::default(),
+        }
+    }
+
+    pub fn add(&mut self, report: &Report) {
+        self.functions += report.functions();
+        self.changed_functions += report.changed_functions();
+        self.instructions += report.instructions();
+        self.removed_instructions += report.removed_instructions();
+        for (rule, count) in report.rule_counts() {
+            *self.rules.entry(rule.to_owned()).or_default() += count;
+        }
+        for (total, &phase) in self.times.iter_mut().zip(Phase::ALL) {
+            *total += report.time(phase);
+        }
+    }
+}
+
+impl fmt::Display for Stats {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "{STRONG}Totals{STRONG:#}")?;
+        writeln!(f, "{:>10}  functions changed, of {}", self.changed_functions, self.functions)?;
+        writeln!(
+            f,
+            "{:>10}  instructions removed, of {}",
+            self.removed_instructions, self.instructions
+        )?;
+        writeln!(f, "{:>10}  folds", self.rules.values().sum::<usize>())?;
+
+        writeln!(f, "{STRONG}Folds by rule{STRONG:#}")?;
+        let mut rules: Vec<_> = self.rules.iter().collect();
+        rules.sort_by_key(|&(_, count)| Reverse(count));
+        for (rule, count) in rules {
+            writeln!(f, "{count:>10}  {rule}")?;
+        }
+
+        writeln!(f, "{STRONG}Milliseconds by phase, summed over threads{STRONG:#}")?;
+        let phases = Phase::ALL.iter().map(|phase| phase.name()).zip(self.times);
+        for (name, time) in phases.chain([("elapsed", self.started.elapsed())]) {
+            writeln!(f, "{:>10.2}  {name}", time.as_secs_f64() * 1e3)?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,93 @@
+//! Describes folds in terms of the input's text.
+
+use crate::Rule;
+use crate::ir::ValueKind;
+use crate::text::{Name, Printer, Simplified, SourceLocation};
+
+/// One instruction that was replaced, and why.
+#[derive(Clone, Debug)]
+pub struct Fold {
+    function: String,
+    offset: usize,
+    line: usize,
+    instruction: String,
+    ty: String,
+    replacement: String,
+    rule: Rule,
+    source: Option<SourceLocation>,
+}
+
+impl Fold {
+    pub(super) fn new(simplified: Simplified<'_>, fold: &crate::simplify::Fold) -> Self {
+        let Simplified { index, pool, function, spans, .. } = simplified;
+        let span = spans.insts[fold.inst].span.range();
+        let instruction = String::from_utf8_lossy(&index.text[span.clone()]).into_owned();
+        let replacement = Printer::to_string(pool, |printer| match fold.replacement.kind() {
+            ValueKind::Const(id) => printer.constant(id),
+            ValueKind::Inst(inst) => {
+                printer.out.push("%");
+                match spans.insts[inst].name {
+                    Name::Text(name) => printer.out.push(&index.text[name.range()]),
+                    Name::Number(number) => printer.out.number(number),
+                    Name::None => {}
+                }
+            }
+        });
+        Self {
+            function: String::from_utf8_lossy(&pool.global(function.global()).name).into_owned(),
+            offset: span.start,
+            line: 0,
+            source: SourceLocation::of(index, spans.insts[fold.inst].span),
+            instruction,
+            ty: pool.type_text(function[fold.inst].ty),
+            replacement,
+            rule: Rule(fold.reason),
+        }
+    }
+
+    /// The name of the function, without its `@`.
+    pub fn function(&self) -> &str {
+        &self.function
+    }
+
+    /// The line of the input on which the instruction starts, from 1.
+    pub fn line(&self) -> usize {
+        self.line
+    }
+
+    /// The instruction as the input spells it. Earlier folds may have replaced its operands.
+    pub fn instruction(&self) -> &str {
+        &self.instruction
+    }
+
+    /// The type of the instruction's result.
+    pub fn ty(&self) -> &str {
+        &self.ty
+    }
+
+    /// The value that took its place, such as `7` or `%x`. Names are those of the input.
+    pub fn replacement(&self) -> &str {
+        &self.replacement
+    }
+
+    /// The rule that made the fold.
+    pub fn rule(&self) -> Rule {
+        self.rule
+    }
+
+    /// Where the instruction came from, if it has debug info.
+    pub fn source(&self) -> Option<&SourceLocation> {
+        self.source.as_ref()
+    }
+}
+
+/// Gives each fold its line, in one pass over `text`.
+pub(super) fn number_lines(folds: &mut [Fold], text: &[u8]) {
+    let mut in_text_order: Vec<_> = folds.iter_mut().collect();
+    in_text_order.sort_by_key(|fold| fold.offset);
+    let (mut at, mut line) = (0, 1);
+    for fold in in_text_order {
+        line += memchr::memchr_iter(b'\n', &text[at..fold.offset]).count();
+        (at, fold.line) = (fold.offset, line);
+    }
+}

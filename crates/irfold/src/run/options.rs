@@ -1,0 +1,147 @@
+//! The settings of a run.
+
+use super::RunError;
+use crate::fold::LibraryOptions;
+use crate::ir::Pool;
+use crate::simplify::Settings;
+use crate::text::{Index, Numbering, Target};
+
+/// How to simplify a module's text.
+///
+/// ```
+/// let input = b"define i8 @f() {\n  %x = add i8 1, 2\n  ret i8 %x\n}\n";
+/// let mut output = Vec::new();
+/// let report = irfold::Options::new().threads(1).explain(true).run(input, &mut output)?;
+/// assert_eq!(output, b"define i8 @f() {\n  ret i8 3\n}\n");
+/// assert_eq!(report.folds()[0].replacement(), "3");
+/// # Ok::<(), irfold::RunError>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Options {
+    pub(super) threads: usize,
+    pub(super) check_only: bool,
+    pub(super) numbering: Numbering,
+    pub(super) keep_going: bool,
+    functions: Vec<String>,
+    pub(super) fuel: Option<u64>,
+    pub(super) explain: bool,
+    pub(super) measure: bool,
+    triple: Option<String>,
+    data_layout: Option<String>,
+    disabled_rules: Vec<String>,
+    library: LibraryOptions,
+}
+
+impl Options {
+    /// Every fold, on every function, with a thread for each processor.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Uses at most this many threads to simplify; 0 means one for each processor. The output does
+    /// not depend on it. A small module is always handled on the calling thread.
+    pub fn threads(self, threads: usize) -> Self {
+        Self { threads, ..self }
+    }
+
+    /// Reads and checks the module, and folds nothing: `opt`'s `-passes=verify`.
+    pub fn check_only(self, check_only: bool) -> Self {
+        Self { check_only, ..self }
+    }
+
+    /// Leaves gaps in the numbers of unnamed values, for a small diff. LLVM 14 and 15 reject gaps.
+    pub fn keep_numbers(self, keep: bool) -> Self {
+        Self { numbering: if keep { Numbering::Kept } else { Numbering::Consecutive }, ..self }
+    }
+
+    /// Copies a function whose body cannot be read, and lists its error in
+    /// [`Report::skipped`](super::Report::skipped).
+    pub fn keep_going(self, keep_going: bool) -> Self {
+        Self { keep_going, ..self }
+    }
+
+    /// Sets the module's target triple, in the output too.
+    pub fn triple(self, triple: impl Into<String>) -> Self {
+        Self { triple: Some(triple.into()), ..self }
+    }
+
+    /// Sets the module's data layout, in the output too.
+    pub fn data_layout(self, layout: impl Into<String>) -> Self {
+        Self { data_layout: Some(layout.into()), ..self }
+    }
+
+    /// Limits the run to the function of this name, without its `@`, and to others named by more
+    /// calls. The rest are copied unread.
+    pub fn function(mut self, name: impl Into<String>) -> Self {
+        self.functions.push(name.into());
+        self
+    }
+
+    /// Turns off one of [`rules`](crate::rules).
+    pub fn disable_rule(mut self, name: impl Into<String>) -> Self {
+        self.disabled_rules.push(name.into());
+        self
+    }
+
+    /// Stops folding after this many folds, counted through the module on one thread.
+    pub fn fuel(self, folds: u64) -> Self {
+        Self { fuel: Some(folds), ..self }
+    }
+
+    /// Treats the library function of this name as unknown: `-disable-builtin`.
+    pub fn disable_builtin(mut self, name: impl Into<String>) -> Self {
+        self.library.disabled_builtins.push(name.into());
+        self
+    }
+
+    /// Treats every library function as unknown: `-disable-simplify-libcalls`.
+    pub fn disable_library_calls(mut self, disable: bool) -> Self {
+        self.library.disable_library_calls = disable;
+        self
+    }
+
+    /// Does not evaluate calls on floats, intrinsics included: `-disable-fp-call-folding`.
+    pub fn disable_float_calls(mut self, disable: bool) -> Self {
+        self.library.disable_float_calls = disable;
+        self
+    }
+
+    /// Describes each fold in [`Report::folds`](super::Report::folds).
+    pub fn explain(self, explain: bool) -> Self {
+        Self { explain, ..self }
+    }
+
+    /// Fills in [`Report::rule_counts`](super::Report::rule_counts) and
+    /// [`Report::time`](super::Report::time).
+    pub fn measure(self, measure: bool) -> Self {
+        Self { measure, ..self }
+    }
+
+    pub(super) fn selects(&self, function: &[u8]) -> bool {
+        self.functions.is_empty() || self.functions.iter().any(|name| name.as_bytes() == function)
+    }
+
+    pub(super) fn missing_functions(&self, index: &Index<'_>, pool: &Pool) -> Vec<String> {
+        let defined =
+            || index.definitions.iter().map(|definition| &*pool.global(definition.global).name);
+        let is_missing = |name: &&String| defined().all(|function| function != name.as_bytes());
+        self.functions.iter().filter(is_missing).cloned().collect()
+    }
+
+    pub(super) fn target(&self) -> Target<'_> {
+        Target { triple: self.triple.as_deref(), data_layout: self.data_layout.as_deref() }
+    }
+
+    pub(super) fn settings(&self) -> Result<Settings, RunError> {
+        let is_known = |name: &&String| crate::rules().any(|rule| rule.name() == *name);
+        if let Some(unknown) = self.disabled_rules.iter().find(|name| !is_known(name)) {
+            return Err(RunError::UnknownRule(unknown.clone()));
+        }
+        Ok(Settings {
+            library: self.library.clone(),
+            disabled_rules: self.disabled_rules.clone(),
+            fuel: self.fuel,
+        })
+    }
+}

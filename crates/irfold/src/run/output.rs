@@ -1,0 +1,164 @@
+//! Writes the batches in the order of the text, with the edits that cross functions.
+
+use std::io::{self, Write};
+use std::ops::Range;
+
+use hashbrown::HashMap;
+
+use super::batch::Plan;
+use super::explain::number_lines;
+use super::report::Stopwatch;
+use super::worker::{Done, Spare};
+use super::{Options, Phase, Report, RunError};
+use crate::ir::GlobalId;
+use crate::text::{BlockNumbers, Cursor, Error, Index, Span, Text};
+
+pub(super) struct Output<'a> {
+    options: &'a Options,
+    index: &'a Index<'a>,
+    plan: &'a Plan,
+    spare: &'a Spare,
+    sink: &'a mut dyn Write,
+    report: Report,
+    /// The results that have arrived and are not written yet.
+    ready: Vec<Option<Result<Done, Error>>>,
+    written: usize,
+    /// How many results must still arrive before anything can be written.
+    awaited: usize,
+    changed: bool,
+    block_numbers: HashMap<GlobalId, BlockNumbers>,
+}
+
+impl<'a> Output<'a> {
+    pub(super) fn new(
+        options: &'a Options,
+        index: &'a Index<'a>,
+        plan: &'a Plan,
+        spare: &'a Spare,
+        sink: &'a mut dyn Write,
+        report: Report,
+    ) -> Self {
+        Self {
+            options,
+            index,
+            plan,
+            spare,
+            sink,
+            report,
+            ready: plan.batches.iter().map(|_| None).collect(),
+            written: 0,
+            awaited: plan.batches.iter().filter(|batch| batch.is_awaited).count(),
+            changed: false,
+            block_numbers: HashMap::new(),
+        }
+    }
+
+    /// Takes the result of one batch, and writes all that no other result holds up. An error in
+    /// the input waits its turn too, so that the one reported is the first.
+    pub(super) fn accept(
+        &mut self,
+        batch: usize,
+        mut result: Result<Done, Error>,
+    ) -> Result<(), RunError> {
+        if let Ok(done) = &mut result {
+            self.changed |= done.text.is_some();
+            self.block_numbers.extend(done.block_numbers.drain(..));
+        }
+        self.awaited -= usize::from(self.plan.batches[batch].is_awaited);
+        self.ready[batch] = Some(result);
+
+        let mut stopwatch = Stopwatch::start(self.options);
+        while self.awaited == 0
+            && let Some(result) = self.ready.get_mut(self.written).and_then(Option::take)
+        {
+            let Done { text, report, .. } = result?;
+            self.write(self.plan.batches[self.written].text.clone(), text)
+                .map_err(RunError::Output)?;
+            self.report.absorb(report);
+            self.written += 1;
+        }
+        stopwatch.lap(Phase::Write, &mut self.report);
+        Ok(())
+    }
+
+    pub(super) fn finish(mut self) -> Result<Report, RunError> {
+        self.sink.flush().map_err(RunError::Output)?;
+        number_lines(&mut self.report.folds, self.index.text);
+        Ok(self.report)
+    }
+
+    fn write(&mut self, source: Range<usize>, text: Option<Text>) -> io::Result<()> {
+        if source.start == 0 {
+            self.add_target_lines()?;
+        }
+        let Some(text) = text.or_else(|| self.edited(source.clone())) else {
+            return self.sink.write_all(&self.index.text[source]);
+        };
+        let bytes = self.with_block_numbers(text);
+        self.sink.write_all(&bytes)?;
+        if let Ok(mut spare) = self.spare.lock() {
+            spare.push(bytes);
+        }
+        Ok(())
+    }
+
+    /// What the options set of the target: the keyword, the value, and where the text has its own.
+    fn overrides(&self) -> impl Iterator<Item = (&'static str, &'a str, Option<Span>)> + use<'a> {
+        let target = self.options.target();
+        let (layout, triple) = (self.index.layout_span, self.index.triple_span);
+        [("datalayout", target.data_layout, layout), ("triple", target.triple, triple)]
+            .into_iter()
+            .filter_map(|(keyword, value, span)| Some((keyword, value?, span)))
+    }
+
+    fn add_target_lines(&mut self) -> io::Result<()> {
+        let mut text = Text::default();
+        for (keyword, value, _) in self.overrides().filter(|(.., span)| span.is_none()) {
+            let first_line = self.index.text.split(|&byte| byte == b'\n').next();
+            text.show(format_args!("target {keyword} = "));
+            text.string(value.as_bytes());
+            text.push(if first_line.is_some_and(|line| line.ends_with(b"\r")) {
+                "\r\n"
+            } else {
+                "\n"
+            });
+        }
+        self.sink.write_all(&text.bytes)
+    }
+
+    /// The text of a batch in which no function changed, if it needs edits all the same.
+    fn edited(&self, source: Range<usize>) -> Option<Text> {
+        let mut targets: Vec<_> =
+            self.overrides().filter_map(|(_, value, span)| Some((span?, value))).collect();
+        targets.retain(|(span, _)| source.contains(&span.range().start));
+        targets.sort_by_key(|(span, _)| span.start);
+        let mut cursor = Cursor::new(self.index, source.start, Vec::new());
+        if !self.changed {
+            cursor.keep_use_list_orders();
+        }
+        if targets.is_empty() && !cursor.has_stop_before(source.end) {
+            return None;
+        }
+        for (span, value) in targets {
+            cursor.replace(span, |out| out.string(value.as_bytes()));
+        }
+        Some(cursor.finish(source.end))
+    }
+
+    fn with_block_numbers(&self, text: Text) -> Vec<u8> {
+        if text.numbered_blocks.is_empty() {
+            return text.bytes;
+        }
+        let (mut renumbered, mut at) = (Text::default(), 0);
+        for block in text.numbered_blocks {
+            let numbers = self.block_numbers.get(&block.function);
+            if let Some(number) = numbers.and_then(|numbers| numbers.get(block.number)) {
+                renumbered.push(&text.bytes[at..block.range.start]);
+                renumbered.show(format_args!("%{number}"));
+                at = block.range.end;
+            }
+        }
+        renumbered.push(&text.bytes[at..]);
+        renumbered.bytes
+    }
+}

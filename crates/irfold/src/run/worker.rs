@@ -1,0 +1,109 @@
+//! Parses, simplifies and splices the functions of a batch.
+
+use std::sync::Mutex;
+
+use super::batch::Batch;
+use super::report::Stopwatch;
+use super::{Fold, Options, Phase, Report};
+use crate::ir::{GlobalId, Pool};
+use crate::simplify::{Settings, Simplifier};
+use crate::text::{BlockNumbers, BodyReader, Cursor, Error, Index, Simplified, Splicer, Text};
+
+/// Buffers that have been written out. Using them again saves a page fault for each page.
+pub(super) type Spare = Mutex<Vec<Vec<u8>>>;
+
+/// The result of a batch.
+#[derive(Default)]
+pub(super) struct Done {
+    /// `None` if nothing changed.
+    pub(super) text: Option<Text>,
+    /// For each function that changed, if the batch is awaited.
+    pub(super) block_numbers: Vec<(GlobalId, BlockNumbers)>,
+    pub(super) report: Report,
+}
+
+/// What one thread keeps from function to function.
+pub(super) struct Worker<'a> {
+    options: &'a Options,
+    settings: Settings,
+    index: &'a Index<'a>,
+    pool: Pool,
+    reader: BodyReader<'a>,
+    simplifier: Simplifier,
+    splicer: Splicer,
+    spare: &'a Spare,
+}
+
+impl<'a> Worker<'a> {
+    pub(super) fn new(
+        options: &'a Options,
+        settings: Settings,
+        index: &'a Index<'a>,
+        pool: Pool,
+        spare: &'a Spare,
+    ) -> Self {
+        let (reader, simplifier, splicer) =
+            (BodyReader::new(index), Simplifier::default(), Splicer::default());
+        Self { options, settings, index, pool, reader, simplifier, splicer, spare }
+    }
+
+    pub(super) fn run(&mut self, batch: &Batch) -> Result<Done, Error> {
+        let Self { options, settings, index, pool, reader, simplifier, splicer, spare } = self;
+        let Done { mut block_numbers, mut report, .. } = Done::default();
+        let mut stopwatch = Stopwatch::start(options);
+        let mut cursor = None;
+        for definition in &index.definitions[batch.definitions.clone()] {
+            if !options.selects(&pool.global(definition.global).name) {
+                continue;
+            }
+            let (function, spans) = match reader.read(pool, definition) {
+                Ok(body) => body,
+                Err(error) if options.keep_going => {
+                    report.skipped.push(error);
+                    continue;
+                }
+                Err(error) => return Err(error),
+            };
+            report.functions += 1;
+            report.instructions += function.len() - function.params().len();
+            stopwatch.lap(Phase::Parse, &mut report);
+            if options.check_only {
+                continue;
+            }
+
+            simplifier.run(pool, *index, function, settings);
+            let changes = simplifier.changes();
+            stopwatch.lap(Phase::Simplify, &mut report);
+            if changes.is_empty() {
+                continue;
+            }
+
+            let simplified = Simplified { index, pool, function, spans, changes };
+            let cursor = cursor
+                .get_or_insert_with(|| Cursor::new(index, batch.text.start, buffer(spare, batch)));
+            report.removed_instructions += splicer.splice(simplified, options.numbering, cursor);
+            report.changed_functions += 1;
+            if batch.is_awaited {
+                block_numbers.push((definition.global, splicer.block_numbers(spans)));
+            }
+            for fold in simplifier.folds() {
+                settings.fuel = settings.fuel.map(|fuel| fuel.saturating_sub(1));
+                if options.measure {
+                    *report.rule_counts.entry(fold.reason.name).or_default() += 1;
+                }
+                if options.explain {
+                    report.folds.push(Fold::new(simplified, fold));
+                }
+            }
+            stopwatch.lap(Phase::Splice, &mut report);
+        }
+        Ok(Done { text: cursor.map(|cursor| cursor.finish(batch.text.end)), block_numbers, report })
+    }
+}
+
+fn buffer(spare: &Spare, batch: &Batch) -> Vec<u8> {
+    let mut buffer = spare.lock().ok().and_then(|mut spare| spare.pop()).unwrap_or_default();
+    buffer.clear();
+    buffer.reserve(batch.text.len());
+    buffer
+}

@@ -1,0 +1,158 @@
+//! Copies a stretch of the input, with edits made in the order of the text.
+
+use crate::text::{BlockAddress, Index, Span, Text, is_name_byte};
+
+/// The column at which LLVM starts a label's comment.
+const COMMENT_COLUMN: usize = 50;
+
+/// It stops to note each `blockaddress`, and to leave out each `uselistorder`: any change makes
+/// them all stale, since one may list the uses of a global.
+pub(crate) struct Cursor<'a> {
+    text: &'a [u8],
+    /// All before this has been dealt with.
+    at: usize,
+    block_addresses: &'a [BlockAddress],
+    use_list_orders: &'a [Span],
+    /// Where the first of either list starts.
+    next_stop: usize,
+    out: Text,
+}
+
+impl<'a> Cursor<'a> {
+    pub(crate) fn new(index: &'a Index<'a>, at: usize, buffer: Vec<u8>) -> Self {
+        let (addresses, orders) = (&index.block_addresses, &index.use_list_orders);
+        let is_before = |span: &Span| (span.start as usize) < at;
+        Self {
+            text: index.text,
+            at,
+            block_addresses: &addresses[addresses.partition_point(|site| is_before(&site.span))..],
+            use_list_orders: &orders[orders.partition_point(is_before)..],
+            next_stop: 0,
+            out: Text { bytes: buffer, ..Text::default() },
+        }
+    }
+
+    /// For a module in which no function changed.
+    pub(crate) fn keep_use_list_orders(&mut self) {
+        self.use_list_orders = &[];
+    }
+
+    /// Whether copying as far as `end` does more than copy.
+    pub(crate) fn has_stop_before(&self, end: usize) -> bool {
+        let address = self.block_addresses.first().map(|site| &site.span);
+        self.use_list_orders.first().into_iter().chain(address).any(|span| span.range().start < end)
+    }
+
+    pub(crate) fn finish(mut self, end: usize) -> Text {
+        self.copy_to(end);
+        self.out
+    }
+
+    #[inline]
+    pub(super) fn is_past(&self, span: Span) -> bool {
+        self.at > span.start as usize
+    }
+
+    #[inline]
+    fn copy_to(&mut self, end: usize) {
+        if self.next_stop < end {
+            self.visit_stops(end);
+        }
+        self.copy_plainly(end);
+    }
+
+    #[inline]
+    fn copy_plainly(&mut self, end: usize) {
+        if end > self.at {
+            self.out.push(&self.text[self.at..end]);
+            self.at = end;
+        }
+    }
+
+    #[cold]
+    fn visit_stops(&mut self, end: usize) {
+        loop {
+            let start = |span: Option<&Span>| span.map_or(usize::MAX, |span| span.start as usize);
+            let order = start(self.use_list_orders.first());
+            self.next_stop = order.min(start(self.block_addresses.first().map(|site| &site.span)));
+            if self.next_stop >= end {
+                return;
+            }
+            if order == self.next_stop {
+                if let Some(&order) = self.use_list_orders.split_off_first() {
+                    let line = self.surroundings(order);
+                    self.copy_plainly(line.start as usize);
+                    self.at = line.end as usize;
+                }
+            } else if let Some(site) = self.block_addresses.split_off_first()
+                && !self.is_past(site.span)
+            {
+                self.copy_plainly(site.span.start as usize);
+                self.out.numbered_block(site.function, site.number, &self.text[site.span.range()]);
+                self.at = site.span.end as usize;
+            }
+        }
+    }
+
+    #[inline]
+    pub(crate) fn replace(&mut self, span: Span, write: impl FnOnce(&mut Text)) {
+        self.copy_to(span.start as usize);
+        write(&mut self.out);
+        self.at = self.at.max(span.end as usize);
+    }
+
+    /// Replaces a name, and keeps the new text apart from its neighbours, as in `i32%x`.
+    pub(super) fn replace_token(&mut self, span: Span, write: impl FnOnce(&mut Text)) {
+        let joins = |byte: Option<&u8>| byte.is_some_and(|&byte| is_name_byte(byte));
+        let joins_next = joins(self.text.get(span.end as usize));
+        self.replace(span, |out| {
+            if joins(out.bytes.last()) {
+                out.push(" ");
+            }
+            write(out);
+            if joins_next {
+                out.push(" ");
+            }
+        });
+    }
+
+    /// Replaces a `%7`.
+    #[inline]
+    pub(super) fn renumber(&mut self, span: Span, number: u32) {
+        self.replace(Span { start: span.start + 1, ..span }, |out| out.number(number));
+    }
+
+    /// Replaces the `7` of `7:`, and keeps a comment that LLVM aligned in its column.
+    pub(super) fn relabel(&mut self, span: Span, number: u32, comment: Option<u32>) {
+        let mut digits = itoa::Buffer::new();
+        let digits = digits.format(number);
+        self.replace(span, |out| out.push(digits));
+        let shortfall = span.range().len().saturating_sub(digits.len());
+        if shortfall > 0 && comment == Some(span.start + COMMENT_COLUMN as u32) {
+            self.copy_to(span.start as usize + COMMENT_COLUMN);
+            self.out.bytes.resize(self.out.bytes.len() + shortfall, b' ');
+        }
+    }
+
+    pub(super) fn delete(&mut self, span: Span) {
+        self.replace(self.surroundings(span), |_| {});
+    }
+
+    /// `span` with the white space that would be left over without it: its lines, if it has them
+    /// to itself. A comment after it stays.
+    fn surroundings(&self, span: Span) -> Span {
+        let is_blank = |byte: &&u8| matches!(byte, b' ' | b'\t');
+        let (before, after) = (&self.text[..span.start as usize], &self.text[span.end as usize..]);
+        let unwritten = before.get(self.at..).unwrap_or_default();
+        let indent = unwritten.iter().rev().take_while(is_blank).count();
+        let trailing = after.iter().take_while(is_blank).count();
+        let starts_line = matches!(before[..before.len() - indent], [] | [.., b'\n']);
+        let end = span.end as usize + trailing;
+        match after[trailing..] {
+            [b'\n', ..] if starts_line => Span::new(before.len() - indent, end + 1),
+            [b'\r', b'\n', ..] if starts_line => Span::new(before.len() - indent, end + 2),
+            _ if before.last().is_none_or(u8::is_ascii_whitespace) => Span::new(before.len(), end),
+            _ => span,
+        }
+    }
+}

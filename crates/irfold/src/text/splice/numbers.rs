@@ -1,0 +1,119 @@
+//! Gives unnamed values and blocks their numbers in the output.
+
+use super::Simplified;
+use crate::ir::{BlockId, Fate, InstId, Table};
+use crate::text::{Local, Name, Spans};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Numbering {
+    /// From zero with no gaps, as LLVM before 18 demands.
+    #[default]
+    Consecutive,
+    /// As in the input.
+    Kept,
+}
+
+/// The old and new numbers of those blocks of a function whose number changed, sorted.
+#[derive(Debug, Default)]
+pub(crate) struct BlockNumbers(Vec<(u32, u32)>);
+
+impl BlockNumbers {
+    pub(crate) fn get(&self, old: u32) -> Option<u32> {
+        self.0.binary_search_by_key(&old, |pair| pair.0).ok().map(|position| self.0[position].1)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Spelling {
+    Same,
+    Renumbered(u32),
+    /// It keeps its name, if it stays, but its uses name something else.
+    Unused,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Numbers {
+    insts: Table<InstId, Spelling>,
+    blocks: Table<BlockId, Option<u32>>,
+    implied: Vec<(Local, u32)>,
+}
+
+impl Numbers {
+    pub(super) fn assign(&mut self, simplified: Simplified<'_>, numbering: Numbering) {
+        let Simplified { index, function, spans, changes, .. } = simplified;
+        self.insts.reset(function.len(), Spelling::Same);
+        self.blocks.reset(function.blocks().len(), None);
+        self.implied.clear();
+
+        let mut next = 0_u32;
+        // The number that follows the last one, if `name` is some other number.
+        let mut follow = |name| {
+            let Name::Number(old) = name else { return None };
+            let expected = next;
+            next = if numbering == Numbering::Kept { old } else { expected }.saturating_add(1);
+            (old != expected).then_some((old, expected))
+        };
+        let kept = numbering == Numbering::Kept;
+        for param in function.params() {
+            if let Some((_, new)) = follow(spans.insts[param].name).filter(|_| !kept) {
+                self.insts[param] = Spelling::Renumbered(new);
+            }
+        }
+        for &block in &spans.block_order {
+            match follow(spans.blocks[block].name) {
+                Some((_, new)) if !kept => self.blocks[block] = Some(new),
+                Some((old, _)) if spans.blocks[block].label.is_none() => {
+                    self.implied.push((Local::Block(block), old));
+                }
+                _ => {}
+            }
+            for inst in function.insts(block) {
+                if changes.fate(inst) != Fate::Kept {
+                    self.insts[inst] = Spelling::Unused;
+                    if changes.is_gone(inst) {
+                        continue;
+                    }
+                }
+                let text = &spans.insts[inst];
+                match follow(text.name) {
+                    Some((_, new)) if !kept => self.insts[inst] = Spelling::Renumbered(new),
+                    Some((old, _)) if index.text[text.span.start as usize] != b'%' => {
+                        self.implied.push((Local::Inst(inst), old));
+                    }
+                    _ => {}
+                }
+            }
+        }
+    }
+
+    /// Whether any mention of `inst` may change.
+    #[inline]
+    pub(super) fn is_respelled(&self, inst: InstId) -> bool {
+        self.insts[inst] != Spelling::Same
+    }
+
+    /// The new number, if it differs from the old.
+    #[inline]
+    pub(super) fn of_inst(&self, inst: InstId) -> Option<u32> {
+        if let Spelling::Renumbered(number) = self.insts[inst] { Some(number) } else { None }
+    }
+
+    /// The new number, if it differs from the old.
+    #[inline]
+    pub(super) fn of_block(&self, block: BlockId) -> Option<u32> {
+        self.blocks[block]
+    }
+
+    /// What follows a gap and leaves its number unsaid, so that a reader would count wrongly.
+    pub(super) fn implied(&self) -> &[(Local, u32)] {
+        &self.implied
+    }
+
+    pub(super) fn of_blocks(&self, spans: &Spans) -> BlockNumbers {
+        let pair = |&block| match spans.blocks[block].name {
+            Name::Number(old) => Some((old, self.blocks[block]?)),
+            _ => None,
+        };
+        BlockNumbers(spans.block_order.iter().filter_map(pair).collect())
+    }
+}

@@ -1,0 +1,96 @@
+//! Runs each `folds/*.ll`, in which comments say exactly what the simplifier does:
+//!
+//! ```text
+//! %a = shl i8 %x, 4  ; dead
+//! %b = and i8 %a, 15  ; => 0
+//! ```
+//!
+//! An instruction with neither mark must stay. A line `; ---` starts another module, which can
+//! have another target. `UPDATE_EXPECT=1 cargo test --test folds` rewrites the marks.
+
+use std::collections::HashMap;
+use std::fs;
+use std::path::Path;
+
+use irfold::Options;
+use libtest_mimic::{Arguments, Failed, Trial};
+
+const SEPARATOR: &str = "; ---\n";
+/// Follows each line through a run, since a deleted instruction's comment stays.
+const TAG: &str = " ;#";
+
+fn main() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/folds");
+    let mut paths: Vec<_> =
+        fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
+    paths.sort();
+    let trial = |path: std::path::PathBuf| {
+        Trial::test(path.file_stem().unwrap().to_string_lossy().into_owned(), move || check(&path))
+    };
+    libtest_mimic::run(&Arguments::from_args(), paths.into_iter().map(trial).collect()).exit();
+}
+
+fn check(path: &Path) -> Result<(), Failed> {
+    let expected = fs::read_to_string(path)?;
+    let mut actual = String::new();
+    for module in expected.split_inclusive(SEPARATOR) {
+        let place =
+            format!("{}, in the module from line {}", path.display(), actual.lines().count() + 1);
+        actual += &marked(module).map_err(|error| format!("{place}: {error}"))?;
+    }
+    if actual == expected {
+        return Ok(());
+    } else if std::env::var_os("UPDATE_EXPECT").is_some() {
+        return Ok(fs::write(path, actual)?);
+    }
+    let lines =
+        (1..).zip(expected.lines().zip(actual.lines())).filter(|(_, (old, new))| old != new);
+    let describe = |(number, (old, new))| {
+        format!("\n{}:{number}\n  expected {old}\n  found    {new}", path.display())
+    };
+    Err(lines.map(describe).collect::<String>().into())
+}
+
+/// A line's code and its mark, which may be empty.
+fn split_mark(line: &str) -> (&str, &str) {
+    let start = line.find("; =>").or(line.strip_suffix("; dead").map(str::len));
+    match start.map(|start| line.split_at(start)) {
+        Some((code, mark)) if !is_comment(code) => (code.trim_end(), mark),
+        _ => (line, ""),
+    }
+}
+
+fn is_comment(line: &str) -> bool {
+    matches!(line.trim_start().as_bytes(), [] | [b';', ..])
+}
+
+/// `module`, with the marks that a run earns.
+fn marked(module: &str) -> Result<String, Box<dyn std::error::Error>> {
+    let tag = |(number, line)| format!("{}{TAG}{number}\n", split_mark(line).0);
+    let input: String = (1_usize..).zip(module.lines()).map(tag).collect();
+    let mut output = Vec::new();
+    let report = Options::new().explain(true).run(input.as_bytes(), &mut output)?;
+    let output = String::from_utf8(output)?;
+    if irfold::simplify(&output).map_err(|error| format!("in the output, {error}"))? != output {
+        return Err("a second run changes the output".into());
+    }
+
+    let mut marks = HashMap::new();
+    for (code, number) in output.lines().filter_map(|line| line.rsplit_once(TAG.trim_start())) {
+        if is_comment(code) {
+            marks.insert(number.parse()?, "; dead".to_owned());
+        }
+    }
+    for fold in report.folds() {
+        marks.insert(fold.line(), format!("; => {}", fold.replacement()));
+    }
+    let mark = |(number, line): (usize, &str)| {
+        let (code, old) = split_mark(line);
+        match marks.get(&number).filter(|_| !is_comment(code)) {
+            Some(new) if new == old => format!("{line}\n"),
+            Some(new) => format!("{code}  {new}\n"),
+            None => format!("{code}\n"),
+        }
+    };
+    Ok((1..).zip(module.lines()).map(mark).collect())
+}

@@ -1,0 +1,79 @@
+//! Checks that real programs survive: they behave the same when built from simplified IR, and
+//! what older LLVM wrote comes out valid for it.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Result, ensure};
+
+use crate::conformance::instructions_after;
+use crate::corpus;
+use crate::workspace::{self, output};
+
+/// A module of the corpus, and the files beside this one that drive it.
+const PROGRAMS: [(&str, &str, &str); 2] =
+    [("lua", "lua.c", "script.lua"), ("sqlite", "sqlite.c", "queries.sql")];
+
+/// The least share of an older opt's removals.
+const REMOVED: f64 = 0.9;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A folder as `cargo xtask bench` builds it [default: target/corpus, built on first use]
+    corpus: Option<PathBuf>,
+    /// The binary to test [default: a release build]
+    #[arg(long)]
+    irfold: Option<PathBuf>,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let (irfold, corpus) = (workspace::irfold(args.irfold)?, corpus::folder(args.corpus)?);
+    let scratch = tempfile::tempdir()?;
+    let simplified = scratch.path().join("simplified.ll");
+    let simplify =
+        |module: &Path| output(Command::new(&irfold).arg(module).arg("-o").arg(&simplified));
+
+    for version in corpus::OLDER {
+        let module = corpus.join(format!("older/lua-{version}.ll"));
+        if !module.exists() {
+            println!("LLVM {version}: skipped, as the corpus has no module from it");
+            continue;
+        }
+        simplify(&module)?;
+        let opt = PathBuf::from(format!("opt-{version}"));
+        let total = instructions_after(&opt, "verify", &module)?;
+        let ours = total - instructions_after(&opt, "verify", &simplified)?;
+        let theirs = total - instructions_after(&opt, "instsimplify", &module)?;
+        println!(
+            "LLVM {version}: valid, with {ours} instructions removed; its opt removes {theirs}"
+        );
+        ensure!(ours as f64 >= REMOVED * theirs as f64, "too few were removed");
+    }
+
+    let sources = workspace::root().join("xtask/src/programs");
+    for (name, driver, script) in PROGRAMS {
+        let module = corpus.join(format!("{name}.ll"));
+        simplify(&module)?;
+        let behaviour = |module: &Path| {
+            let program = scratch.path().join(name);
+            let mut clang = Command::new("clang-22");
+            output(
+                clang
+                    .args(["-O0", "-w"])
+                    .arg(module)
+                    .arg(sources.join(driver))
+                    .args(["-lm", "-o"])
+                    .arg(&program),
+            )?;
+            output(Command::new(program).arg(fs::read_to_string(sources.join(script))?))
+        };
+        let (before, after) = (behaviour(&module)?, behaviour(&simplified)?);
+        ensure!(
+            !before.is_empty() && before == after,
+            "{name} prints something else once simplified"
+        );
+        println!("{name}: the same {} bytes of output", after.len());
+    }
+    Ok(())
+}

@@ -40,6 +40,15 @@ impl Folder<'_> {
         (self.pool.type_of(value) == op.ty).then_some(value)
     }
 
+    /// Whether a call with these arguments has no effect, so that it can go if it is unused.
+    pub(crate) fn call_is_noop(&mut self, site: CallSite, op: Op<'_, ConstId>) -> bool {
+        if op.opcode == Opcode::Call && self.pool.global(site.callee).name.starts_with(b"llvm.") {
+            // A target's intrinsic folds only where giving a value is all that it does.
+            return self.call(site, op).is_some();
+        }
+        self.is_quiet_library_call(site, op)
+    }
+
     /// Whether `-disable-fp-call-folding` covers this call.
     fn is_disabled(&self, op: Op<'_, ConstId>) -> bool {
         let mut types =

@@ -177,9 +177,12 @@ impl Folder<'_> {
         self.answer(op.ty, outcome.value)
     }
 
-    /// Whether a call with these arguments has no effect, so that it can go if it is unused: it
-    /// is to the math library, and leaves `errno` alone.
-    pub(crate) fn call_is_noop(&self, site: CallSite, op: Op<'_, ConstId>) -> bool {
+    /// Whether this is a call to the math library that leaves `errno` alone.
+    pub(in crate::fold) fn is_quiet_library_call(
+        &self,
+        site: CallSite,
+        op: Op<'_, ConstId>,
+    ) -> bool {
         self.run_library_call(site, op).is_some_and(|(_, outcome)| !outcome.sets_errno)
     }
 

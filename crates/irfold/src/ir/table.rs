@@ -48,6 +48,12 @@ impl<I, T> Default for Table<I, T> {
     }
 }
 
+impl<I, T> FromIterator<T> for Table<I, T> {
+    fn from_iter<Items: IntoIterator<Item = T>>(items: Items) -> Self {
+        Self(items.into_iter().collect(), PhantomData)
+    }
+}
+
 impl<I: Id, T> Table<I, T> {
     #[inline]
     pub(crate) fn len(&self) -> usize {

@@ -1,0 +1,163 @@
+//! Functions and their blocks.
+
+use std::fmt;
+
+use super::{Attributes, Global, Instruction, Module, Value, handle};
+use crate::ir::{self, BlockId, FunctionFlags, InstId, Pool, Table};
+use crate::num::{DenormalMode, FloatFormat};
+use crate::simplify::Simplifier;
+use crate::text::{Index, Name, Span, Spans};
+use crate::{Options, RunError};
+
+/// A finished function.
+pub(super) struct Body {
+    pub(super) ir: ir::Function,
+    pub(super) name: String,
+    /// As spelled, without `%`.
+    pub(super) inst_names: Table<InstId, Option<Box<str>>>,
+    pub(super) block_names: Table<BlockId, Box<str>>,
+    pub(super) block_order: Vec<BlockId>,
+    /// Where each instruction is in the module's text; empty if the function was built.
+    pub(super) spans: Table<InstId, Span>,
+}
+
+impl Body {
+    pub(super) fn parsed(pool: &Pool, index: &Index<'_>, function: &ir::Function, spans: &Spans) -> Self {
+        let spell = |name| match name {
+            Name::None => None,
+            Name::Number(number) => Some(number.to_string().into()),
+            Name::Text(span) => Some(String::from_utf8_lossy(&index.text[span.range()]).into()),
+        };
+        Self {
+            ir: function.clone(),
+            name: String::from_utf8_lossy(&pool.global(function.global()).name).into_owned(),
+            inst_names: spans.insts.iter().map(|(_, inst)| spell(inst.name)).collect(),
+            block_names: spans.blocks.iter().map(|(_, block)| spell(block.name).unwrap_or_default()).collect(),
+            block_order: spans.block_order.clone(),
+            spans: spans.insts.iter().map(|(_, inst)| inst.span).collect(),
+        }
+    }
+}
+
+/// A function with a body.
+#[derive(Clone, Copy)]
+pub struct Function<'m> {
+    pub(super) module: &'m Module,
+    pub(super) position: usize,
+    pub(super) body: &'m Body,
+}
+
+handle!(Function, |this| this.module, this.position);
+
+impl<'m> Function<'m> {
+    pub(super) fn at(module: &'m Module, position: usize) -> Option<Self> {
+        Some(Self { module, position, body: module.bodies.get(position)?.get()? })
+    }
+
+    pub(super) fn value(self, raw: ir::Value) -> Value<'m> {
+        Value::new(self.module, self.position, &self.body.ir, raw)
+    }
+
+    /// The module that holds it.
+    pub fn module(self) -> &'m Module {
+        self.module
+    }
+
+    /// The name, without `@` or quotes.
+    pub fn name(self) -> &'m str {
+        &self.body.name
+    }
+
+    /// The function as a symbol.
+    pub fn global(self) -> Global<'m> {
+        Global { module: self.module, id: self.body.ir.global() }
+    }
+
+    /// The parameters.
+    pub fn params(self) -> Vec<Value<'m>> {
+        self.body.ir.params().map(|id| self.value(id.into())).collect()
+    }
+
+    /// What is declared of the value that it returns.
+    pub fn result_attributes(self) -> Attributes<'m> {
+        Attributes { module: self.module, attrs: self.global().read(|global| global.result_attrs) }
+    }
+
+    /// How its arithmetic treats subnormal numbers of `format`.
+    pub fn denormal_mode(self, format: FloatFormat) -> DenormalMode {
+        self.global().read(|global| global.attrs.denormal_mode(format))
+    }
+
+    /// `null_pointer_is_valid`
+    pub fn null_pointer_is_valid(self) -> bool {
+        self.global().read(|global| global.attrs.flags.contains(FunctionFlags::NULL_POINTER_IS_VALID))
+    }
+
+    /// The blocks in order, the entry first.
+    pub fn blocks(self) -> impl Iterator<Item = Block<'m>> + 'm {
+        self.body.block_order.iter().map(move |&id| Block { function: self, id })
+    }
+
+    /// The instructions of all the blocks, in order. Debug records are not among them.
+    pub fn instructions(self) -> impl Iterator<Item = Instruction<'m>> + 'm {
+        self.blocks().flat_map(Block::instructions)
+    }
+
+    /// The folds that a run with `options` makes here, in order; the function is not changed. Each
+    /// is an instruction, its replacement, and the rule's name. A fold may rest on those before it.
+    ///
+    /// # Errors
+    ///
+    /// `options` disables a rule that does not exist.
+    pub fn folds(self, options: &Options) -> Result<Vec<(Instruction<'m>, Value<'m>, &'static str)>, RunError> {
+        let (mut simplifier, settings) = (Simplifier::default(), options.settings()?);
+        simplifier.run(&mut self.module.lock().pool, self.module.deferred(), &mut self.body.ir.clone(), &settings);
+        let folds = simplifier.folds().iter();
+        Ok(folds.map(|fold| (Instruction { function: self, id: fold.inst }, self.value(fold.replacement), fold.reason.name)).collect())
+    }
+}
+
+/// As IR spells its name: `@name`.
+impl fmt::Display for Function<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.global().fmt(f)
+    }
+}
+
+/// A basic block of a [`Function`].
+#[derive(Clone, Copy)]
+pub struct Block<'m> {
+    pub(super) function: Function<'m>,
+    pub(super) id: BlockId,
+}
+
+handle!(Block, |this| this.function.module, (this.function.position, this.id));
+
+impl<'m> Block<'m> {
+    /// The function that holds it.
+    pub fn function(self) -> Function<'m> {
+        self.function
+    }
+
+    /// The label, without `%`. An unnamed block has its number.
+    pub fn name(self) -> &'m str {
+        &self.function.body.block_names[self.id]
+    }
+
+    /// The instructions in order, the terminator last.
+    pub fn instructions(self) -> impl Iterator<Item = Instruction<'m>> + 'm {
+        self.function.body.ir.insts(self.id).map(move |id| Instruction { function: self.function, id })
+    }
+
+    /// The blocks that its terminator names, in order. A `switch` has its default first.
+    pub fn successors(self) -> Vec<Self> {
+        self.function.body.ir.successors(self.id).iter().map(|&id| Self { id, ..self }).collect()
+    }
+}
+
+/// As IR spells a use of it: `%name`.
+impl fmt::Display for Block<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "%{}", self.name())
+    }
+}

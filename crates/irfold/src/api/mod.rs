@@ -1,0 +1,57 @@
+//! The public face of the IR.
+//!
+//! A [`Module`] owns everything. The other types are small `Copy` handles that borrow it, so none
+//! can outlive it, and each checks that the handles it is given come from the same module.
+
+mod attributes;
+mod constant;
+mod function;
+mod global;
+mod instruction;
+mod misuse;
+mod module;
+mod types;
+mod value;
+
+pub use attributes::Attributes;
+pub use constant::{Constant, ConstantKind};
+pub use function::{Block, Function};
+pub use global::Global;
+pub use instruction::Instruction;
+pub use misuse::Misuse;
+pub use module::Module;
+pub use types::{Type, TypeKind};
+pub use value::Value;
+
+/// Compares and hashes a handle by its module's address and the given fields, and debugs it as it displays.
+macro_rules! handle {
+    ($name:ident, |$this:ident| $module:expr, $key:expr) => {
+        impl $name<'_> {
+            fn identity(&self) -> impl Eq + std::hash::Hash + use<> {
+                let $this = self;
+                (std::ptr::from_ref::<$crate::Module>($module).addr(), $key)
+            }
+        }
+
+        impl PartialEq for $name<'_> {
+            fn eq(&self, other: &Self) -> bool {
+                self.identity() == other.identity()
+            }
+        }
+
+        impl Eq for $name<'_> {}
+
+        impl std::hash::Hash for $name<'_> {
+            fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+                self.identity().hash(state);
+            }
+        }
+
+        impl std::fmt::Debug for $name<'_> {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                std::fmt::Display::fmt(self, f)
+            }
+        }
+    };
+}
+use handle;

@@ -4,6 +4,7 @@
 #![deny(missing_docs)]
 
 mod analysis;
+mod api;
 mod fold;
 mod ir;
 mod num;
@@ -12,7 +13,11 @@ mod simplify;
 mod text;
 
 pub use analysis::{KnownBits, Range};
-pub use irfold_ops::{FloatClass, FloatPredicate, IntPredicate, Signedness};
+pub use api::*;
+pub use ir::Linkage;
+pub use irfold_ops::{
+    Flags, FloatClass, FloatPredicate, IntPredicate, Intrinsic, Opcode, Signedness,
+};
 pub use num::{DenormalKind, DenormalMode, Exceptions, FloatEnv, FloatStatus, Rounding};
 pub use num::{Float, FloatFormat, Int, MathFunction, Width};
 pub use run::{Fold, Options, Phase, Report, Rule, RunError, rules, simplify};

@@ -85,6 +85,7 @@ pub(crate) struct Scope {
     facts: usize,
     log: usize,
     relations: usize,
+    accesses: usize,
     newest: Time,
     floor: Time,
     place: Place,
@@ -130,7 +131,11 @@ impl Cache {
         self.facts.push(Fact::Unknown);
         self.log.clear();
         (self.now, self.newest, self.floor) = (1, 1, 1);
-        self.fuel = BASE_FUEL + FUEL_PER_INST * len;
+        self.refuel();
+    }
+
+    pub(super) fn refuel(&mut self) {
+        self.fuel = BASE_FUEL + FUEL_PER_INST * self.slots.len();
     }
 
     pub(super) fn grow(&mut self, len: usize) {
@@ -214,6 +219,7 @@ impl Analysis<'_> {
         Scope {
             facts: facts.len(),
             log: log.len(),
+            accesses: self.state.accesses.len(),
             relations,
             newest: *newest,
             floor: *floor,
@@ -229,6 +235,9 @@ impl Analysis<'_> {
         cache.facts.truncate(scope.facts);
         (cache.newest, cache.floor) = (scope.newest, scope.floor);
         self.state.relations.truncate(scope.relations);
+        for pointer in self.state.accesses.drain(scope.accesses..) {
+            self.state.marks[pointer].accessed = false;
+        }
         self.state.place = scope.place;
     }
 

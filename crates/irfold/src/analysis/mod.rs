@@ -19,6 +19,7 @@ mod phis;
 mod pointer;
 mod poison;
 mod relations;
+mod seek;
 mod transfer;
 mod walk;
 
@@ -64,11 +65,11 @@ impl Default for Place {
     }
 }
 
-/// What is remembered of an instruction outside any scope.
+/// What is remembered of an instruction besides its fact.
 #[derive(Clone, Copy, Debug, Default)]
 struct Marks {
-    /// A block that reads or writes memory through this pointer.
-    accessed: Option<BlockId>,
+    /// Memory was read or written through this pointer on the way to the current place.
+    accessed: bool,
     /// For a phi, the position in `State::merged` of the join of its arms so far.
     merged: Option<u32>,
     /// For a phi, whether that join is complete.
@@ -93,6 +94,8 @@ pub(crate) struct State {
     relations: Relations,
     marks: Table<InstId, Marks>,
     merged: Vec<Fact>,
+    /// The pointers that are marked as accessed.
+    accesses: Vec<InstId>,
     /// What a condition is yet to be followed through.
     lessons: Vec<(Value, IntFacts)>,
 }
@@ -115,6 +118,7 @@ impl State {
         self.relations.reset(function.len());
         self.marks.reset(function.len(), Marks::default());
         self.merged.clear();
+        self.accesses.clear();
     }
 
     /// Takes in the instructions added to a function that is being built. With no [`Self::begin`]

@@ -126,7 +126,7 @@ impl Analysis<'_> {
     /// Finishes the facts about the phis of `block`, whose forward edges have all been merged.
     pub(super) fn settle_phis(&mut self, block: BlockId) {
         let phis = phis(self.function, block);
-        if phis.clone().next().is_none() {
+        if phis.clone().next().is_none_or(|first| self.state.marks[first].settled) {
             return;
         }
         let mut trials = Vec::new();

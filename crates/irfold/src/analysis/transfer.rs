@@ -47,7 +47,7 @@ impl<'a> Analysis<'a> {
         match value.kind() {
             ValueKind::Const(constant) => self.constant_facts(constant),
             ValueKind::Inst(inst) => {
-                if self.state.marks[inst].accessed.is_some() {
+                if self.state.marks[inst].accessed && !self.state.place.isolated {
                     self.learn_from_access(inst);
                 }
                 if let Fact::Int(facts) = self.fact(inst) {

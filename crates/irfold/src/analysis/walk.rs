@@ -13,12 +13,7 @@ use crate::num::Int;
 impl Analysis<'_> {
     /// Goes to the top of `block`. Blocks come in the flow's order, and then the unreachable ones.
     pub(crate) fn enter(&mut self, block: BlockId) {
-        while let Some(&(open, scope)) = self.state.open_blocks.last()
-            && !self.flow().dominates(open, block)
-        {
-            self.close_scope(scope);
-            self.state.open_blocks.pop();
-        }
+        self.close_blocks(|flow, open| flow.dominates(open, block));
         self.state.open_blocks.push((block, self.open_scope()));
         self.state.place.block = block;
         let mut live = block == Function::ENTRY
@@ -36,6 +31,16 @@ impl Analysis<'_> {
         self.state.live[block] = live;
         if live {
             self.settle_phis(block);
+        }
+    }
+
+    /// Leaves the open blocks, innermost first, until one is to `stay`.
+    pub(super) fn close_blocks(&mut self, stay: impl Fn(&super::Flow, BlockId) -> bool) {
+        while let Some(&(open, scope)) = self.state.open_blocks.last()
+            && !stay(self.flow(), open)
+        {
+            self.close_scope(scope);
+            self.state.open_blocks.pop();
         }
     }
 
@@ -156,8 +161,9 @@ impl Analysis<'_> {
         if self.null_is_valid(pointer) {
             return;
         }
-        while let Some(inst) = pointer.as_inst().filter(|&inst| !self.was_accessed(inst)) {
-            self.state.marks[inst].accessed = Some(self.state.place.block);
+        while let Some(inst) = pointer.as_inst().filter(|&inst| !self.state.marks[inst].accessed) {
+            self.state.marks[inst].accessed = true;
+            self.state.accesses.push(inst);
             let data = &self.function[inst];
             let in_bounds = data.opcode == Opcode::GetElementPtr
                 && data.flags.contains(crate::ir::Flags::INBOUNDS);
@@ -171,20 +177,8 @@ impl Analysis<'_> {
         }
     }
 
-    #[inline]
-    fn was_accessed(&self, pointer: InstId) -> bool {
-        let place = self.state.place;
-        !place.isolated
-            && self.state.marks[pointer]
-                .accessed
-                .is_some_and(|block| self.flow().dominates(block, place.block))
-    }
-
     /// Moves what [`Self::note_access`] marked into the cache.
     pub(super) fn learn_from_access(&mut self, pointer: InstId) {
-        if !self.was_accessed(pointer) {
-            return;
-        }
         let width = self.width_of(pointer.into());
         let facts = match self.fact(pointer) {
             Fact::Int(facts) if facts.is_non_zero() => return,

@@ -56,6 +56,10 @@ impl Attributes<'_> {
     pub fn ranges(&self) -> Option<Vec<Range>> {
         let list = Constant { module: self.module, id: self.attrs.range? };
         let bound = |index| list.element(index)?.as_int();
-        Some((0..).map_while(|pair| Some(Range::half_open(bound(2 * pair)?, bound(2 * pair + 1)?))).collect())
+        Some(
+            (0..)
+                .map_while(|pair| Some(Range::half_open(bound(2 * pair)?, bound(2 * pair + 1)?)))
+                .collect(),
+        )
     }
 }

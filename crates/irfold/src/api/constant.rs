@@ -81,7 +81,9 @@ impl<'m> Constant<'m> {
                 operands: expr.operands.iter().map(|&id| self.sibling(id)).collect(),
                 source_type: expr.source.map(|id| Type { module, id }),
             },
-            Const::String(text) => ConstantKind::MetadataString(String::from_utf8_lossy(text).into_owned()),
+            Const::String(text) => {
+                ConstantKind::MetadataString(String::from_utf8_lossy(text).into_owned())
+            }
             _ => ConstantKind::Other,
         }
     }

@@ -22,7 +22,33 @@ pub(super) struct Body {
 }
 
 impl Body {
-    pub(super) fn parsed(pool: &Pool, index: &Index<'_>, function: &ir::Function, spans: &Spans) -> Self {
+    /// Numbers the values as printing does.
+    pub(super) fn built(
+        ir: ir::Function,
+        name: String,
+        block_names: Table<BlockId, Box<str>>,
+    ) -> Self {
+        let mut inst_names: Table<InstId, _> = ir.ids().map(|_| None).collect();
+        let values = ir.params().chain(ir.blocks().flat_map(|block| ir.insts(block)));
+        for (number, id) in values.filter(|&id| ir[id].ty != ir::TypeId::VOID).enumerate() {
+            inst_names[id] = Some(number.to_string().into());
+        }
+        Self {
+            block_order: ir.blocks().collect(),
+            ir,
+            name,
+            inst_names,
+            block_names,
+            spans: Table::default(),
+        }
+    }
+
+    pub(super) fn parsed(
+        pool: &Pool,
+        index: &Index<'_>,
+        function: &ir::Function,
+        spans: &Spans,
+    ) -> Self {
         let spell = |name| match name {
             Name::None => None,
             Name::Number(number) => Some(number.to_string().into()),
@@ -32,7 +58,11 @@ impl Body {
             ir: function.clone(),
             name: String::from_utf8_lossy(&pool.global(function.global()).name).into_owned(),
             inst_names: spans.insts.iter().map(|(_, inst)| spell(inst.name)).collect(),
-            block_names: spans.blocks.iter().map(|(_, block)| spell(block.name).unwrap_or_default()).collect(),
+            block_names: spans
+                .blocks
+                .iter()
+                .map(|(_, block)| spell(block.name).unwrap_or_default())
+                .collect(),
             block_order: spans.block_order.clone(),
             spans: spans.insts.iter().map(|(_, inst)| inst.span).collect(),
         }
@@ -90,7 +120,8 @@ impl<'m> Function<'m> {
 
     /// `null_pointer_is_valid`
     pub fn null_pointer_is_valid(self) -> bool {
-        self.global().read(|global| global.attrs.flags.contains(FunctionFlags::NULL_POINTER_IS_VALID))
+        self.global()
+            .read(|global| global.attrs.flags.contains(FunctionFlags::NULL_POINTER_IS_VALID))
     }
 
     /// The blocks in order, the entry first.
@@ -109,11 +140,27 @@ impl<'m> Function<'m> {
     /// # Errors
     ///
     /// `options` disables a rule that does not exist.
-    pub fn folds(self, options: &Options) -> Result<Vec<(Instruction<'m>, Value<'m>, &'static str)>, RunError> {
+    pub fn folds(
+        self,
+        options: &Options,
+    ) -> Result<Vec<(Instruction<'m>, Value<'m>, &'static str)>, RunError> {
         let (mut simplifier, settings) = (Simplifier::default(), options.settings()?);
-        simplifier.run(&mut self.module.lock().pool, self.module.deferred(), &mut self.body.ir.clone(), &settings);
+        simplifier.run(
+            &mut self.module.lock().pool,
+            self.module.deferred(),
+            &mut self.body.ir.clone(),
+            &settings,
+        );
         let folds = simplifier.folds().iter();
-        Ok(folds.map(|fold| (Instruction { function: self, id: fold.inst }, self.value(fold.replacement), fold.reason.name)).collect())
+        Ok(folds
+            .map(|fold| {
+                (
+                    Instruction { function: self, id: fold.inst },
+                    self.value(fold.replacement),
+                    fold.reason.name,
+                )
+            })
+            .collect())
     }
 }
 
@@ -146,7 +193,11 @@ impl<'m> Block<'m> {
 
     /// The instructions in order, the terminator last.
     pub fn instructions(self) -> impl Iterator<Item = Instruction<'m>> + 'm {
-        self.function.body.ir.insts(self.id).map(move |id| Instruction { function: self.function, id })
+        self.function
+            .body
+            .ir
+            .insts(self.id)
+            .map(move |id| Instruction { function: self.function, id })
     }
 
     /// The blocks that its terminator names, in order. A `switch` has its default first.

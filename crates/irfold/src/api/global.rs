@@ -69,7 +69,8 @@ impl<'m> Global<'m> {
     /// weak, interposable or `externally_initialized`.
     pub fn is_replaceable(self) -> bool {
         let pool = &self.module.lock().pool;
-        pool.is_interposable(self.id) || pool.global(self.id).flags.contains(GlobalFlags::EXTERNALLY_INITIALIZED)
+        pool.is_interposable(self.id)
+            || pool.global(self.id).flags.contains(GlobalFlags::EXTERNALLY_INITIALIZED)
     }
 
     /// A variable's initializer, or an alias's target.
@@ -88,7 +89,8 @@ impl<'m> Global<'m> {
 /// As IR spells it: `@name`.
 impl fmt::Display for Global<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let text = Printer::to_string(&self.module.lock().pool, |printer| printer.global_name(self.id));
+        let text =
+            Printer::to_string(&self.module.lock().pool, |printer| printer.global_name(self.id));
         f.write_str(&text)
     }
 }

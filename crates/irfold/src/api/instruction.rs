@@ -56,7 +56,10 @@ impl<'m> Instruction<'m> {
     /// A phi's values, each with the block that it comes from.
     pub fn incoming(self) -> Vec<(Value<'m>, Block<'m>)> {
         let blocks = self.ir().blocks_of(self.id).iter().filter(|_| self.opcode() == Opcode::Phi);
-        self.operands().into_iter().zip(blocks.map(|&id| Block { function: self.function, id })).collect()
+        self.operands()
+            .into_iter()
+            .zip(blocks.map(|&id| Block { function: self.function, id }))
+            .collect()
     }
 
     /// A GEP's source element type, or the type that an `alloca` allocates.
@@ -67,7 +70,9 @@ impl<'m> Instruction<'m> {
     /// The `align` of a memory access or an `alloca`, in bytes.
     pub fn align(self) -> Option<u64> {
         match self.ir()[self.id].detail {
-            Detail::Access(ir::Access { align, .. }) | Detail::Alloca { align, .. } => align.map(ir::Align::bytes),
+            Detail::Access(ir::Access { align, .. }) | Detail::Alloca { align, .. } => {
+                align.map(ir::Align::bytes)
+            }
             _ => None,
         }
     }
@@ -89,7 +94,10 @@ impl<'m> Instruction<'m> {
 
     /// What a call calls: a function's address, or any other pointer.
     pub fn called_value(self) -> Option<Value<'m>> {
-        self.ir().call(self.id).and(self.ir().uses(self.id).last()).map(|&raw| self.function.value(raw))
+        self.ir()
+            .call(self.id)
+            .and(self.ir().uses(self.id).last())
+            .map(|&raw| self.function.value(raw))
     }
 
     /// The function that a call names, if it calls it with its own type.
@@ -125,7 +133,7 @@ impl fmt::Display for Instruction<'_> {
         let Function { module, body, .. } = self.function;
         match module.index().zip(body.spans.get(self.id)) {
             Some((index, span)) => f.write_str(&String::from_utf8_lossy(&index.text[span.range()])),
-            None => f.write_str(self.opcode().name()),
+            None => f.write_str(&body.instruction_text(module, self.id)),
         }
     }
 }

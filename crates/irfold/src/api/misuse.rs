@@ -51,17 +51,27 @@ impl Misuse {
 impl fmt::Display for Misuse {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Mistyped { operand, expected } => write!(f, "operand {operand} must be {expected}"),
-            Self::WrongOperation => f.write_str("this opcode, with these flags, cannot be used here"),
+            Self::Mistyped { operand, expected } => {
+                write!(f, "operand {operand} must be {expected}")
+            }
+            Self::WrongOperation => {
+                f.write_str("this opcode, with these flags, cannot be used here")
+            }
             Self::Foreign => f.write_str("the handle belongs to another module or function"),
             Self::BadName(name) => write!(f, "the name {name:?} is empty, reserved or taken"),
             Self::BadDataLayout(spec) => write!(f, "malformed data layout specification {spec:?}"),
             Self::BlockEnded => f.write_str("the block already has a terminator"),
             Self::BlockNotEnded(block) => write!(f, "block {block:?} has no terminator"),
             Self::BranchToEntry => f.write_str("the entry block cannot be branched to"),
-            Self::MisplacedPhi => f.write_str("a phi must be at the top of a block other than the entry"),
-            Self::PhiMismatch(block) => write!(f, "a phi in block {block:?} does not match its predecessors"),
-            Self::NotDominated(block) => write!(f, "block {block:?} uses a value that may not be defined there"),
+            Self::MisplacedPhi => {
+                f.write_str("a phi must be at the top of a block other than the entry")
+            }
+            Self::PhiMismatch(block) => {
+                write!(f, "a phi in block {block:?} does not match its predecessors")
+            }
+            Self::NotDominated(block) => {
+                write!(f, "block {block:?} uses a value that may not be defined there")
+            }
         }
     }
 }

@@ -3,17 +3,23 @@
 //! A [`Module`] owns everything. The other types are small `Copy` handles that borrow it, so none
 //! can outlive it, and each checks that the handles it is given come from the same module.
 
+mod analyzer;
 mod attributes;
+mod builder;
 mod constant;
+mod declare;
 mod function;
 mod global;
 mod instruction;
 mod misuse;
 mod module;
+mod print;
 mod types;
 mod value;
 
+pub use analyzer::Analyzer;
 pub use attributes::Attributes;
+pub use builder::{Builder, Label};
 pub use constant::{Constant, ConstantKind};
 pub use function::{Block, Function};
 pub use global::Global;

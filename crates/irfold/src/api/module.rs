@@ -62,7 +62,11 @@ pub(super) struct State {
 
 impl State {
     /// A folder for constants in a function with the attributes `caller`.
-    pub(super) fn folder<'a>(&'a mut self, module: &'a Module, caller: FunctionAttrs) -> Folder<'a> {
+    pub(super) fn folder<'a>(
+        &'a mut self,
+        module: &'a Module,
+        caller: FunctionAttrs,
+    ) -> Folder<'a> {
         let Self { pool, fold_cache: cache, library, .. } = self;
         Folder { pool, cache, deferred: module.deferred(), library, caller }
     }
@@ -81,8 +85,12 @@ impl Module {
     /// The data layout is malformed.
     pub fn for_target(triple: &str, data_layout: &str) -> Result<Self, Misuse> {
         DataLayout::parse(data_layout).map_err(|spec| Misuse::BadDataLayout(spec.to_owned()))?;
-        let target = Target { triple: Some(triple), data_layout: Some(data_layout).filter(|text| !text.is_empty()) };
-        let (_, pool) = Index::read(b"", target).map_err(|_| Misuse::BadDataLayout(data_layout.to_owned()))?;
+        let target = Target {
+            triple: Some(triple),
+            data_layout: Some(data_layout).filter(|text| !text.is_empty()),
+        };
+        let (_, pool) =
+            Index::read(b"", target).map_err(|_| Misuse::BadDataLayout(data_layout.to_owned()))?;
         let state = State { pool, layout_text: data_layout.to_owned(), ..State::default() };
         Ok(Self { state: state.into(), ..Self::default() })
     }
@@ -111,7 +119,8 @@ impl Module {
             state.body_of.insert(definition.global, bodies.push(body.into()));
         }
         drop(reader);
-        state.names = state.pool.globals().iter().map(|(id, global)| (global.name.clone(), id)).collect();
+        state.names =
+            state.pool.globals().iter().map(|(id, global)| (global.name.clone(), id)).collect();
         Ok(Self { source: Some(source), state: state.into(), bodies })
     }
 

@@ -86,14 +86,22 @@ impl<'m> Type<'m> {
             (ir::Type::Int(width), ..) => TypeKind::Int(width),
             (ir::Type::Float(format), ..) => TypeKind::Float(format),
             (ir::Type::Pointer { space, .. }, ..) => TypeKind::Pointer { address_space: space.0 },
-            (ir::Type::Vector { element, lanes }, ..) => {
-                TypeKind::Vector { element: self.sibling(element), lanes: lanes.count, scalable: lanes.scalable }
+            (ir::Type::Vector { element, lanes }, ..) => TypeKind::Vector {
+                element: self.sibling(element),
+                lanes: lanes.count,
+                scalable: lanes.scalable,
+            },
+            (ir::Type::Array { element, len }, ..) => {
+                TypeKind::Array { element: self.sibling(element), len }
             }
-            (ir::Type::Array { element, len }, ..) => TypeKind::Array { element: self.sibling(element), len },
-            (ir::Type::Struct(id), Some(fields), _) => TypeKind::Struct { fields: all(fields), packed: types.struct_type(id).packed },
-            (_, _, Some(Signature { result, params, variadic })) => {
-                TypeKind::Function { result: self.sibling(*result), params: all(params), variadic: *variadic }
+            (ir::Type::Struct(id), Some(fields), _) => {
+                TypeKind::Struct { fields: all(fields), packed: types.struct_type(id).packed }
             }
+            (_, _, Some(Signature { result, params, variadic })) => TypeKind::Function {
+                result: self.sibling(*result),
+                params: all(params),
+                variadic: *variadic,
+            },
             _ => TypeKind::Other,
         }
     }
@@ -116,7 +124,11 @@ impl<'m> Type<'m> {
 
     /// Whether this is a pointer, or a vector of them, that is more than a stable address.
     pub fn is_non_integral(self) -> bool {
-        self.module.lock().pool.pointer_layout(self.id).is_some_and(|layout| layout.is_non_integral())
+        self.module
+            .lock()
+            .pool
+            .pointer_layout(self.id)
+            .is_some_and(|layout| layout.is_non_integral())
     }
 
     /// The bytes from one array element to the next, unless the type is unsized or scalable.
@@ -131,7 +143,14 @@ impl<'m> Type<'m> {
 
     /// The offset in bytes of a struct's field.
     pub fn field_offset(self, field: usize) -> Option<u64> {
-        self.module.lock().pool.layout_of(self.id).filter(|layout| !layout.scalable)?.offsets.get(field).copied()
+        self.module
+            .lock()
+            .pool
+            .layout_of(self.id)
+            .filter(|layout| !layout.scalable)?
+            .offsets
+            .get(field)
+            .copied()
     }
 }
 
@@ -190,12 +209,15 @@ impl Module {
     ///
     /// # Errors
     ///
-    /// `element` is not an integer, a float or a pointer, or `lanes` is zero or past the limit.
+    /// `element` is not an integer, a float or a pointer, or `lanes` is zero.
     pub fn vector_type(&self, element: Type<'_>, lanes: u32) -> Result<Type<'_>, Misuse> {
         self.owns(element.module)?;
-        let scalar = matches!(element.kind(), TypeKind::Int(_) | TypeKind::Float(_) | TypeKind::Pointer { .. });
+        let scalar = matches!(
+            element.kind(),
+            TypeKind::Int(_) | TypeKind::Float(_) | TypeKind::Pointer { .. }
+        );
         Misuse::unless(scalar, 0, "an integer, a float or a pointer")?;
-        Misuse::unless((1..=crate::text::MAX_LANES).contains(&lanes), 1, "a number of lanes within the limit")?;
+        Misuse::unless(lanes > 0, 1, "at least one lane")?;
         Ok(self.intern(ir::Type::Vector { element: element.id, lanes: Lanes::fixed(lanes) }))
     }
 
@@ -233,16 +255,33 @@ impl Module {
     /// # Errors
     ///
     /// As for [`Self::function_type`].
-    pub fn variadic_function_type(&self, result: Type<'_>, params: &[Type<'_>]) -> Result<Type<'_>, Misuse> {
+    pub fn variadic_function_type(
+        &self,
+        result: Type<'_>,
+        params: &[Type<'_>],
+    ) -> Result<Type<'_>, Misuse> {
         self.signature(result, params, true)
     }
 
-    fn signature(&self, result: Type<'_>, params: &[Type<'_>], variadic: bool) -> Result<Type<'_>, Misuse> {
+    fn signature(
+        &self,
+        result: Type<'_>,
+        params: &[Type<'_>],
+        variadic: bool,
+    ) -> Result<Type<'_>, Misuse> {
         for (operand, ty) in [&result].into_iter().chain(params).enumerate() {
             self.owns(ty.module)?;
-            Misuse::unless(ty.align().is_some() || operand == 0 && ty.id == TypeId::VOID, operand, "a sized type")?;
+            Misuse::unless(
+                ty.align().is_some() || operand == 0 && ty.id == TypeId::VOID,
+                operand,
+                "a sized type",
+            )?;
         }
-        let signature = Signature { result: result.id, params: params.iter().map(|param| param.id).collect(), variadic };
+        let signature = Signature {
+            result: result.id,
+            params: params.iter().map(|param| param.id).collect(),
+            variadic,
+        };
         Ok(Type { module: self, id: self.lock().pool.types.function(signature) })
     }
 }

@@ -19,7 +19,12 @@ handle!(Value, |this| this.module, (this.raw, this.body));
 
 impl<'m> Value<'m> {
     /// The value `raw` of the function that is at `position`, or is being built there.
-    pub(super) fn new(module: &'m Module, position: usize, function: &ir::Function, raw: ir::Value) -> Self {
+    pub(super) fn new(
+        module: &'m Module,
+        position: usize,
+        function: &ir::Function,
+        raw: ir::Value,
+    ) -> Self {
         match raw.kind() {
             ValueKind::Const(id) => Constant { module, id }.into(),
             ValueKind::Inst(id) => Self { module, raw, ty: function[id].ty, body: Some(position) },
@@ -55,7 +60,9 @@ impl<'m> Value<'m> {
 
     /// What is declared of a parameter, or of the result of a load or call.
     pub fn attributes(self) -> super::Attributes<'m> {
-        let attrs = self.local().map(|(function, id)| function.body.ir.result_attrs(&self.module.lock().pool, id));
+        let attrs = self
+            .local()
+            .map(|(function, id)| function.body.ir.result_attrs(&self.module.lock().pool, id));
         super::Attributes { module: self.module, attrs: attrs.unwrap_or_default() }
     }
 }

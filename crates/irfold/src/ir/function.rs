@@ -203,8 +203,9 @@ impl Function {
         id
     }
 
-    /// Gives a phi its incoming values, once they exist.
-    pub(crate) fn set_incoming(&mut self, phi: InstId, values: &[Value], blocks: &[BlockId]) {
+    /// Turns the stand-in for a phi into the phi, once its incoming values exist.
+    pub(crate) fn make_phi(&mut self, phi: InstId, values: &[Value], blocks: &[BlockId]) {
+        self.insts[phi].opcode = Opcode::Phi;
         self.insts[phi].detail = Detail::Blocks(self.add_blocks(blocks));
         self.insts[phi].uses = Run::append(&mut self.uses, values);
         self.insts[phi].operand_count = values.len() as u32;

@@ -23,6 +23,7 @@ pub(crate) use attributes::*;
 pub(crate) use changes::*;
 pub(crate) use constant::*;
 pub(crate) use function::*;
+pub use global::Linkage;
 pub(crate) use global::*;
 pub(crate) use irfold_ops::{
     Flags, FloatClass, FloatPredicate, IntPredicate, Intrinsic, Opcode, Signedness, bit_set,

@@ -133,7 +133,7 @@ impl Options {
         Target { triple: self.triple.as_deref(), data_layout: self.data_layout.as_deref() }
     }
 
-    pub(super) fn settings(&self) -> Result<Settings, RunError> {
+    pub(crate) fn settings(&self) -> Result<Settings, RunError> {
         let is_known = |name: &&String| crate::rules().any(|rule| rule.name() == *name);
         if let Some(unknown) = self.disabled_rules.iter().find(|name| !is_known(name)) {
             return Err(RunError::UnknownRule(unknown.clone()));

@@ -30,8 +30,6 @@ pub(crate) struct Fold {
     pub(crate) reason: &'static Reason,
 }
 
-/// A constant with more leaves than this is written only if the function's allowance covers it.
-const LIGHT_WEIGHT: u32 = 300;
 /// The leaves of heavy constants that any function may gain, and those it may gain per instruction.
 const BASE_ALLOWANCE: u64 = 1 << 13;
 const ALLOWANCE_PER_INST: u64 = 4;
@@ -198,8 +196,7 @@ impl Run<'_> {
             fold.reason = &reason::CYCLE;
         }
         if let Some(constant) = fold.replacement.as_const()
-            && (self.pool.summary(constant).weight > LIGHT_WEIGHT
-                || !self.query().folder.is_writable(constant))
+            && !self.query().is_cheap_to_write(constant)
         {
             self.own.held.insert(fold.inst, constant);
             return;

@@ -20,6 +20,8 @@ pub(super) struct Mode {
 
 /// How deeply mechanisms may ask about operations that they make up.
 const MAX_DEPTH: u32 = 3;
+/// A constant with more leaves than this could make the text much longer.
+const LIGHT_WEIGHT: u32 = 300;
 
 /// Simplifies operations at the current place of an [`Analysis`], to which it dereferences.
 pub(crate) struct Query<'a> {
@@ -124,6 +126,26 @@ impl<'a> Query<'a> {
             }
             _ => self.operation(op, Some(inst)),
         }
+    }
+
+    /// As [`Self::instruction`], were its operands these others. It is not a phi.
+    pub(crate) fn instruction_with(&mut self, inst: InstId, operands: &[Value]) -> Option<Value> {
+        let op = self.function.op(inst).on(operands);
+        match (op.opcode, self.function[inst].detail) {
+            _ if op.ty == TypeId::VOID || op.ty == TypeId::TOKEN => None,
+            (Opcode::Load, crate::ir::Detail::Access(access)) if !access.volatile => {
+                let loaded = self.folder.load(op.ty, operands[0].as_const()?)?;
+                self.because(&reason::CONSTANT, loaded)
+            }
+            (Opcode::Call, _) => self.simplify_call(inst, op),
+            (Opcode::Load | Opcode::Alloca, _) => None,
+            _ => self.fold_constants(op, Some(inst)).or_else(|| self.operation(op, None)),
+        }
+    }
+
+    /// Whether `constant` can be written at any number of uses.
+    pub(crate) fn is_cheap_to_write(&mut self, constant: ConstId) -> bool {
+        self.pool().summary(constant).weight <= LIGHT_WEIGHT && self.folder.is_writable(constant)
     }
 
     /// A simpler value for an operation that is not in the function.

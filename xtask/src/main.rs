@@ -8,6 +8,7 @@ mod corpus;
 mod differential;
 mod libm;
 mod programs;
+mod prove;
 mod workspace;
 
 use anyhow::Result;
@@ -26,6 +27,8 @@ enum Task {
     Programs(programs::Args),
     /// Compare the math library and float arithmetic with MPFR
     Libm(libm::Args),
+    /// Prove the rules with z3
+    Prove(prove::Args),
 }
 
 fn main() -> Result<()> {
@@ -35,5 +38,6 @@ fn main() -> Result<()> {
         Task::Conformance(args) => conformance::run(args),
         Task::Programs(args) => programs::run(args),
         Task::Libm(args) => libm::run(args),
+        Task::Prove(args) => prove::run(&args),
     }
 }

@@ -1,0 +1,10 @@
+//! Bit-vector formulas, and the means to decide them. Nothing here knows of LLVM.
+
+mod build;
+mod eval;
+mod print;
+mod solver;
+mod term;
+
+pub(crate) use solver::{Answer, Effort, Solver};
+pub(crate) use term::{FloatFn, Format, Term, Terms};

@@ -1,0 +1,57 @@
+//! The outcomes of a proof.
+
+use std::fmt;
+
+/// What came of checking that new code refines old code.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Verdict {
+    /// It does, on every input.
+    Proved,
+    /// It does not, on these inputs.
+    Refuted(Counterexample),
+    /// Neither could be shown, for this reason.
+    Unknown(String),
+}
+
+impl Verdict {
+    pub(crate) const OUT_OF_EFFORT: &str = "the solver reached its resource limit";
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Proved => f.write_str("proved"),
+            Self::Refuted(counterexample) => write!(f, "refuted: {counterexample}"),
+            Self::Unknown(reason) => write!(f, "unknown: {reason}"),
+        }
+    }
+}
+
+/// Inputs on which new code does what the old code cannot. It displays as one line of values.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Counterexample {
+    pub(crate) inputs: Vec<(String, String)>,
+    pub(crate) difference: String,
+}
+
+impl fmt::Display for Counterexample {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (index, (name, value)) in self.inputs.iter().enumerate() {
+            write!(f, "{}{name} = {value}, ", if index == 0 { "with " } else { "" })?;
+        }
+        f.write_str(&self.difference)
+    }
+}
+
+/// The solver is missing or misbehaves.
+#[derive(Clone, Debug)]
+pub struct Error(pub(crate) String);
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for Error {}

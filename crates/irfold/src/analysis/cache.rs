@@ -270,6 +270,14 @@ impl Analysis<'_> {
         Some(result)
     }
 
+    /// Runs `body`, which looks at constants alone, as if nothing had called it.
+    pub(super) fn unnested<T>(&mut self, body: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::take(&mut self.state.cache.nesting);
+        let result = body(self);
+        self.state.cache.nesting = outer;
+        result
+    }
+
     /// All that is known of `inst` at the current place.
     #[inline]
     pub(super) fn fact(&mut self, inst: InstId) -> &Fact {

@@ -71,6 +71,9 @@ impl Analysis<'_> {
         {
             return Some(known);
         }
+        if let Some(known) = self.decide_addresses(predicate, a, b) {
+            return Some(known);
+        }
         // Against a constant, a value's own facts already say all that its definition does.
         if b.is_const() && !self.has_relations(a) {
             return None;
@@ -205,6 +208,11 @@ impl Analysis<'_> {
             (&[x], &[y]) if self.type_of(x) == self.type_of(y) => match opcode {
                 Opcode::ZExt => Some((predicate.with_signedness(Signedness::Unsigned), x, y)),
                 Opcode::SExt => Some((predicate, x, y)),
+                Opcode::PtrToInt | Opcode::PtrToAddr | Opcode::IntToPtr
+                    if self.width_of(x) == self.width_of(a) =>
+                {
+                    Some((predicate, x, y))
+                }
                 Opcode::Trunc if no_loss => Some((predicate, x, y)),
                 Opcode::Intrinsic(Intrinsic::BSwap | Intrinsic::BitReverse)
                     if signedness.is_none() =>

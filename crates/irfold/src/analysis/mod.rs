@@ -28,6 +28,7 @@ pub(crate) use domain::{FloatFacts, IntFacts};
 pub use domain::{KnownBits, Range};
 pub(crate) use flow::Flow;
 pub(crate) use phis::{Arms, phis};
+pub(crate) use pointer::{Reach, Step};
 pub(crate) use transfer::{checked_operator, no_wrap};
 
 use crate::fold::Folder;
@@ -92,6 +93,7 @@ pub(crate) struct State {
     place: Place,
     cache: Cache,
     relations: Relations,
+    memory: pointer::Memory,
     marks: Table<InstId, Marks>,
     merged: Vec<Fact>,
     /// The pointers that are marked as accessed.
@@ -119,6 +121,7 @@ impl State {
         self.marks.reset(function.len(), Marks::default());
         self.merged.clear();
         self.accesses.clear();
+        self.memory.reset();
     }
 
     /// Takes in the instructions added to a function that is being built. With no [`Self::begin`]
@@ -126,6 +129,7 @@ impl State {
     pub(crate) fn grow(&mut self, function: &Function) {
         self.cache.grow(function.len());
         self.relations.grow(function.len());
+        self.memory.reset();
         self.marks.grow(function.len(), Marks::default());
     }
 

@@ -124,6 +124,23 @@ impl<'a> Analysis<'a> {
         let same = |value, signedness| Some(Term { value, signedness, offset: 0 });
         match (op.opcode, op.operands) {
             (Opcode::ZExt, &[a]) => same(a, Unsigned),
+            (Opcode::PtrToInt | Opcode::PtrToAddr, _) => {
+                same(self.pointer_with_address(value)?, signedness)
+            }
+            (Opcode::GetElementPtr, &[base, ..])
+                if signedness == Unsigned && self.type_of(base) == op.ty =>
+            {
+                let reading = if op.flags.contains(Flags::NUSW) {
+                    Signed
+                } else {
+                    op.flags.contains(Flags::NUW).then_some(Unsigned)?
+                };
+                Some(Term {
+                    value: base,
+                    signedness,
+                    offset: number(&self.constant_offset(op)?, reading)?,
+                })
+            }
             (Opcode::SExt, &[a]) if signedness == Signed || self.int_facts(a).is_non_negative() => {
                 same(a, Signed)
             }

@@ -6,7 +6,7 @@ use crate::num::Int;
 
 /// `None` if the result is poison, the behaviour is undefined, or `opcode` is no integer operator.
 #[inline]
-pub(super) fn on_integers(opcode: Opcode, a: &Int, b: &Int) -> Option<Int> {
+pub(crate) fn on_integers(opcode: Opcode, a: &Int, b: &Int) -> Option<Int> {
     let bits = a.width().bits();
     let amount = || Some(b.limited(bits)).filter(|&amount| amount < bits);
     Some(match opcode {

@@ -1,16 +1,208 @@
-//! Folds on pointers.
+//! Folds on pointers. A pointer is only ever replaced by one with its provenance and its very type.
 
-use super::Query;
-use crate::ir::{InstId, Op, Value};
+use super::{Query, reason};
+use crate::analysis::{Reach, Step};
+use crate::ir::{Const, Flags, InstId, Intrinsic, Op, Opcode, TypeId, Value};
+use crate::num::Int;
 
 impl Query<'_> {
     /// Simplifies an operation whose result or first operand is a pointer.
-    /// `origin` is the instruction, unless the operation is made up.
-    pub(super) fn simplify_pointer(
-        &mut self,
-        _op: Op<'_>,
-        _origin: Option<InstId>,
-    ) -> Option<Value> {
-        None
+    pub(super) fn simplify_pointer(&mut self, op: Op<'_>) -> Option<Value> {
+        match (op.opcode, op.operands) {
+            (Opcode::GetElementPtr, _) => self.simplify_gep(op),
+            (Opcode::PtrToInt | Opcode::PtrToAddr, &[pointer]) => {
+                self.simplify_address(op.ty, pointer)
+            }
+            (Opcode::IntToPtr | Opcode::AddrSpaceCast, &[source]) => self.undo_cast(op, source),
+            (Opcode::Intrinsic(Intrinsic::PtrMask), &[pointer, mask]) => {
+                self.simplify_mask(pointer, mask)
+            }
+            (Opcode::Intrinsic(Intrinsic::GcRelocate), &[token, _, derived]) => {
+                self.simplify_relocate(op.ty, token, derived)
+            }
+            _ => None,
+        }
+    }
+
+    #[inline]
+    fn simplify_gep(&mut self, gep: Op<'_>) -> Option<Value> {
+        let base = gep.operands[0];
+        if self.is_choosable_undef(base) {
+            let undef = self.pool_mut().undef(gep.ty);
+            return self.because(&reason::UNDEF_BASE, undef);
+        }
+        let mut steps = self.gep_steps(gep)?;
+        steps.retain(|step| !step.index.is_some_and(|index| self.may_be_taken_as_zero(index)));
+        let same = match steps[..] {
+            [] => base,
+            [Step { index: Some(index), bytes, scalable: false }] if !index.is_const() => {
+                return self.follow_difference(gep, index, bytes);
+            }
+            _ => self.undo_gep(gep)?,
+        };
+        (self.type_of(same) == gep.ty).then(|| self.because(&reason::NO_OFFSET, same))?
+    }
+
+    fn may_be_taken_as_zero(&self, index: Value) -> bool {
+        self.is_choosable_undef(index)
+            || index.as_const().is_some_and(|index| {
+                self.pool().is_zero(self.pool().unsplat_allowing_poison(index))
+            })
+    }
+
+    /// The base of the GEP that `gep` exactly reverses.
+    #[inline]
+    fn undo_gep(&self, gep: Op<'_>) -> Option<Value> {
+        let inner = self.def(gep.operands[0]).filter(|op| op.opcode == Opcode::GetElementPtr)?;
+        (self.constant_offset(inner)? + self.constant_offset(gep)?)
+            .is_zero()
+            .then_some(inner.operands[0])
+    }
+
+    /// Folds a GEP whose one step of `index` times `stride` bytes is a difference of addresses.
+    fn follow_difference(&mut self, gep: Op<'_>, index: Value, stride: u64) -> Option<Value> {
+        let (base, width) = (gep.operands[0], self.fact_width(gep.ty)?);
+        let bytes = self.undivided(index, stride).filter(|&bytes| self.width_of(bytes) == width)?;
+        let (target, start) = match self.def(bytes)? {
+            Op { opcode: Opcode::Sub, operands: &[target, start], .. } => (target, start),
+            // The complement is a difference from -1.
+            Op { opcode: Opcode::Xor, operands: &[start, ones], .. } => {
+                self.as_int(ones).filter(|ones| ones.is_all_ones()).map(|_| (ones, start))?
+            }
+            _ => return None,
+        };
+        let from = self
+            .pointer_with_address(start)
+            .filter(|&from| self.type_of(from) == self.type_of(base))?;
+        if let Some(target) = self.pointer_with_address(target) {
+            let lands = from == base
+                && self.type_of(target) == gep.ty
+                && self.object_of(target) == self.object_of(base);
+            return lands.then(|| self.because(&reason::ADDRESS_ARITHMETIC, target))?;
+        }
+        // A `ptrtoint` exposes the provenance, so `inttoptr` can pick it up; but never null.
+        let target = self.as_int(target)?.clone();
+        let distance = self
+            .pointer_distance(base, from, Reach::Wrapping)
+            .filter(|distance| distance.terms.is_empty())?;
+        let address = target + Int::from_i128(width, distance.bytes);
+        let is_plain = !self.pool().pointer_layout(gep.ty)?.is_non_integral()
+            && !self.types().is_vector(gep.ty);
+        if address.is_zero() || !is_plain || self.opcode(start) == Some(Opcode::PtrToAddr) {
+            return None;
+        }
+        let address = self.pool_mut().scalar_int(address);
+        let pointer = self.folder.fold(Op::new(Opcode::IntToPtr, gep.ty, &[address]))?;
+        self.because(&reason::ADDRESS_ARITHMETIC, pointer)
+    }
+
+    /// The value that `index` times `stride` is. A division must be `exact`, or a remainder is lost.
+    fn undivided(&self, index: Value, stride: u64) -> Option<Value> {
+        if stride == 1 {
+            return Some(index);
+        }
+        let op = self.def(index).filter(|op| op.flags.contains(Flags::EXACT))?;
+        let by = self.as_int(op.operands[1])?.to_u64()?;
+        let undone = match op.opcode {
+            Opcode::SDiv | Opcode::UDiv => by == stride,
+            _ => stride.is_power_of_two() && by == stride.ilog2().into(),
+        };
+        undone.then_some(op.operands[0])
+    }
+
+    /// Folds the `ptrtoint` or `ptrtoaddr` of a pointer that was made from an integer of type `ty`.
+    fn simplify_address(&mut self, ty: TypeId, pointer: Value) -> Option<Value> {
+        let op = self.def(pointer)?;
+        let (layout, width) = (*self.pool().pointer_layout(op.ty)?, self.types().int_width(ty)?);
+        let integer = match op.opcode {
+            Opcode::IntToPtr if width <= layout.width => op.operands[0],
+            Opcode::GetElementPtr if width == layout.index_width => {
+                let [Step { index: Some(index), bytes, scalable: false }] = self.gep_steps(op)?[..]
+                else {
+                    return None;
+                };
+                let difference = self
+                    .def(self.undivided(index, bytes)?)
+                    .filter(|op| op.opcode == Opcode::Sub)?;
+                let start = self.pointer_with_address(difference.operands[1])?;
+                (start == op.operands[0]).then_some(difference.operands[0])?
+            }
+            _ => return None,
+        };
+        (self.type_of(integer) == ty).then(|| self.because(&reason::ADDRESS_ARITHMETIC, integer))?
+    }
+
+    /// Folds a cast back to the pointer that `source` was cast from.
+    fn undo_cast(&mut self, op: Op<'_>, source: Value) -> Option<Value> {
+        let (first, pointer) = self.as_cast(source)?;
+        let is_lossless = match (first, op.opcode) {
+            (Opcode::AddrSpaceCast, Opcode::AddrSpaceCast) => true,
+            (Opcode::PtrToInt, Opcode::IntToPtr) => {
+                let layout = self.pool().pointer_layout(op.ty)?;
+                self.width_of(source) >= layout.width && !layout.external_state
+            }
+            _ => false,
+        };
+        (is_lossless && self.type_of(pointer) == op.ty)
+            .then(|| self.because(&reason::POINTER_ROUND_TRIP, pointer))?
+    }
+
+    /// Folds `a - b`, for the addresses of two pointers with a common base.
+    #[inline]
+    pub(super) fn simplify_difference(&mut self, op: Op<'_>) -> Option<Value> {
+        let (a, b) = (self.pointer_behind(op.operands[0])?, self.pointer_behind(op.operands[1])?);
+        if self.types().address_space(self.type_of(a))
+            != self.types().address_space(self.type_of(b))
+        {
+            return None;
+        }
+        // A difference wider than the addresses shows whether they wrapped.
+        let width = self.types().int_width(op.ty)?;
+        let reach = if width <= self.width_of(a) { Reach::Wrapping } else { Reach::InBounds };
+        let distance =
+            self.pointer_distance(a, b, reach).filter(|distance| distance.is_closed())?;
+        let difference = match (&distance.terms[..], distance.bytes) {
+            ([], bytes) => self.pool_mut().int(op.ty, Int::from_i128(width, bytes)).into(),
+            (&[(index, 1)], 0) if self.type_of(index) == op.ty => index,
+            _ => return None,
+        };
+        self.because(&reason::ADDRESS_ARITHMETIC, difference)
+    }
+
+    fn simplify_mask(&mut self, pointer: Value, mask: Value) -> Option<Value> {
+        if self.is_choosable_undef(pointer) {
+            let ty = self.type_of(pointer);
+            let null = self.pool_mut().zero(ty);
+            return self.because(&reason::UNDEF_BASE, null);
+        }
+        let keeps_all = self.is_choosable_undef(mask)
+            || self.pointer_with_address(mask) == Some(pointer)
+            || self.width_of(mask) == self.width_of(pointer) && {
+                let (address, mask) = (self.int_facts(pointer), self.int_facts(mask));
+                (address.bits().zeros() | mask.bits().ones()).is_all_ones()
+            };
+        keeps_all.then(|| self.because(&reason::NO_OFFSET, pointer))?
+    }
+
+    /// A collector leaves null and undefined pointers as they are.
+    fn simplify_relocate(&mut self, ty: TypeId, token: Value, derived: Value) -> Option<Value> {
+        let original = match token.as_inst() {
+            Some(statepoint) => self.live_pointer(statepoint, derived)?.as_const()?,
+            None => self.pool_mut().undef(ty),
+        };
+        let same = match self.pool().get(original) {
+            Const::Undef | Const::Poison => self.pool_mut().undef(ty),
+            Const::Null => self.pool_mut().zero(ty),
+            _ => return None,
+        };
+        self.because(&reason::NOT_RELOCATED, same)
+    }
+
+    /// The pointer at `index` among those that a statepoint keeps alive.
+    fn live_pointer(&self, statepoint: InstId, index: Value) -> Option<Value> {
+        let is_live =
+            |tag| matches!(self.pool().get(tag), Const::String(name) if **name == *b"gc-live");
+        let (_, live) = self.function.bundles(statepoint).find(|&(tag, _)| is_live(tag))?;
+        live.get(usize::try_from(self.as_int(index)?.to_u64()?).ok()?).copied()
     }
 }

@@ -208,6 +208,11 @@ impl<'a> Query<'a> {
         if matches!(op.opcode, Opcode::ExtractValue | Opcode::InsertValue) {
             return self.simplify_aggregate(op, origin);
         }
+        if op.opcode == Opcode::Sub
+            && let Some(difference) = self.simplify_difference(op)
+        {
+            return Some(difference);
+        }
         if let (Opcode::Freeze, &[value]) = (op.opcode, op.operands) {
             return self.simplify_freeze(value);
         }
@@ -215,7 +220,7 @@ impl<'a> Query<'a> {
         let pointer = types.iter().any(|&ty| self.types().address_space(ty).is_some());
         let float = !pointer && types.iter().any(|&ty| self.types().float_format(ty).is_some());
         let vector = types.iter().any(|&ty| self.types().is_vector(ty));
-        (pointer.then(|| self.simplify_pointer(op, origin)).flatten())
+        (pointer.then(|| self.simplify_pointer(op)).flatten())
             .or_else(|| float.then(|| self.simplify_float(op, origin))?)
             .or_else(|| vector.then(|| self.simplify_vector(op, origin))?)
     }

@@ -48,6 +48,12 @@ mechanisms! {
     UNDEFINED_CALLEE "undefined_callee": "Calling null, undef or poison is undefined behaviour.";
 
     // Pointers and memory
+    CONSTANT_MEMORY "constant_memory": "Every place that the load may read holds the same constant.";
+    NO_OFFSET "unmoved_pointer": "The offsets or the mask leave the address as it was.";
+    UNDEF_BASE "undef_pointer": "The base pointer is undef, so any address can be chosen for it.";
+    ADDRESS_ARITHMETIC "address_arithmetic": "An address cancels out of the sum.";
+    POINTER_ROUND_TRIP "pointer_round_trip": "The pointer is cast to another type and back, with nothing lost.";
+    NOT_RELOCATED "unrelocated_pointer": "A collector does not move a null or undefined pointer.";
 
     // Floats, vectors and aggregates
 }

@@ -139,7 +139,7 @@ impl Query<'_> {
     /// in what they can be used to access.
     fn may_replace(&mut self, from: Value, to: Value) -> bool {
         self.types().address_space(self.type_of(from)).is_none()
-            || self.is_zero(to) && !self.null_is_valid(to)
+            || self.has_provenance_for(from, to)
     }
 
     /// What `value` simplifies to under `equality`, if the replacements make it any simpler.

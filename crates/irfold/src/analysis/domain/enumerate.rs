@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 
 use super::range::at_most;
 use super::{IntFacts, KnownBits, Range};
+use crate::fold::on_integers;
 use crate::num::{Int, Width};
 
 /// The most values, or pairs of values, that are tried.
@@ -73,29 +74,20 @@ impl IntFacts {
 
 /// The result of a binary operator, or `None` for poison or undefined behaviour.
 fn evaluate(opcode: Opcode, flags: Flags, a: &Int, b: &Int) -> Option<Int> {
-    let wrapping = |operation: &dyn Fn(irfold_ops::Signedness) -> (Int, bool)| {
-        let (value, wraps) = operation(Unsigned);
-        let is_poison = (flags.contains(Flags::NUW) && wraps)
-            || (flags.contains(Flags::NSW) && operation(Signed).1);
-        (!is_poison).then_some(value)
+    let result = on_integers(opcode, a, b)?;
+    let overflows = |signedness| match opcode {
+        Opcode::Add => a.overflowing_add(b, signedness).1,
+        Opcode::Sub => a.overflowing_sub(b, signedness).1,
+        Opcode::Mul => a.overflowing_mul(b, signedness).1,
+        _ => a.overflowing_shl(b.limited(!0), signedness).1,
     };
-    let amount = || Some(b.limited(!0)).filter(|&amount| amount < a.width().bits());
-    let exact = flags.contains(Flags::EXACT);
-    let right = || amount().filter(|&amount| !exact || amount <= a.trailing_zeros());
-    let divide = |sign| a.checked_div(b, sign).filter(|quotient| !exact || quotient * b == *a);
-    match opcode {
-        Opcode::Add => wrapping(&|sign| a.overflowing_add(b, sign)),
-        Opcode::Sub => wrapping(&|sign| a.overflowing_sub(b, sign)),
-        Opcode::Mul => wrapping(&|sign| a.overflowing_mul(b, sign)),
-        Opcode::Shl => amount().and_then(|by| wrapping(&|sign| a.overflowing_shl(by, sign))),
-        Opcode::LShr => right().map(|by| a.lshr(by)),
-        Opcode::AShr => right().map(|by| a.ashr(by)),
-        Opcode::UDiv => divide(Unsigned),
-        Opcode::SDiv => divide(Signed),
-        Opcode::URem => a.checked_rem(b, Unsigned),
-        Opcode::SRem => a.checked_rem(b, Signed),
-        Opcode::And => Some(a & b),
-        Opcode::Or => (!flags.contains(Flags::DISJOINT) || !a.intersects(b)).then(|| a | b),
-        _ => Some(a ^ b),
-    }
+    let is_exact = || match opcode {
+        Opcode::UDiv | Opcode::SDiv => &result * b == *a,
+        _ => result.shl(b.limited(!0)) == *a,
+    };
+    let is_poison = flags.contains(Flags::NUW) && overflows(Unsigned)
+        || flags.contains(Flags::NSW) && overflows(Signed)
+        || flags.contains(Flags::EXACT) && !is_exact()
+        || flags.contains(Flags::DISJOINT) && a.intersects(b);
+    (!is_poison).then_some(result)
 }

@@ -1,0 +1,37 @@
+//! What is known of pointers: their addresses, the distances between them, the objects that they
+//! point into, and the constant tables that they read.
+
+mod distance;
+mod facts;
+mod lifetime;
+mod objects;
+mod origin;
+mod table;
+
+use hashbrown::HashMap;
+
+use crate::ir::InstId;
+use lifetime::Lifetimes;
+use origin::Origin;
+pub(crate) use origin::{Reach, Step};
+use table::{Entries, Slice};
+
+/// What the pointer analyses remember. Most functions need none of it.
+#[derive(Debug, Default)]
+pub(super) struct Memory {
+    /// The ends of long chains of pointers.
+    origins: HashMap<(InstId, Reach), Origin>,
+    lifetimes: Option<Lifetimes>,
+    /// This outlasts a function, as it depends on the pool alone.
+    tables: HashMap<Slice, Entries>,
+}
+
+impl Memory {
+    /// Forgets what depends on a function's instructions.
+    pub(super) fn reset(&mut self) {
+        if !self.origins.is_empty() {
+            self.origins = HashMap::new();
+        }
+        self.lifetimes = None;
+    }
+}

@@ -14,6 +14,7 @@ mod text;
 
 pub use analysis::{KnownBits, Range};
 pub use api::*;
+pub use fold::Relocation;
 pub use ir::Linkage;
 pub use irfold_ops::{
     Flags, FloatClass, FloatPredicate, IntPredicate, Intrinsic, Opcode, Signedness,

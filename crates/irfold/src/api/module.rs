@@ -50,6 +50,8 @@ pub struct Module {
 pub(super) struct State {
     pub(super) pool: Pool,
     pub(super) fold_cache: FoldCache,
+    /// For folds that may make any kind of constant expression.
+    pub(super) expression_cache: Option<FoldCache>,
     pub(super) library: LibraryOptions,
     pub(super) names: HashMap<Box<[u8]>, GlobalId>,
     /// Each definition's position in `Module::bodies`.

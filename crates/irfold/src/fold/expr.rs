@@ -1,7 +1,7 @@
 //! Making constant expressions, and folding nested ones.
 
 use super::Folder;
-use crate::ir::{Const, ConstId, Contents, Flags, InRange, Op, Opcode, Type};
+use crate::ir::{Const, ConstId, Contents, Flags, InRange, Op, Opcode, Type, TypeId};
 
 /// The kinds of constant expression that folds may make.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -22,26 +22,34 @@ const MAX_WRITTEN_WEIGHT: u32 = 1 << 20;
 /// The most elements that a walk visits in one aggregate. No text spells out more.
 pub(super) const MAX_WALKED_ELEMENTS: u64 = 1 << 26;
 
+/// Whether LLVM 14 had an expression with this opcode.
+fn was_a_kind(opcode: Opcode) -> bool {
+    use Opcode::*;
+    opcode.is_binary()
+        || opcode.is_cast()
+        || opcode.is_compare()
+        || matches!(opcode, FNeg | Select | ExtractValue | InsertValue | GetElementPtr)
+}
+
 impl Folder<'_> {
+    /// Whether LLVM 22 has an expression with this opcode and, for a GEP, source element type.
+    pub(super) fn is_current_kind(&self, opcode: Opcode, source: Option<TypeId>) -> bool {
+        use Opcode::*;
+        matches!(opcode, Add | Sub | Xor | Trunc | PtrToInt | PtrToAddr | IntToPtr | BitCast)
+            || matches!(opcode, AddrSpaceCast | ExtractElement | InsertElement | ShuffleVector)
+            || source.is_some_and(|source| self.pool.fixed_size(source).is_some())
+    }
+
     /// `op` as an expression, if that is a kind and size that may be made.
     pub(super) fn expr(&mut self, op: Op<'_, ConstId>, range: Option<InRange>) -> Option<ConstId> {
-        use Opcode::*;
-        let allowed = match op.opcode {
-            Add | Sub | Xor | Trunc | PtrToInt | PtrToAddr | IntToPtr | BitCast => true,
-            AddrSpaceCast | ExtractElement | InsertElement | ShuffleVector => true,
-            GetElementPtr => self.pool.fixed_size(op.source?).is_some() || self.makes_all_kinds(),
-            FNeg | Select | ExtractValue | InsertValue => self.makes_all_kinds(),
-            opcode => {
-                self.makes_all_kinds()
-                    && (opcode.is_binary() || opcode.is_cast() || opcode.is_compare())
-            }
-        };
+        let allowed = self.is_current_kind(op.opcode, op.source)
+            || self.makes_all_kinds() && was_a_kind(op.opcode);
         if !allowed || self.pool.types.get(op.ty) == Type::X86Amx {
             return None;
         }
         // Like opt, the command keeps no flags on arithmetic that becomes an expression.
-        let keeps_flags =
-            op.opcode == GetElementPtr || self.makes_all_kinds() && op.opcode.is_int_binary();
+        let keeps_flags = op.opcode == Opcode::GetElementPtr
+            || self.makes_all_kinds() && op.opcode.is_int_binary();
         let flags = if keeps_flags { op.flags.without(Flags::DISJOINT) } else { Flags::NONE };
         let expr = self.pool.expr(op.with_flags(flags), range);
         (self.is_light(expr) && self.is_shallow(expr)).then_some(expr)
@@ -67,7 +75,7 @@ impl Folder<'_> {
     }
 
     /// Whether a fold may recurse over the constant.
-    pub(super) fn is_shallow(&self, constant: ConstId) -> bool {
+    pub(crate) fn is_shallow(&self, constant: ConstId) -> bool {
         self.pool.summary(constant).depth <= MAX_DEPTH
     }
 

@@ -88,6 +88,15 @@ impl Folder<'_> {
         self.expr(if same_type { op.on(&operands) } else { op }, range)
     }
 
+    /// Whether this is a GEP whose indices, after the first, are numbers within their owners.
+    pub(crate) fn is_gep_without_over_indexing(&self, constant: ConstId) -> bool {
+        let Some(gep) = self.pool.as_expr(constant) else { return false };
+        let member = |owner, &index| {
+            self.pool.types.element(owner, self.pool.as_int(index)?.to_i64()?.try_into().ok()?)
+        };
+        gep.source.and_then(|source| gep.operands.iter().skip(2).try_fold(source, member)).is_some()
+    }
+
     /// A GEP's operands with `change` applied to each index, which is told if that names a field.
     fn map_indices(
         &mut self,

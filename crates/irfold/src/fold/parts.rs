@@ -87,6 +87,11 @@ impl Folder<'_> {
         })
     }
 
+    /// Whether LLVM 22 has each kind of expression in the constant.
+    pub(crate) fn has_only_current_kinds(&mut self, constant: ConstId) -> bool {
+        self.all_exprs(constant, |folder, expr| folder.is_current_kind(expr.opcode, expr.source))
+    }
+
     /// Whether the constant depends on no symbol's address.
     pub(super) fn is_manifest(&mut self, constant: ConstId) -> bool {
         (!self.pool.holds(constant, Contents::SYMBOL) || self.is_light(constant))

@@ -37,6 +37,10 @@ impl Folder<'_> {
         if lane != vector && combine(self, lane, lane) == Some(lane) {
             return Some(lane);
         }
+        let pairs_up = self.pool.types.lanes(self.pool.type_of(vector))?.count % 2 == 0;
+        if lane != vector && step == Opcode::Xor && pairs_up {
+            return Some(self.pool.zero(op.ty));
+        }
         let lanes = self.lanes(vector)?;
         lanes[1..].iter().try_fold(lanes[0], |total, &lane| combine(self, total, lane))
     }

@@ -11,6 +11,7 @@
 mod ast;
 mod display;
 mod expand;
+mod generate;
 mod guard;
 mod infer;
 mod lex;
@@ -22,6 +23,7 @@ use std::path::Path;
 use std::{fmt, fs, io};
 
 pub use ast::*;
+pub use generate::generate;
 pub use typing::Scalar;
 
 /// A fault in a rule file.

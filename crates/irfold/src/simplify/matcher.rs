@@ -1,16 +1,219 @@
-//! The runtime of the matcher that is generated from the rules.
+//! The runtime of the matcher that `build.rs` generates from the rules.
+
+use std::ops::ControlFlow;
 
 use super::{Query, Reason};
-use crate::ir::{Op, Value};
+use crate::analysis::IntFacts;
+use crate::ir::{Const, ConstId, Flags, IntPredicate, Op, Opcode, Signedness, TypeId, Value};
+use crate::num::{DenormalMode, Exceptions, Float, FloatEnv, FloatFormat, Int, Rounding, Width};
+
+// Every rule is compiled alike, whichever of these names and parentheses it needs.
+#[allow(non_snake_case, unused_imports, unused_parens, unused_variables, clippy::all)]
+mod generated {
+    use super::*;
+    use crate::ir::Opcode::*;
+    use crate::ir::Signedness::{Signed, Unsigned};
+    use crate::ir::{FloatClass, FloatPredicate, Intrinsic};
+
+    include!(concat!(env!("OUT_DIR"), "/rules.rs"));
+}
 
 /// Every rule.
 pub(super) fn catalogue() -> impl Iterator<Item = &'static Reason> {
-    std::iter::empty()
+    generated::RULES.iter()
+}
+
+/// Breaks with the result of the first rule that fires.
+type Search = ControlFlow<Value>;
+
+#[inline]
+fn stop_at(result: Option<Value>) -> Search {
+    result.map_or(Search::Continue(()), Search::Break)
+}
+
+#[inline]
+fn require(condition: bool) -> Option<()> {
+    condition.then_some(())
+}
+
+/// Whether a constant in a pattern may have poison lanes.
+#[derive(Clone, Copy, PartialEq)]
+enum Lanes {
+    Allowed,
+    Forbidden,
+}
+
+/// A constant that a rule spells out, at any type.
+#[derive(Clone, Copy)]
+enum Literal {
+    Int(i64),
+    SignedMin,
+    SignedMax,
+    Float(f64),
+    Largest { negative: bool },
+    Nan,
+    Undef,
+}
+
+impl Literal {
+    #[inline]
+    fn int(self, width: Width) -> Option<Int> {
+        match self {
+            Self::Int(value) => Some(Int::from_i64(width, value)),
+            Self::SignedMin => Some(Int::signed_min(width)),
+            Self::SignedMax => Some(Int::signed_max(width)),
+            _ => None,
+        }
+    }
+
+    #[inline]
+    fn float(self, format: FloatFormat) -> Option<Float> {
+        match self {
+            Self::Float(value) => Some(Float::from_f64(format, value)),
+            Self::Largest { negative } => Some(Float::largest(format).with_sign(negative)),
+            Self::Nan => Some(Float::nan(format)),
+            _ => None,
+        }
+    }
+}
+
+/// Whether each value within `facts` compares so with `bound`.
+fn always(predicate: IntPredicate, facts: &IntFacts, bound: Int) -> bool {
+    IntFacts::compare(predicate, facts, &IntFacts::constant(bound)) == Some(true)
+}
+
+fn count(value: Int, bits: fn(&Int) -> u32) -> Int {
+    Int::from_u64(value.width(), bits(&value).into())
+}
+
+fn shift(value: Int, amount: Int, direction: fn(&Int, u32) -> Int) -> Int {
+    direction(&value, amount.limited(value.width().bits()))
+}
+
+fn quotient(dividend: Int, divisor: Int) -> Int {
+    dividend.checked_div(&divisor, Signedness::Unsigned).unwrap_or_else(|| !divisor)
+}
+
+fn remainder(dividend: Int, divisor: Int, signedness: Signedness) -> Int {
+    let undefined =
+        || if divisor.is_zero() { dividend.clone() } else { Int::zero(divisor.width()) };
+    dividend.checked_rem(&divisor, signedness).unwrap_or_else(undefined)
 }
 
 impl Query<'_> {
     /// The result of the first rule that matches `op` and that the query's mode allows.
-    pub(super) fn match_rules(&mut self, _op: Op<'_>) -> Option<Value> {
-        None
+    #[inline]
+    pub(super) fn match_rules(&mut self, op: Op<'_>) -> Option<Value> {
+        self.search_rules(&op).break_value()
+    }
+
+    /// The opcode of an instruction or a constant expression. No rule matches that of the rest.
+    #[inline]
+    fn operator(&self, value: Value) -> Opcode {
+        let of_constant = || Some(self.pool().as_expr(value.as_const()?)?.opcode);
+        self.opcode(value).or_else(of_constant).unwrap_or(Opcode::Parameter)
+    }
+
+    /// The first operands of a value whose [`Self::operator`] has at least `N`.
+    fn operands<const N: usize>(&self, value: Value) -> [Value; N] {
+        let mut first = [value; N];
+        if let Some(inst) = value.as_inst() {
+            first.copy_from_slice(&self.function.operands(inst)[..N]);
+        } else if let Some(expr) = value.as_const().and_then(|id| self.pool().as_expr(id)) {
+            first = std::array::from_fn(|index| expr.operands[index].into());
+        }
+        first
+    }
+
+    fn flags(&self, value: Value) -> Flags {
+        let of_constant = || Some(self.pool().as_expr(value.as_const()?)?.flags);
+        value
+            .as_inst()
+            .map(|inst| self.function[inst].flags)
+            .or_else(of_constant)
+            .unwrap_or_default()
+    }
+
+    fn is_plain_call(&self, call: Value) -> bool {
+        call.as_inst()
+            .is_none_or(|inst| !self.function.result_attrs(self.pool(), inst).can_make_poison())
+    }
+
+    /// What a constant has in its lanes. To overlook a poison lane is to refine.
+    fn lane(&self, constant: ConstId, lanes: Lanes) -> &Const {
+        let pool = self.pool();
+        let tolerant = lanes == Lanes::Allowed && self.mode.refine;
+        pool.get(if tolerant {
+            pool.unsplat_allowing_poison(constant)
+        } else {
+            pool.unsplat(constant)
+        })
+    }
+
+    #[inline]
+    fn is_literal(&self, value: Value, literal: Literal, lanes: Lanes) -> bool {
+        value.as_const().is_some_and(|constant| self.constant_is(constant, literal, lanes))
+    }
+
+    fn constant_is(&self, constant: ConstId, literal: Literal, lanes: Lanes) -> bool {
+        match (self.lane(constant, lanes), literal) {
+            (Const::Int(int), _) => literal.int(int.width()).as_ref() == Some(int),
+            (&Const::Float(float), _) => literal.float(float.format()) == Some(float),
+            (Const::Null, Literal::Int(0)) | (Const::Undef, Literal::Undef) => true,
+            _ => false,
+        }
+    }
+
+    #[inline]
+    fn is_int_constant(&self, value: Value, lanes: Lanes) -> bool {
+        value.as_const().is_some_and(|constant| matches!(self.lane(constant, lanes), Const::Int(_)))
+    }
+
+    #[inline]
+    fn is_float_constant(&self, value: Value, lanes: Lanes) -> bool {
+        value
+            .as_const()
+            .is_some_and(|constant| matches!(self.lane(constant, lanes), Const::Float(_)))
+    }
+
+    fn int_constant(&self, value: Value) -> Option<Int> {
+        self.pool().as_int(self.pool().unsplat_allowing_poison(value.as_const()?)).cloned()
+    }
+
+    fn float_constant(&self, value: Value) -> Option<Float> {
+        self.pool().as_float(self.pool().unsplat_allowing_poison(value.as_const()?))
+    }
+
+    fn lane_bits(&self, ty: TypeId) -> Option<u64> {
+        let of_pointer = || Some(self.pool().pointer_layout(ty)?.width.bits().into());
+        self.types().primitive_bits(self.types().scalar(ty)).or_else(of_pointer)
+    }
+
+    /// The result of a `with.overflow` call, whose type is `ty`.
+    fn pair(&mut self, ty: TypeId, [value, overflow]: [Int; 2]) -> Option<ConstId> {
+        let &[value_type, overflow_type] = self.types().fields(ty)? else { return None };
+        let pool = self.pool_mut();
+        let fields = [pool.int(value_type, value), pool.int(overflow_type, overflow)];
+        Some(pool.aggregate(ty, &fields))
+    }
+
+    fn has_ieee_subnormals(&self, value: Value) -> bool {
+        let format = self.types().float_format(self.type_of(value));
+        format.is_some_and(|format| self.folder.caller.denormal_mode(format) == DenormalMode::IEEE)
+    }
+
+    /// The rounding mode and exception behaviour that `op` runs under.
+    fn environment(&self, op: &Op<'_>) -> Option<FloatEnv> {
+        if !matches!(op.opcode, Opcode::Intrinsic(intrinsic) if intrinsic.is_constrained()) {
+            return Some(FloatEnv::DEFAULT);
+        }
+        let mut texts =
+            op.operands.iter().rev().map(|operand| match self.pool().get(operand.as_const()?) {
+                Const::String(text) => str::from_utf8(text).ok(),
+                _ => None,
+            });
+        let exceptions = Exceptions::parse(texts.next()??)?;
+        let rounding = texts.next().flatten().and_then(Rounding::parse);
+        Some(FloatEnv { rounding, exceptions, ..FloatEnv::DEFAULT })
     }
 }

@@ -10,6 +10,7 @@ mod cache;
 mod compare;
 mod conditions;
 mod correlated;
+mod demands;
 mod domain;
 mod float;
 mod flow;
@@ -24,14 +25,16 @@ mod transfer;
 mod walk;
 
 pub(crate) use conditions::{Contradiction, Learnt};
-pub(crate) use domain::{FloatFacts, IntFacts};
+pub(crate) use domain::{FloatFacts, FloatOps, IntFacts, Operands};
 pub use domain::{KnownBits, Range};
+pub(crate) use float::unconstrained;
 pub(crate) use flow::Flow;
+pub(crate) use lanes::Lane;
 pub(crate) use phis::{Arms, phis};
 pub(crate) use pointer::{Reach, Step};
 pub(crate) use transfer::{checked_operator, no_wrap};
 
-use crate::fold::Folder;
+use crate::fold::{CallSite, Folder};
 use crate::ir::{BlockId, Function, InstId, Op, Opcode, Pool, Table, TypeId, Types, Value};
 use crate::num::{Int, Width};
 use cache::{Cache, Fact, Scope};
@@ -41,6 +44,8 @@ use relations::Relations;
 #[derive(Clone, Copy, Debug)]
 struct Place {
     block: BlockId,
+    /// The last instruction of the block that the walk has gone past.
+    passed: Option<InstId>,
     /// A block whose end cannot be reached, since something in it is undefined behaviour.
     doomed: Option<BlockId>,
     /// The relations before this one do not count.
@@ -57,6 +62,7 @@ impl Default for Place {
     fn default() -> Self {
         Self {
             block: Function::ENTRY,
+            passed: None,
             doomed: None,
             first_relation: 0,
             isolated: false,
@@ -94,6 +100,7 @@ pub(crate) struct State {
     cache: Cache,
     relations: Relations,
     memory: pointer::Memory,
+    defects: poison::Defects,
     marks: Table<InstId, Marks>,
     merged: Vec<Fact>,
     /// The pointers that are marked as accessed.
@@ -122,6 +129,7 @@ impl State {
         self.merged.clear();
         self.accesses.clear();
         self.memory.reset();
+        self.defects.reset();
     }
 
     /// Takes in the instructions added to a function that is being built. With no [`Self::begin`]
@@ -218,6 +226,14 @@ impl<'a> Analysis<'a> {
     #[inline]
     pub(crate) fn is_poison(&self, value: Value) -> bool {
         value.as_const().is_some_and(|constant| self.pool().is_poison(constant))
+    }
+
+    /// The callee and attributes of `call`, if it names a function.
+    pub(crate) fn call_site(&self, call: InstId) -> Option<CallSite> {
+        Some(CallSite {
+            callee: self.function.callee(self.pool(), call)?,
+            attrs: self.function.call(call)?.attrs,
+        })
     }
 
     /// `i1`, or a vector of it as long as `ty`.

@@ -1,23 +1,358 @@
 //! Whether a value can be undef or poison.
+//!
+//! A value is free of a defect unless it is computed from one that can make it. That is a question
+//! of reachability along operands, answered once for each value; a cycle of phis makes no defect.
+
+use smallvec::SmallVec;
 
 use super::Analysis;
-use crate::ir::{Contents, Value};
+use super::demands::{Demands, Point};
+use crate::ir::{
+    ConstId, Contents, Function, Id, InstId, Intrinsic, Op, Opcode, Pool, Table, Value, ValueKind,
+    bit_set,
+};
 
-impl Analysis<'_> {
+bit_set! {
+    /// The ways in which a value can fail to be one definite value.
+    pub(super) struct Defect(u8) {
+        UNDEF = 1;
+        POISON = 1 << 1;
+        EITHER = 0b11;
+    }
+}
+
+/// How many operations deep a question about one place or one pair of values looks.
+const MAX_DEPTH: u32 = 3;
+/// Phis aside, an operation with more operands than this is not looked through.
+const MAX_OPERANDS: usize = 4;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+enum Verdict {
+    #[default]
+    Unvisited,
+    /// Being searched, and at this position in the list of such values.
+    Open(u32),
+    Free,
+    Suspect,
+}
+
+/// What has been found out about one function's values.
+#[derive(Debug, Default)]
+pub(super) struct Defects {
+    /// For undef and for poison. Empty until the first question.
+    verdicts: Table<InstId, [Verdict; 2]>,
+    demands: Demands,
+}
+
+impl Defects {
+    pub(super) fn reset(&mut self) {
+        self.verdicts.clear();
+        self.demands.gathered = false;
+    }
+
+    fn verdict(&mut self, inst: InstId, defect: Defect) -> &mut Verdict {
+        &mut self.verdicts[inst][usize::from(defect == Defect::POISON)]
+    }
+}
+
+/// A value whose operands are being searched.
+struct Visit<'a> {
+    inst: InstId,
+    sources: &'a [Value],
+    searched: usize,
+    /// Its position among the open values, and the least position that it leads back to.
+    position: u32,
+    earliest: u32,
+}
+
+/// The operands of `op` in which poison gives a poison result.
+pub(super) fn poisoning_operands(op: Op<'_>) -> &[Value] {
+    match op.opcode {
+        Opcode::Select => &op.operands[..1],
+        opcode if opcode.propagates_poison() => op.operands,
+        _ => &[],
+    }
+}
+
+impl<'a> Analysis<'a> {
     /// Whether no bit of `value` is undef here. It may be poison.
     pub(crate) fn is_never_undef(&mut self, value: Value) -> bool {
-        value.as_const().is_some_and(|constant| !self.pool().holds(constant, Contents::UNDEF))
+        self.is_free_here(value, Defect::UNDEF, MAX_DEPTH)
     }
 
     /// Whether no lane of `value` is poison here. It may be undef.
     pub(crate) fn is_never_poison(&mut self, value: Value) -> bool {
-        value
-            .as_const()
-            .is_some_and(|constant| !self.pool().holds(constant, Contents::POISON | Contents::EXPR))
+        self.is_free_here(value, Defect::POISON, MAX_DEPTH)
+    }
+
+    fn is_free_here(&mut self, value: Value, defect: Defect, depth: u32) -> bool {
+        let inst = match value.kind() {
+            ValueKind::Const(constant) => return self.constant_is_free(constant, defect),
+            ValueKind::Inst(inst) => inst,
+        };
+        if self.is_always_free(inst, defect) {
+            return true;
+        }
+        let place = self.state.place;
+        let here =
+            Point { block: place.block, inst: place.passed.map_or(0, |inst| inst.index() + 1) };
+        if place.isolated {
+            return false;
+        }
+        if self.is_demanded(inst, defect, here) {
+            return true;
+        }
+        // The arms of a phi may belong to an earlier trip round a loop.
+        let sources = self.sources(inst, defect).filter(|sources| {
+            depth > 0 && sources.len() <= MAX_OPERANDS && self.function[inst].opcode != Opcode::Phi
+        });
+        sources.is_some_and(|sources| {
+            sources.iter().all(|&source| self.is_free_here(source, defect, depth - 1))
+        })
+    }
+
+    fn constant_is_free(&mut self, constant: ConstId, defect: Defect) -> bool {
+        match defect {
+            Defect::UNDEF => !self.pool().holds(constant, Contents::UNDEF),
+            _ => {
+                !self.pool().holds(constant, Contents::POISON | Contents::EXPR)
+                    || self.folder.is_well_defined(constant)
+            }
+        }
+    }
+
+    fn is_demanded(&mut self, inst: InstId, defect: Defect, point: Point) -> bool {
+        let (demands, flow) = (&mut self.state.defects.demands, &self.state.flow);
+        if !demands.gathered {
+            demands.gather(self.function, self.folder.pool, flow);
+        }
+        demands.rule_out(flow, inst, defect, point)
+    }
+
+    /// Whether `root` is free of `defect` from its definition on. This is Tarjan's search for
+    /// strongly connected components: when a source is suspect, so is every value still open.
+    fn is_always_free(&mut self, root: InstId, defect: Defect) -> bool {
+        self.state.defects.verdicts.grow(self.function.len(), Default::default());
+        let mut open = SmallVec::<[InstId; 8]>::new();
+        let mut path = SmallVec::<[Visit<'a>; 8]>::new();
+        let mut next = Some(root);
+        loop {
+            if let Some(inst) = next.take() {
+                match *self.state.defects.verdict(inst, defect) {
+                    Verdict::Free => {}
+                    Verdict::Suspect => break,
+                    Verdict::Open(position) => {
+                        path.last_mut()
+                            .into_iter()
+                            .for_each(|user| user.earliest = user.earliest.min(position));
+                    }
+                    Verdict::Unvisited => {
+                        let position = open.len() as u32;
+                        *self.state.defects.verdict(inst, defect) = Verdict::Open(position);
+                        open.push(inst);
+                        let Some(sources) = self.sources_unless_demanded(inst, defect) else {
+                            break;
+                        };
+                        path.push(Visit {
+                            inst,
+                            sources,
+                            searched: 0,
+                            position,
+                            earliest: position,
+                        });
+                    }
+                }
+            }
+            let Some(visit) = path.last_mut() else { return true };
+            if let Some(&source) = visit.sources.get(visit.searched) {
+                let point = operand_point(self.function, visit.inst, visit.searched);
+                visit.searched += 1;
+                match source.kind() {
+                    ValueKind::Const(constant) if self.constant_is_free(constant, defect) => {}
+                    ValueKind::Const(_) => break,
+                    ValueKind::Inst(inst) => {
+                        let known = *self.state.defects.verdict(inst, defect) == Verdict::Free;
+                        next = (!known && !self.is_demanded(inst, defect, point)).then_some(inst);
+                    }
+                }
+                continue;
+            }
+            let Visit { position, earliest, .. } = *visit;
+            path.pop();
+            if earliest == position {
+                for inst in open.drain(position as usize..) {
+                    *self.state.defects.verdict(inst, defect) = Verdict::Free;
+                }
+            } else if let Some(user) = path.last_mut() {
+                user.earliest = user.earliest.min(earliest);
+            }
+        }
+        for inst in open {
+            *self.state.defects.verdict(inst, defect) = Verdict::Suspect;
+        }
+        false
+    }
+
+    /// As [`Self::sources`], but a value whose use is sure to follow its definition has none.
+    fn sources_unless_demanded(&mut self, inst: InstId, defect: Defect) -> Option<&'a [Value]> {
+        let sources = self.sources(inst, defect);
+        let after = Point { block: self.function[inst].block, inst: inst.index() + 1 };
+        if sources != Some(&[]) && self.is_demanded(inst, defect, after) {
+            Some(&[])
+        } else {
+            sources
+        }
+    }
+
+    /// The values from which `inst` can get `defect`, or `None` if it can make it itself.
+    fn sources(&self, inst: InstId, defect: Defect) -> Option<&'a [Value]> {
+        let (op, attrs) = (self.function.op(inst), self.function.result_attrs(self.pool(), inst));
+        if attrs.is_noundef() || op.opcode == Opcode::Freeze || op.opcode == Opcode::Alloca {
+            return Some(&[]);
+        }
+        if defect == Defect::POISON && attrs.can_make_poison() {
+            return None;
+        }
+        // In a function that is being built, a phi may be yet to get its arms.
+        if op.opcode == Opcode::Phi && !self.flow().is_reachable(self.function[inst].block) {
+            return None;
+        }
+        if op.opcode == Opcode::ShuffleVector {
+            return self.shuffle_sources(op, defect);
+        }
+        (!can_make(self.pool(), self.function, op, defect)).then_some(op.operands)
+    }
+
+    fn shuffle_sources(&self, op: Op<'a>, defect: Defect) -> Option<&'a [Value]> {
+        let mask = op.operands[2].as_const()?;
+        let lacking = if defect == Defect::POISON { Contents::POISON } else { Contents::NONE };
+        if self.pool().holds(mask, lacking | Contents::UNDEF) {
+            return None;
+        }
+        if let Some(insert) = self.splatted_insert(op) {
+            return Some(&insert.operands[1..2]);
+        }
+        let count = self.types().lanes(self.type_of(op.operands[0]))?.count;
+        let is_first =
+            |lane| self.pool().as_int(lane).is_none_or(|index| index.low_u64() < count.into());
+        let first_only =
+            self.pool().elements(mask).map_or(is_first(mask), |mut lanes| lanes.all(is_first));
+        Some(&op.operands[..if first_only { 1 } else { 2 }])
     }
 
     /// Whether `consequence` is poison in each lane where `cause` is.
     pub(crate) fn poison_implies_poison(&mut self, cause: Value, consequence: Value) -> bool {
-        cause == consequence || self.is_never_poison(cause)
+        self.poison_reaches(cause, consequence, MAX_DEPTH)
     }
+
+    fn poison_reaches(&mut self, cause: Value, consequence: Value, depth: u32) -> bool {
+        if self.poisons(cause, consequence, MAX_DEPTH) || self.is_never_poison(cause) {
+            return true;
+        }
+        // If `cause` is poison only for the sake of an operand, it is enough that each would do.
+        let inst = cause.as_inst().filter(|&inst| depth > 0 && self.keeps_lanes(inst));
+        inst.and_then(|inst| self.sources(inst, Defect::POISON)).is_some_and(|sources| {
+            sources.len() <= MAX_OPERANDS
+                && sources.iter().all(|&source| self.poison_reaches(source, consequence, depth - 1))
+        })
+    }
+
+    /// Whether `consequence` is computed from `cause` by operations that pass poison on.
+    fn poisons(&self, cause: Value, consequence: Value, depth: u32) -> bool {
+        if cause == consequence {
+            return true;
+        }
+        let inst = consequence.as_inst().filter(|&inst| depth > 0 && self.keeps_lanes(inst));
+        inst.is_some_and(|inst| {
+            let op = self.function.op(inst);
+            let operands = if op.opcode == Opcode::ExtractValue {
+                op.operands
+            } else {
+                poisoning_operands(op)
+            };
+            operands
+                .iter()
+                .take(MAX_OPERANDS)
+                .any(|&operand| self.poisons(cause, operand, depth - 1))
+        })
+    }
+
+    /// Whether each lane of `inst` comes from the same lane of its operands.
+    fn keeps_lanes(&self, inst: InstId) -> bool {
+        let op = self.function.op(inst);
+        match op.opcode {
+            // The fields that such an intrinsic returns are poison together.
+            Opcode::ExtractValue => {
+                matches!(self.opcode(op.operands[0]), Some(Opcode::Intrinsic(call)) if call.is_lanewise())
+            }
+            Opcode::BitCast => {
+                self.types().lanes(op.ty) == self.types().lanes(self.type_of(op.operands[0]))
+            }
+            opcode => opcode.is_lanewise(),
+        }
+    }
+}
+
+/// Where `inst` reads its operand number `index`.
+fn operand_point(function: &Function, inst: InstId, index: usize) -> Point {
+    match function[inst].opcode {
+        Opcode::Phi => Point::end_of(function.blocks_of(inst)[index]),
+        _ => Point { block: function[inst].block, inst: inst.index() },
+    }
+}
+
+/// Whether `op` can give a result with `defect` from operands without it.
+fn can_make(pool: &Pool, function: &Function, op: Op<'_>, defect: Defect) -> bool {
+    use Intrinsic::*;
+    // Whether operand `index` is a constant below `limit` in every lane.
+    let below = |index: usize, limit: Option<u32>| {
+        let fits = |lane| {
+            pool.as_int(lane).zip(limit).is_some_and(|(int, limit)| int.limited(limit) < limit)
+        };
+        op.operands[index]
+            .as_const()
+            .is_some_and(|c| pool.elements(c).map_or(fits(c), |mut lanes| lanes.all(fits)))
+    };
+    let lane_count =
+        || pool.types.lanes(function.type_of(pool, op.operands[0])).map(|lanes| lanes.count);
+    let makes_poison = match op.opcode {
+        Opcode::Shl | Opcode::LShr | Opcode::AShr | Opcode::Intrinsic(SShlSat | UShlSat) => {
+            !below(1, pool.types.int_width(op.ty).map(|width| width.bits()))
+        }
+        Opcode::Intrinsic(Abs | Ctlz | Cttz) => !below(1, Some(1)),
+        Opcode::ExtractElement => !below(1, lane_count()),
+        Opcode::InsertElement => !below(2, lane_count()),
+        Opcode::FPToSI | Opcode::FPToUI | Opcode::AddrSpaceCast => true,
+        Opcode::Phi | Opcode::BitCast | Opcode::ExtractValue | Opcode::InsertValue => false,
+        Opcode::Intrinsic(
+            LRound
+            | LLRound
+            | LRint
+            | LLRint
+            | ArithmeticFence
+            | Expect
+            | ExpectWithProbability
+            | VectorReverse
+            | ReduceAdd
+            | ReduceMul
+            | ReduceAnd
+            | ReduceOr
+            | ReduceXor
+            | ReduceSMax
+            | ReduceSMin
+            | ReduceUMax
+            | ReduceUMin
+            | ReduceFAdd
+            | ReduceFMul
+            | ReduceFMax
+            | ReduceFMin
+            | ReduceFMaximum
+            | ReduceFMinimum,
+        ) => false,
+        Opcode::Intrinsic(intrinsic) if intrinsic.never_makes_poison() => false,
+        Opcode::Intrinsic(_) => return true,
+        opcode if opcode.is_lanewise() => false,
+        _ => return true,
+    };
+    defect == Defect::POISON && (makes_poison || op.flags.can_make_poison())
 }

@@ -15,7 +15,7 @@ impl Analysis<'_> {
     pub(crate) fn enter(&mut self, block: BlockId) {
         self.close_blocks(|flow, open| flow.dominates(open, block));
         self.state.open_blocks.push((block, self.open_scope()));
-        self.state.place.block = block;
+        (self.state.place.block, self.state.place.passed) = (block, None);
         let mut live = block == Function::ENTRY
             || self.flow().edges_into(block).any(|edge| {
                 let from = self.flow().edges(edge..edge + 1)[0].from;
@@ -55,6 +55,7 @@ impl Analysis<'_> {
     /// Goes past `inst`, and takes in what its having run says of its operands.
     #[inline]
     pub(crate) fn pass(&mut self, inst: InstId) {
+        self.state.place.passed = Some(inst);
         let (function, opcode) = (self.function, self.function[inst].opcode);
         let outcome = match (opcode, function.operands(inst)) {
             (Opcode::Load, &[pointer]) | (Opcode::Store, &[_, pointer]) => {

@@ -2,18 +2,9 @@
 
 use super::query::constants;
 use super::{Query, reason};
-use crate::fold::CallSite;
 use crate::ir::{Const, InstId, Op, Value};
 
 impl Query<'_> {
-    /// The callee and attributes of `call`, if it names a function.
-    pub(super) fn call_site(&self, call: InstId) -> Option<CallSite> {
-        Some(CallSite {
-            callee: self.function.callee(self.pool(), call)?,
-            attrs: self.function.call(call)?.attrs,
-        })
-    }
-
     /// Simplifies `call` to an ordinary function, were its arguments those of `op`.
     pub(super) fn simplify_call(&mut self, call: InstId, op: Op<'_>) -> Option<Value> {
         let callee = *self.function.uses(call).last()?;

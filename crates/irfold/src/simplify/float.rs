@@ -1,12 +1,115 @@
 //! Folds on floats that are not patterns.
 
-use super::Query;
-use crate::ir::{InstId, Op, Value};
+use super::{Query, reason};
+use crate::analysis::{FloatFacts, FloatOps, unconstrained};
+use crate::ir::{ConstId, Flags, FloatClass, InstId, Intrinsic, Op, Opcode, Value};
+use crate::num::{Exceptions, Float, FloatEnv};
 
 impl Query<'_> {
     /// Simplifies an operation whose result or first operand is a float.
     /// `origin` is the instruction, unless the operation is made up.
-    pub(super) fn simplify_float(&mut self, _op: Op<'_>, _origin: Option<InstId>) -> Option<Value> {
-        None
+    pub(super) fn simplify_float(&mut self, op: Op<'_>, origin: Option<InstId>) -> Option<Value> {
+        let ops = self.float_ops(op.ty)?;
+        if let Some(opcode) = unconstrained(op.opcode) {
+            let (operands, env) = self.split_environment(op, ops.env);
+            return self.simplify_constrained(Op { opcode, operands, ..op }, env);
+        }
+        self.special_operand(op)
+            .or_else(|| self.decided_bound(op, ops))
+            .or_else(|| self.known_float(op, origin, ops))
     }
+
+    /// Simplifies the constrained form of `plain`.
+    fn simplify_constrained(&mut self, plain: Op<'_>, env: FloatEnv) -> Option<Value> {
+        if env == FloatEnv::DEFAULT.with_denormals(env.denormals) {
+            let answer = self.made_up(plain)?;
+            // Only a plain operation may pass a signalling NaN on unchanged.
+            let quiet = !self.float_facts(answer).under(plain.flags).can_be(FloatClass::SNAN);
+            return quiet.then_some(answer);
+        }
+        if plain.operands.iter().any(|&operand| self.is_poison(operand)) {
+            let poison = self.pool_mut().poison(plain.ty);
+            return self.because(&reason::POISON_OPERAND, poison);
+        }
+        (env.exceptions != Exceptions::Strict).then(|| self.nan_operand(plain))?
+    }
+
+    /// Arithmetic on a NaN gives a NaN, and undef can be one.
+    fn special_operand(&mut self, op: Op<'_>) -> Option<Value> {
+        let undef = op.operands.iter().any(|&operand| self.is_choosable_undef(operand));
+        if !(undef && passes_nans(op.opcode)) {
+            return self.nan_operand(op);
+        }
+        let answer = if op.flags.intersects(Flags::NNAN | Flags::NINF) {
+            self.pool_mut().poison(op.ty)
+        } else {
+            let nan = Float::nan(self.types().float_format(op.ty)?);
+            self.pool_mut().float(op.ty, nan)
+        };
+        self.because(&reason::NAN_OPERAND, answer)
+    }
+
+    fn nan_operand(&mut self, op: Op<'_>) -> Option<Value> {
+        if !passes_nans(op.opcode) {
+            return None;
+        }
+        let nan = op.operands.iter().filter_map(|operand| operand.as_const()).find(|&operand| {
+            self.pool().type_of(operand) == op.ty
+                && FloatClass::NAN.contains(self.float_facts(operand.into()).classes())
+        })?;
+        let answer = match op.flags.contains(Flags::NNAN) {
+            true => self.pool_mut().poison(op.ty),
+            false => self.quieted(nan),
+        };
+        self.because(&reason::NAN_OPERAND, answer)
+    }
+
+    /// `constant`, with each signalling NaN made quiet.
+    fn quieted(&mut self, constant: ConstId) -> ConstId {
+        let (ty, pool) = (self.pool().type_of(constant), self.pool_mut());
+        if let Some(value) = pool.as_float(constant) {
+            return if value.is_signaling() { pool.float(ty, value.quieted()) } else { constant };
+        }
+        let Some(lanes) = pool.elements(constant).map(Vec::from_iter) else { return constant };
+        let lanes: Vec<_> = lanes.into_iter().map(|lane| self.quieted(lane)).collect();
+        self.pool_mut().aggregate(ty, &lanes)
+    }
+
+    /// The operand that a minimum or maximum always gives.
+    fn decided_bound(&mut self, op: Op<'_>, ops: FloatOps) -> Option<Value> {
+        let (Opcode::Intrinsic(function), &[a, b]) = (op.opcode, op.operands) else { return None };
+        let orders = if a.is_const() { [(b, a), (a, b)] } else { [(a, b), (b, a)] };
+        let (chosen, _) = orders.into_iter().find(|&(chosen, other)| {
+            let [chosen, other] = [chosen, other].map(|operand| self.float_facts(operand));
+            ops.always_chooses(function, op.flags, chosen, other)
+        })?;
+        let answer = chosen.as_const().map_or(chosen, |constant| self.quieted(constant).into());
+        self.because(&reason::DECIDED_BOUND, answer)
+    }
+
+    /// The constant that the analyses show the result to be.
+    fn known_float(&mut self, op: Op<'_>, origin: Option<InstId>, ops: FloatOps) -> Option<Value> {
+        let mut facts = match origin {
+            Some(inst) if op.operands == self.function.operands(inst) => {
+                self.float_facts(inst.into())
+            }
+            _ => self.float_op_facts(op, None),
+        };
+        if facts.is_empty() {
+            let poison = self.pool_mut().poison(op.ty);
+            return self.because(&reason::ALWAYS_POISON, poison);
+        }
+        if op.flags.contains(Flags::NSZ) && facts.classes() == FloatClass::ZERO {
+            facts = FloatFacts::of(FloatClass::POS_ZERO);
+        }
+        let value = facts.as_constant(ops.format)?;
+        let constant = self.pool_mut().float(op.ty, value);
+        self.because(&reason::KNOWN_FLOAT, constant)
+    }
+}
+
+/// Whether any NaN among the float operands makes the result a NaN.
+fn passes_nans(opcode: Opcode) -> bool {
+    use Intrinsic::{FMulAdd, Fma, Ldexp};
+    opcode.is_float_binary() || matches!(opcode, Opcode::Intrinsic(Fma | FMulAdd | Ldexp))
 }

@@ -20,6 +20,7 @@ mod schedule;
 mod substitution;
 mod threading;
 mod vector;
+mod vector_intrinsic;
 
 pub(crate) use driver::{Fold, Settings, Simplifier};
 pub(crate) use query::Query;

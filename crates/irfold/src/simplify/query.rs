@@ -206,7 +206,7 @@ impl<'a> Query<'a> {
     #[inline]
     fn simplify_by_type(&mut self, op: Op<'_>, origin: Option<InstId>) -> Option<Value> {
         if matches!(op.opcode, Opcode::ExtractValue | Opcode::InsertValue) {
-            return self.simplify_aggregate(op, origin);
+            return self.simplify_aggregate(op);
         }
         if op.opcode == Opcode::Sub
             && let Some(difference) = self.simplify_difference(op)
@@ -222,7 +222,7 @@ impl<'a> Query<'a> {
         let vector = types.iter().any(|&ty| self.types().is_vector(ty));
         (pointer.then(|| self.simplify_pointer(op)).flatten())
             .or_else(|| float.then(|| self.simplify_float(op, origin))?)
-            .or_else(|| vector.then(|| self.simplify_vector(op, origin))?)
+            .or_else(|| vector.then(|| self.simplify_vector(op))?)
     }
 
     fn simplify_freeze(&mut self, value: Value) -> Option<Value> {

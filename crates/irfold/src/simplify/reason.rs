@@ -56,4 +56,14 @@ mechanisms! {
     NOT_RELOCATED "unrelocated_pointer": "A collector does not move a null or undefined pointer.";
 
     // Floats, vectors and aggregates
+    KNOWN_FLOAT "known_float": "The float's classes and bounds leave one possible value.";
+    NAN_OPERAND "nan_operand": "An operand is a NaN, or an undef that can be one, so the result is a NaN.";
+    DECIDED_BOUND "decided_bound": "What is known of the floats here decides which is the minimum or maximum.";
+    INSERTED "extract_of_insert": "The part that is taken out is one that was put in.";
+    UNCHANGED "unchanged_whole": "The vector or aggregate has those parts in those places already.";
+    REASSEMBLED "reassembled": "The parts of one vector or aggregate are put back where they were.";
+    CONSTANT_LANES "constant_lanes": "Every lane that the shuffle takes is a constant.";
+    LANES_AGREE "lanes_agree": "One value refines the select in each lane.";
+    NO_SUCH_LANE "no_such_lane": "The index is past the last lane, so the result is poison.";
+    NO_ACTIVE_LANE "no_active_lane": "The mask is false in every lane.";
 }

@@ -83,12 +83,12 @@ impl Operands {
 
 impl FloatOps {
     /// What an operation may take `operand` for.
-    pub(super) fn read(self, operand: FloatFacts) -> FloatFacts {
+    pub(crate) fn read(self, operand: FloatFacts) -> FloatFacts {
         operand.in_format(self.format).maybe_flushed(self.env.denormals.input)
     }
 
     /// What an operation may give for `result`.
-    pub(super) fn write(self, result: FloatFacts) -> FloatFacts {
+    pub(crate) fn write(self, result: FloatFacts) -> FloatFacts {
         result.in_format(self.format).maybe_flushed(self.env.denormals.output)
     }
 

@@ -3,7 +3,7 @@
 //! A libm function is not rounded correctly, so all that is claimed of one is what C requires:
 //! its special cases, its sign and its mathematical range.
 
-use irfold_ops::{FloatClass, FloatPredicate, Intrinsic};
+use irfold_ops::{Flags, FloatClass, FloatPredicate, Intrinsic};
 
 use super::side::{INFINITE, NORMAL, SPANNED, Side, ZERO};
 use super::span::Span;
@@ -170,6 +170,40 @@ impl FloatOps {
             || a.can_be(FloatClass::NAN) && b.can_be(FloatClass::NAN)
             || is_ieee_2008 && a.join(b).can_be(FloatClass::SNAN);
         chosen(a, b).join(chosen(b, a)).join(a.join(b).propagated_nans().when(gives_nan))
+    }
+
+    /// Whether `chosen` can stand for the minimum or maximum of itself and `other`.
+    pub(crate) fn always_chooses(
+        self,
+        function: Intrinsic,
+        flags: Flags,
+        chosen: FloatFacts,
+        other: FloatFacts,
+    ) -> bool {
+        use Intrinsic::*;
+        let [chosen, other] = match function {
+            MinNum | Minimum | MinimumNum => [chosen, other],
+            MaxNum | Maximum | MaximumNum => [chosen.negated(), other.negated()],
+            _ => return false,
+        }
+        .map(|operand| operand.under(flags));
+        let flushes = self.env.denormals.input != DenormalKind::Ieee;
+        let is_number = |facts: FloatFacts| facts.can_be(FloatClass::NAN.complement());
+        let nans_agree = match function {
+            Minimum | Maximum => !(other.can_be(FloatClass::NAN) && is_number(chosen)),
+            MinNum | MaxNum if other.can_be(FloatClass::SNAN) && is_number(chosen) => false,
+            _ => !(chosen.can_be(FloatClass::NAN) && is_number(other)),
+        };
+        let zeros_agree = flags.contains(Flags::NSZ)
+            || !chosen.can_be(FloatClass::POS_ZERO)
+            || !other.can_be(FloatClass::NEG_ZERO);
+        let meets_flush = flushes
+            && (chosen.can_be(FloatClass::SUBNORMAL)
+                || chosen.can_be(FloatClass::ZERO) && other.can_be(FloatClass::SUBNORMAL));
+        nans_agree
+            && zeros_agree
+            && !meets_flush
+            && self.satisfying(FloatPredicate::Ogt, chosen, other).is_empty()
     }
 
     /// `base` to an integer power that may or may not be odd.

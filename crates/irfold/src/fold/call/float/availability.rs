@@ -34,7 +34,7 @@ pub(super) struct Symbol<'a> {
     pub(super) function: Function,
     pub(super) precision: Precision,
     /// The name of the version on `double`.
-    stem: &'a str,
+    pub(super) stem: &'a str,
     /// It is one of glibc's old entry points for `-ffinite-math-only`, such as `__expf_finite`.
     finite: bool,
 }

@@ -6,7 +6,9 @@ use super::availability::{Library, Symbol};
 use super::intrinsic::clamped_power;
 use super::lane::{Answer, Lane};
 use crate::fold::{CallSite, Folder};
-use crate::ir::{Const, ConstId, FunctionFlags, Op, Signedness, TypeId, Untouched};
+use crate::ir::{
+    Const, ConstId, FunctionFlags, Intrinsic, Op, Opcode, Signedness, TypeId, Untouched,
+};
 use crate::num::{DenormalMode, Float, FloatStatus, Int, MathFunction, Rounding, Width};
 
 /// What a library function computes.
@@ -187,7 +189,12 @@ impl Folder<'_> {
     }
 
     fn run_library_call(&self, site: CallSite, op: Op<'_, ConstId>) -> Option<(Function, Outcome)> {
-        let function = self.library_function(site, op)?;
+        let function = self.library_symbol(site)?.function;
+        let signature = self.pool.types.signature(self.pool.global(site.callee).value_type)?;
+        let arguments = op.operands.iter().map(|&operand| self.pool.type_of(operand));
+        if signature.result != op.ty || !arguments.eq(signature.params.iter().copied()) {
+            return None;
+        }
         let lane = self.float_lane(op.ty, op.operands)?;
         // Which steps of the library's code would flush a subnormal number is not known.
         let may_be_flushed = |x: Float| {
@@ -199,10 +206,24 @@ impl Folder<'_> {
         Some((function, function.evaluate(&lane)?))
     }
 
+    /// The instruction or intrinsic that gives the same result as a call to the math library.
+    pub(crate) fn library_operation(&self, site: CallSite) -> Option<Opcode> {
+        let symbol = self.library_symbol(site)?;
+        Some(Opcode::Intrinsic(match symbol.function {
+            Function::Fmod => return Some(Opcode::FRem),
+            Function::Fmin => Intrinsic::MinNum,
+            Function::Fmax => Intrinsic::MaxNum,
+            Function::Ldexp => Intrinsic::Ldexp,
+            _ => Intrinsic::from_name(symbol.stem)?,
+        }))
+    }
+
     /// The library function that a call reaches, if it may be treated as such.
-    fn library_function(&self, site: CallSite, op: Op<'_, ConstId>) -> Option<Function> {
-        self.pool.types.float_format(self.pool.type_of(*op.operands.first()?))?;
+    fn library_symbol(&self, site: CallSite) -> Option<Symbol<'_>> {
         let callee = self.pool.global(site.callee);
+        self.pool
+            .types
+            .float_format(*self.pool.types.signature(callee.value_type)?.params.first()?)?;
         let name = str::from_utf8(&callee.name).ok()?;
         let symbol = Symbol::parse(name)?;
         let library = Library::of(&self.pool.triple)?;
@@ -216,8 +237,8 @@ impl Folder<'_> {
             && !self.is_strict(site)
             && !self.is_turned_off(name)
             && library.has(&symbol)
-            && self.has_prototype(&symbol, library, callee.value_type, op);
-        usable.then_some(symbol.function)
+            && self.has_prototype(&symbol, library, callee.value_type);
+        usable.then_some(symbol)
     }
 
     /// Whether the options or the caller's attributes turn the function called `name` off.
@@ -232,21 +253,11 @@ impl Folder<'_> {
             || self.library.disabled_builtins.iter().any(|disabled| disabled == name)
     }
 
-    /// Whether both the declaration and the call have the function's type in C.
-    fn has_prototype(
-        &self,
-        symbol: &Symbol<'_>,
-        library: Library,
-        declared: TypeId,
-        op: Op<'_, ConstId>,
-    ) -> bool {
+    /// Whether the declaration has the function's type in C.
+    fn has_prototype(&self, symbol: &Symbol<'_>, library: Library, declared: TypeId) -> bool {
         let types = &self.pool.types;
         let Some(signature) = types.signature(declared) else { return false };
-        let arguments = op.operands.iter().map(|&operand| self.pool.type_of(operand));
-        if signature.variadic
-            || signature.result != op.ty
-            || !arguments.eq(signature.params.iter().copied())
-        {
+        if signature.variadic {
             return false;
         }
         let Some((floats, rest)) = signature.params.split_at_checked(symbol.function.arity())
@@ -255,11 +266,11 @@ impl Folder<'_> {
         };
         let real = floats[0];
         let is_int = |ty| types.int_width(ty) == Some(library.int_width());
-        let result_fits = match (symbol.function, types.int_width(op.ty)) {
-            (Function::Ilogb, _) => is_int(op.ty),
+        let result_fits = match (symbol.function, types.int_width(signature.result)) {
+            (Function::Ilogb, _) => is_int(signature.result),
             (Function::Long(_), width) => width == Some(Width::I32) || width == Some(Width::I64),
             (Function::LongLong(_), width) => width == Some(Width::I64),
-            _ => op.ty == real,
+            _ => signature.result == real,
         };
         let rest_fits = match symbol.function {
             Function::Ldexp => matches!(rest, &[power] if is_int(power)),
@@ -269,7 +280,7 @@ impl Folder<'_> {
             && rest_fits
             && floats.iter().all(|&ty| ty == real)
             && !types.is_vector(real)
-            && !types.is_vector(op.ty)
+            && !types.is_vector(signature.result)
             && types.float_format(real).is_some_and(|format| symbol.precision.admits(format))
     }
 }

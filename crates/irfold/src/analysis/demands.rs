@@ -1,0 +1,174 @@
+//! Where a value cannot be undef or poison, because the program would then have undefined
+//! behaviour: in a branch, an address, a divisor or a `noundef` argument.
+
+use smallvec::SmallVec;
+
+use super::Flow;
+use super::poison::Defect;
+use crate::ir::{
+    BlockId, Const, Detail, Function, FunctionFlags, Id, InstId, Intrinsic, Opcode, Pool, Table,
+    Value,
+};
+
+/// The place just before instruction `inst`, or one whose id is no less, in `block`.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Point {
+    pub(super) block: BlockId,
+    pub(super) inst: usize,
+}
+
+impl Point {
+    pub(super) fn end_of(block: BlockId) -> Self {
+        Self { block, inst: usize::MAX }
+    }
+
+    fn dominates(self, other: Self, flow: &Flow) -> bool {
+        if self.block == other.block {
+            self.inst <= other.inst
+        } else {
+            flow.dominates(self.block, other.block)
+        }
+    }
+}
+
+/// A value is free of `defects` wherever `from` dominates.
+#[derive(Clone, Copy, Debug)]
+struct Demand {
+    from: Point,
+    defects: Defect,
+    earlier: Option<u32>,
+}
+
+/// A value keeps this many demands, none of which dominates another. The limit makes it linear to
+/// follow each demand back through the operands.
+const MAX_DEMANDS: usize = 8;
+
+/// The demands of a whole function, gathered when the first is asked for.
+#[derive(Debug, Default)]
+pub(super) struct Demands {
+    pub(super) gathered: bool,
+    latest: Table<InstId, Option<u32>>,
+    demands: Vec<Demand>,
+    /// For each block, the earliest point from which control surely reaches its end.
+    last_run: Table<BlockId, Point>,
+}
+
+impl Demands {
+    pub(super) fn gather(&mut self, function: &Function, pool: &Pool, flow: &Flow) {
+        self.gathered = true;
+        self.latest.reset(function.len(), None);
+        self.demands.clear();
+        self.last_run.reset(function.blocks().len(), Point::end_of(Function::ENTRY));
+        for &block in flow.order() {
+            // A use counts from the start of its run, where it becomes sure to be reached.
+            let mut run = match flow.dominator(block) {
+                Some(above) if falls_into(function, above, block) => self.last_run[above],
+                _ => Point { block, inst: 0 },
+            };
+            for inst in function.insts(block) {
+                for_each_demand(function, pool, inst, |value, defects| {
+                    self.record(function, flow, value, defects, run);
+                });
+                if !always_continues(function, pool, inst) {
+                    run = Point { block, inst: inst.index() + 1 };
+                }
+            }
+            self.last_run[block] = run;
+        }
+    }
+
+    /// Records a demand on `value`, and on each operand that would pass poison to it.
+    fn record(&mut self, function: &Function, flow: &Flow, value: Value, of: Defect, from: Point) {
+        let mut pending = SmallVec::<[_; 8]>::from_elem((value, of), 1);
+        while let Some((value, defects)) = pending.pop() {
+            let Some(inst) = value.as_inst() else { continue };
+            if self.rule_out(flow, inst, defects, from) || self.on(inst).count() >= MAX_DEMANDS {
+                continue;
+            }
+            let earlier = self.latest[inst].replace(self.demands.len() as u32);
+            self.demands.push(Demand { from, defects, earlier });
+            let causes = super::poison::poisoning_operands(function.op(inst));
+            pending.extend(causes.iter().map(|&operand| (operand, Defect::POISON)));
+        }
+    }
+
+    fn on(&self, inst: InstId) -> impl Iterator<Item = Demand> + '_ {
+        let at = |position: Option<u32>| position.map(|position| self.demands[position as usize]);
+        std::iter::successors(at(self.latest.get(inst).copied().flatten()), move |d| at(d.earlier))
+    }
+
+    /// Whether `inst` is demanded to be free of `defects` at `point`.
+    pub(super) fn rule_out(
+        &self,
+        flow: &Flow,
+        inst: InstId,
+        defects: Defect,
+        point: Point,
+    ) -> bool {
+        self.on(inst)
+            .any(|demand| demand.defects.contains(defects) && demand.from.dominates(point, flow))
+    }
+}
+
+fn falls_into(function: &Function, from: BlockId, to: BlockId) -> bool {
+    let is_branch = function.terminator(from).is_some_and(|end| function[end].opcode == Opcode::Br);
+    is_branch && function.successors(from) == [to]
+}
+
+/// Whether control always passes from `inst` to what follows it.
+fn always_continues(function: &Function, pool: &Pool, inst: InstId) -> bool {
+    match (function[inst].opcode, function[inst].detail) {
+        (Opcode::Intrinsic(intrinsic), _) => intrinsic.always_returns(),
+        (Opcode::Call, _) => {
+            let own = function.call(inst).map(|call| call.attrs.flags);
+            let declared =
+                function.callee(pool, inst).map(|callee| pool.global(callee).attrs.flags);
+            (own.unwrap_or_default() | declared.unwrap_or_default())
+                .contains(FunctionFlags::NOUNWIND | FunctionFlags::WILLRETURN)
+        }
+        (Opcode::CatchPad, _) => false,
+        (_, Detail::Access(access)) => !access.volatile,
+        _ => true,
+    }
+}
+
+/// Calls `demand` with each operand of `inst` that must be free of some defects.
+fn for_each_demand(
+    function: &Function,
+    pool: &Pool,
+    inst: InstId,
+    mut demand: impl FnMut(Value, Defect),
+) {
+    use Opcode::*;
+    match (function[inst].opcode, function.operands(inst)) {
+        (Br | Switch | IndirectBr | Load | CmpXchg | AtomicRmw, &[value, ..])
+        | (Store, &[_, value]) => {
+            demand(value, Defect::EITHER);
+        }
+        (Ret, &[value]) if pool.global(function.global()).result_attrs.is_noundef() => {
+            demand(value, Defect::EITHER);
+        }
+        (opcode, &[_, divisor]) if opcode.is_int_division() => demand(divisor, Defect::POISON),
+        (Intrinsic(self::Intrinsic::Assume), &[condition]) => {
+            demand(condition, Defect::EITHER);
+            for (tag, operands) in function.bundles(inst) {
+                if matches!(pool.get(tag), Const::String(tag) if **tag == *b"noundef") {
+                    operands.iter().take(1).for_each(|&value| demand(value, Defect::EITHER));
+                }
+            }
+        }
+        (opcode, arguments) if opcode.is_call() => {
+            for (index, &argument) in arguments.iter().enumerate() {
+                if !argument.is_const() && function.arg_attrs(pool, inst, index).is_noundef() {
+                    demand(argument, Defect::EITHER);
+                }
+            }
+            function
+                .uses(inst)
+                .last()
+                .into_iter()
+                .for_each(|&callee| demand(callee, Defect::EITHER));
+        }
+        _ => {}
+    }
+}

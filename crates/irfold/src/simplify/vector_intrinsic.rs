@@ -1,0 +1,74 @@
+//! Folds on the intrinsics that move or mask the lanes of vectors.
+
+use super::{Query, reason};
+use crate::ir::{IntPredicate, Intrinsic, Op, Opcode, Signedness, Value};
+
+impl<'a> Query<'a> {
+    pub(super) fn simplify_vector_intrinsic(
+        &mut self,
+        intrinsic: Intrinsic,
+        op: Op<'_>,
+    ) -> Option<Value> {
+        use Intrinsic::*;
+        let (why, answer) = match (intrinsic, op.operands) {
+            (VectorReverse | VpReverse, &[vector, ..]) if self.is_splat(vector) => {
+                (&reason::UNCHANGED, vector)
+            }
+            // The lanes that a mask or a length leaves out are poison.
+            (VectorReverse | VpReverse, &[vector, ..]) => {
+                let inner = self.call_to(intrinsic, vector)?;
+                (&reason::REASSEMBLED, (inner.get(2) == op.operands.get(2)).then_some(inner[0])?)
+            }
+            (VectorSplice | VectorSpliceLeft, &[first, _, offset]) if self.is_zero(offset) => {
+                (&reason::UNCHANGED, first)
+            }
+            (VectorSpliceRight, &[_, second, offset]) if self.is_zero(offset) => {
+                (&reason::UNCHANGED, second)
+            }
+            (VectorExtract, &[whole, at]) | (VectorInsert, &[_, whole, at])
+                if self.type_of(whole) == op.ty && self.is_zero(at) =>
+            {
+                (&reason::UNCHANGED, whole)
+            }
+            (VectorExtract, &[vector, at]) => {
+                let &[_, part, into] = self.call_to(VectorInsert, vector)? else { return None };
+                (&reason::INSERTED, (into == at && self.type_of(part) == op.ty).then_some(part)?)
+            }
+            (VectorInsert, &[vector, part, at]) => {
+                let &[whole, from] = self.call_to(VectorExtract, part)? else { return None };
+                let fits = from == at && self.type_of(whole) == op.ty;
+                let restored = fits && (vector == whole || self.adds_nothing(vector, whole));
+                (&reason::REASSEMBLED, restored.then_some(whole)?)
+            }
+            (
+                MaskedLoad | MaskedGather | MaskedExpandLoad | VectorExtractLastActive,
+                &[.., mask, otherwise],
+            ) if self.is_in_every_defined_lane(mask, false) => (&reason::NO_ACTIVE_LANE, otherwise),
+            (ActiveLaneMask, &[base, end]) => {
+                let active = self.all_lanes_active(base, end, op)?;
+                (&reason::DECIDED, self.pool_mut().bool(op.ty, active).into())
+            }
+            _ => return None,
+        };
+        self.because(why, answer)
+    }
+
+    /// The arguments of `value`, if it is a call to `intrinsic`.
+    fn call_to(&self, intrinsic: Intrinsic, value: Value) -> Option<&'a [Value]> {
+        self.def(value)
+            .filter(|def| def.opcode == Opcode::Intrinsic(intrinsic))
+            .map(|def| def.operands)
+    }
+
+    /// Whether `base` plus a lane's number is below `end`, if that is the same for each lane.
+    fn all_lanes_active(&mut self, base: Value, end: Value, mask: Op<'_>) -> Option<bool> {
+        if self.decide(IntPredicate::Uge, base, end) == Some(true) {
+            return Some(false);
+        }
+        let least_end = self.int_facts(end).min(Signedness::Unsigned);
+        let room = least_end
+            .checked_sub(&self.int_facts(base).max(Signedness::Unsigned), Signedness::Unsigned)?;
+        let lanes = self.most_lanes(mask.ty)?;
+        room.to_u64().is_none_or(|room| room >= lanes).then_some(true)
+    }
+}

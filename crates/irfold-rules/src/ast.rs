@@ -67,7 +67,7 @@ pub struct Node {
 pub enum NodeKind {
     /// Any value, undef and poison included.
     Any,
-    /// Any number, the same in every lane.
+    /// Any number. The lanes of an integer may differ, unless the result is computed from it.
     Constant(PoisonLanes),
     Literal(Literal, PoisonLanes),
     /// Flags that are neither `required` nor `forbidden` may be there or not. A constrained

@@ -23,7 +23,8 @@ pub(super) fn name(case: &Case, id: NodeId) -> String {
 impl Action {
     /// `index` is the rule's place in the catalogue.
     pub(super) fn of(rule: &Rule, index: usize, case: &Case) -> Self {
-        let mut writer = Writer { case, used: BTreeSet::new(), asked: false };
+        let mut writer =
+            Writer { case, used: BTreeSet::new(), asked: false, by_lane: BTreeSet::new() };
         let mut conditions = Vec::new();
         conditions.extend((!rule.marks.exact).then(|| (false, "self.mode.refine".into())));
         conditions
@@ -36,10 +37,29 @@ impl Action {
         conditions.sort_by_key(|&(asks_analyses, _)| asks_analyses);
 
         let mut body = Code::default();
-        for (_, condition) in &conditions {
-            body.line(format!("require({condition})?;"));
+        let checks = |code: &mut Code| {
+            conditions
+                .iter()
+                .for_each(|(_, condition)| code.line(format!("require({condition})?;")));
+        };
+        let varying: Vec<_> = writer.by_lane.iter().map(|&id| name(case, id)).collect();
+        if varying.is_empty() {
+            checks(&mut body);
+        } else {
+            body.block(
+                format!("for lane in 0..self.distinct_lanes(&[{}])", varying.join(", ")),
+                checks,
+            );
         }
-        body.line(format!("let result = {};", writer.outcome()));
+        writer.by_lane.clear();
+        let result = writer.outcome();
+        for &id in &writer.by_lane {
+            body.line(format!(
+                "let lane = (self.distinct_lanes(&[{}]) == 1).then_some(0)?;",
+                name(case, id)
+            ));
+        }
+        body.line(format!("let result = {result};"));
         body.line(format!("self.because(&RULES[{index}], result)"));
         let asks_analyses = conditions.iter().any(|&(asks, _)| asks);
         Self { parameters: writer.used.into_iter().collect(), body, asks_analyses }
@@ -51,6 +71,8 @@ struct Writer<'c> {
     used: BTreeSet<NodeId>,
     /// Whether the code so far consults an analysis.
     asked: bool,
+    /// The integer constants that the code so far reads, at the position `lane`.
+    by_lane: BTreeSet<NodeId>,
 }
 
 impl Writer<'_> {
@@ -181,7 +203,7 @@ impl Writer<'_> {
                 _ => {
                     let kind = if self.is_float(expr) { "float" } else { "int" };
                     format!(
-                        "{{ let lane = {}; self.pool_mut().{kind}(it.ty, lane) }}",
+                        "{{ let number = {}; self.pool_mut().{kind}(it.ty, number) }}",
                         self.expr(expr)
                     )
                 }
@@ -212,7 +234,10 @@ impl Writer<'_> {
             ExprKind::Constant(id) if self.is_float(expr) => {
                 format!("self.float_constant({})?", self.value(*id))
             }
-            ExprKind::Constant(id) => format!("self.int_constant({})?", self.value(*id)),
+            ExprKind::Constant(id) => {
+                self.by_lane.insert(*id);
+                format!("self.int_constant({}, lane)?", self.value(*id))
+            }
             ExprKind::Width(id) => {
                 format!(
                     "Int::from_u64({}, self.lane_bits({})?)",

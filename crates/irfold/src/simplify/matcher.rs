@@ -4,7 +4,9 @@ use std::ops::ControlFlow;
 
 use super::{Query, Reason};
 use crate::analysis::IntFacts;
-use crate::ir::{Const, ConstId, Flags, IntPredicate, Op, Opcode, Signedness, TypeId, Value};
+use crate::ir::{
+    Const, ConstId, Contents, Flags, IntPredicate, Op, Opcode, Signedness, TypeId, Value,
+};
 use crate::num::{DenormalMode, Exceptions, Float, FloatEnv, FloatFormat, Int, Rounding, Width};
 
 // Every rule is compiled alike, whichever of these names and parentheses it needs.
@@ -22,6 +24,9 @@ mod generated {
 pub(super) fn catalogue() -> impl Iterator<Item = &'static Reason> {
     generated::RULES.iter()
 }
+
+/// The longest vector that matches a constant variable although its lanes differ.
+const MAX_DISTINCT_LANES: u64 = 256;
 
 /// Breaks with the result of the first rule that fires.
 type Search = ControlFlow<Value>;
@@ -139,11 +144,15 @@ impl Query<'_> {
             .is_none_or(|inst| !self.function.result_attrs(self.pool(), inst).can_make_poison())
     }
 
-    /// What a constant has in its lanes. To overlook a poison lane is to refine.
+    /// To overlook a poison lane is to refine.
+    fn tolerates(&self, lanes: Lanes) -> bool {
+        lanes == Lanes::Allowed && self.mode.refine
+    }
+
+    /// What a constant has in every lane, or else the whole of it.
     fn lane(&self, constant: ConstId, lanes: Lanes) -> &Const {
         let pool = self.pool();
-        let tolerant = lanes == Lanes::Allowed && self.mode.refine;
-        pool.get(if tolerant {
+        pool.get(if self.tolerates(lanes) {
             pool.unsplat_allowing_poison(constant)
         } else {
             pool.unsplat(constant)
@@ -166,7 +175,21 @@ impl Query<'_> {
 
     #[inline]
     fn is_int_constant(&self, value: Value, lanes: Lanes) -> bool {
-        value.as_const().is_some_and(|constant| matches!(self.lane(constant, lanes), Const::Int(_)))
+        value.as_const().is_some_and(|constant| self.has_int_lanes(constant, lanes))
+    }
+
+    fn has_int_lanes(&self, constant: ConstId, lanes: Lanes) -> bool {
+        let (pool, ty) = (self.pool(), self.pool().type_of(constant));
+        match self.lane(constant, lanes) {
+            Const::Int(_) => true,
+            Const::Aggregate(_) => {
+                self.types().int_width(ty).is_some()
+                    && self.types().element_count(ty) <= Some(MAX_DISTINCT_LANES)
+                    && !pool.holds(constant, Contents::UNDEF | Contents::SYMBOL)
+                    && (self.tolerates(lanes) || !pool.holds(constant, Contents::POISON))
+            }
+            _ => false,
+        }
     }
 
     #[inline]
@@ -176,8 +199,22 @@ impl Query<'_> {
             .is_some_and(|constant| matches!(self.lane(constant, lanes), Const::Float(_)))
     }
 
-    fn int_constant(&self, value: Value) -> Option<Int> {
-        self.pool().as_int(self.pool().unsplat_allowing_poison(value.as_const()?)).cloned()
+    /// How many lanes a guard on these integer constants must be checked in.
+    fn distinct_lanes(&self, constants: &[Value]) -> usize {
+        let pool = self.pool();
+        let lanes = |value: &Value| {
+            Some(pool.elements(pool.unsplat_allowing_poison(value.as_const()?))?.count())
+        };
+        constants.iter().filter_map(lanes).max().unwrap_or(1)
+    }
+
+    /// A rule holds for any number in place of a poison lane, so another lane's will do.
+    fn int_constant(&self, value: Value, lane: usize) -> Option<Int> {
+        let pool = self.pool();
+        let constant = pool.unsplat_allowing_poison(value.as_const()?);
+        let from_lane =
+            || pool.elements(constant)?.cycle().skip(lane).find_map(|lane| pool.as_int(lane));
+        pool.as_int(constant).or_else(from_lane).cloned()
     }
 
     fn float_constant(&self, value: Value) -> Option<Float> {

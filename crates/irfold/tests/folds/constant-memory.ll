@@ -1,0 +1,57 @@
+declare void @use(...)
+
+@primes = constant [5 x i16] [i16 3, i16 7, i16 19, i16 31, i16 900]
+@records = constant [2 x { float, i32 }] [{ float, i32 } { float 2.5, i32 1 }, { float, i32 } { float 2.5, i32 8 }]
+@names = constant [2 x ptr] [ptr @primes, ptr @records]
+@blank = constant [90 x i64] zeroinitializer
+@replaceable = weak constant [2 x i8] zeroinitializer
+
+declare ptr @llvm.launder.invariant.group.p0(ptr)
+
+define void @part_of_a_table(i64 %n) {
+  %i = and i64 %n, 3  ; dead
+  %at = getelementptr inbounds i16, ptr @primes, i64 %i  ; dead
+  %prime = load i16, ptr %at  ; dead
+  %r1 = icmp ult i16 %prime, 32  ; => true
+  call void (...) @use(i1 %r1)
+  %r2 = and i16 %prime, 3  ; => 3
+  call void (...) @use(i16 %r2)
+  ret void
+}
+
+define void @whole_table(i64 %i) {
+  %at = getelementptr inbounds i16, ptr @primes, i64 %i
+  %prime = load i16, ptr %at
+  %r1 = icmp ult i16 %prime, 32
+  call void (...) @use(i1 %r1)
+  %r2 = icmp ult i16 %prime, 901  ; => true
+  call void (...) @use(i1 %r2)
+  %slot = getelementptr inbounds ptr, ptr @names, i64 %i  ; dead
+  %name = load ptr, ptr %slot  ; dead
+  %r3 = icmp eq ptr %name, null  ; => false
+  call void (...) @use(i1 %r3)
+  ret void
+}
+
+define void @one_value(i64 %i) {
+  %field = getelementptr inbounds { float, i32 }, ptr @records, i64 %i, i32 0  ; dead
+  %r1 = load float, ptr %field  ; => 2.500000e+00
+  call void (...) @use(float %r1)
+  %anywhere = getelementptr i8, ptr @blank, i64 %i
+  %r2 = load i32, ptr %anywhere  ; => 0
+  call void (...) @use(i32 %r2)
+  %r3 = load volatile i32, ptr %anywhere
+  call void (...) @use(i32 %r3)
+  %weak = getelementptr i8, ptr @replaceable, i64 %i
+  %r4 = load i8, ptr %weak
+  call void (...) @use(i8 %r4)
+  ret void
+}
+
+define void @laundered() {
+  %same = call ptr @llvm.launder.invariant.group.p0(ptr @primes)  ; dead
+  %third = getelementptr i16, ptr %same, i64 2  ; dead
+  %r1 = load i16, ptr %third  ; => 19
+  call void (...) @use(i16 %r1)
+  ret void
+}

@@ -14,6 +14,7 @@ mod demands;
 mod domain;
 mod float;
 mod flow;
+mod idioms;
 mod lanes;
 mod order;
 mod phis;
@@ -137,7 +138,6 @@ impl State {
     pub(crate) fn grow(&mut self, function: &Function) {
         self.cache.grow(function.len());
         self.relations.grow(function.len());
-        self.memory.reset();
         self.marks.grow(function.len(), Marks::default());
     }
 

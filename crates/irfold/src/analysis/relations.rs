@@ -211,6 +211,12 @@ impl Analysis<'_> {
         if a.is_const() || b.is_const() {
             return Ok(());
         }
+        if let Some(a) = self.pointer_with_address(a)
+            && let Some(b) =
+                self.pointer_with_address(b).filter(|&b| self.type_of(b) == self.type_of(a))
+        {
+            return self.relate(predicate, a, b);
+        }
         match (predicate, predicate.signedness()) {
             (Eq, _) => {
                 for signedness in [Signedness::Unsigned, Signedness::Signed] {

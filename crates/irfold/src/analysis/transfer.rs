@@ -227,12 +227,8 @@ impl<'a> Analysis<'a> {
             (Opcode::Intrinsic(_), _) if op.opcode.is_lanewise() && on_ints(self) => {
                 let operands: SmallVec<[IntFacts; 3]> =
                     op.operands.iter().map(|&operand| self.int_facts(operand)).collect();
-                IntFacts::apply(
-                    op.opcode,
-                    op.flags,
-                    width,
-                    &operands.iter().collect::<SmallVec<[_; 3]>>(),
-                )
+                let operands: SmallVec<[_; 3]> = operands.iter().collect();
+                self.idiom_facts(op, IntFacts::apply(op.opcode, op.flags, width, &operands))
             }
             (_, &[a, ..]) if self.types().float_format(self.type_of(a)).is_some() => {
                 self.facts_from_float(op, width)
@@ -248,7 +244,11 @@ impl<'a> Analysis<'a> {
             return IntFacts::apply_to_same(op.opcode, op.flags, width, &[&left, &left]);
         }
         let facts = IntFacts::apply(op.opcode, op.flags, width, &[&left, &right]);
-        if a.is_const() || b.is_const() { facts } else { self.related_facts(op, a, b, facts) }
+        if a.is_const() || b.is_const() {
+            return facts;
+        }
+        let facts = self.idiom_facts(op, facts);
+        self.related_facts(op, a, b, facts)
     }
 
     /// The argument that a call promises to return, if it has the type of the result.

@@ -219,11 +219,14 @@ impl IntFacts {
         // The one quotient that overflows is next to the greatest.
         let divide =
             |a: &Int, b: &Int| a.checked_div(b, Signed).or_else(|| Some(Int::signed_max(width)));
+        let parts = |facts: &Self| facts.by_sign().into_iter().filter(|part| !part.is_empty());
         let mut all = Self::empty(width);
-        for divisors in divisor.by_sign().iter().filter(|part| !part.is_empty()) {
-            let range =
-                Range::of_corners(&self.hull(Signed), &divisors.hull(Signed), Signed, divide);
-            all = all.join(&self.quotient(divisors, flags, range).reduced());
+        for divisors in parts(&divisor) {
+            for dividends in parts(self) {
+                let hulls = (dividends.hull(Signed), divisors.hull(Signed));
+                let range = Range::of_corners(&hulls.0, &hulls.1, Signed, divide);
+                all = all.join(&dividends.quotient(&divisors, flags, range).reduced());
+            }
         }
         all
     }

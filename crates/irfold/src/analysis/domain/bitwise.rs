@@ -140,6 +140,24 @@ impl IntFacts {
         Self::draft(bits, range).non_zero_if(self.non_zero).single_bit_if(self.single_bit).reduced()
     }
 
+    /// The facts of `x & -x`.
+    pub(crate) fn lowest_set_bit(&self) -> Self {
+        let width = self.width();
+        let zeros = self.bits.zeros() | !Int::low_bits(width, self.max_trailing_zeros() + 1);
+        let bits = KnownBits::from_masks(zeros, Int::zero(width));
+        Self::draft(bits, Range::full(width))
+            .non_zero_if(self.non_zero)
+            .single_bit_if(true)
+            .reduced()
+    }
+
+    /// The facts of `x ^ (x - 1)`.
+    pub(crate) fn through_lowest_set_bit(&self) -> Self {
+        let through = |index| Int::low_bits(self.width(), index + 1);
+        let ones = through(self.bits.min_trailing_zeros());
+        Self::from_bits(KnownBits::from_masks(!through(self.max_trailing_zeros()), ones))
+    }
+
     pub(super) fn count_ones(&self) -> Self {
         let least = self.bits.ones().count_ones().max(self.non_zero.into());
         let max = self.max(Unsigned);

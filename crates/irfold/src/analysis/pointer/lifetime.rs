@@ -26,6 +26,10 @@ const END: Opcode = Opcode::Intrinsic(Intrinsic::LifetimeEnd);
 impl Analysis<'_> {
     /// Whether two different `alloca`s are both alive at some time.
     pub(super) fn coexist(&mut self, a: InstId, b: InstId) -> bool {
+        // A function that is being built may yet get markers.
+        if !self.flow().is_reachable(Function::ENTRY) {
+            return false;
+        }
         let lifetimes = self.state.memory.lifetimes.take().unwrap_or_else(|| self.find_lifetimes());
         let markers = [a, b].map(|slot| lifetimes.markers.get(&slot));
         let is_kept = |slot: InstId| {

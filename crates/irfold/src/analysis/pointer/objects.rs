@@ -171,6 +171,8 @@ impl Analysis<'_> {
         self.def(guess).is_some_and(is_from_global)
             && allocation.as_inst().is_some_and(allocates)
             && self.is_non_zero(guess)
+            // A function that is being built may yet get other uses.
+            && self.flow().is_reachable(Function::ENTRY)
             && self.spend(function.len())
             && function.ids().all(|user| self.keeps_secret(user, allocation, guess))
     }

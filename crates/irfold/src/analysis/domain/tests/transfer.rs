@@ -79,6 +79,10 @@ fn operations_on_one_value_are_sound() {
     let (unary, binary) = (unary_operations(), binary_operations());
     let check = |bits, a: &Sample| {
         unary.iter().for_each(|op| op.check_forward(bits, &[a]));
+        let lowest = a.values.iter().map(|x| x & x.wrapping_neg());
+        assert_sound(&a.facts.lowest_set_bit(), lowest, &a.facts);
+        let through = a.values.iter().map(|x| x ^ x.wrapping_sub(1));
+        assert_sound(&a.facts.through_lowest_set_bit(), through, &a.facts);
         for op in &binary {
             op.with_operands(&[&a.facts, &a.facts], |width, operands| {
                 let facts = IntFacts::apply_to_same(op.opcode, op.flags, width, operands);

@@ -138,6 +138,16 @@ impl Analysis<'_> {
                 {
                     return self.learn_across_types(op, result);
                 }
+                if let (Opcode::Sub | Opcode::Xor, &[a, b]) = (opcode, operands)
+                    && !a.is_const()
+                    && !b.is_const()
+                {
+                    if result.is_non_zero() {
+                        self.relate(IntPredicate::Ne, a, b)?;
+                    } else if result.as_constant().is_some() {
+                        self.relate(IntPredicate::Eq, a, b)?;
+                    }
+                }
                 let facts: SmallVec<[IntFacts; 3]> =
                     operands.iter().map(|&operand| self.peek_facts(operand)).collect();
                 let facts: SmallVec<[&IntFacts; 3]> = facts.iter().collect();

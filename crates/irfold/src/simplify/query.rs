@@ -209,7 +209,7 @@ impl<'a> Query<'a> {
             return self.simplify_aggregate(op);
         }
         if op.opcode == Opcode::Sub
-            && let Some(difference) = self.simplify_difference(op)
+            && let Some(difference) = self.simplify_difference(op, origin)
         {
             return Some(difference);
         }

@@ -17,7 +17,6 @@ define void @unmoved(ptr %p, i64 %i) {
 
 define void @differences(ptr %p, i64 %i) {
   %row = getelementptr [10 x i16], ptr %p, i64 %i, i64 2  ; dead
-  call void (...) @use(ptr %row)
   %same = getelementptr [10 x i16], ptr %p, i64 %i  ; dead
   %byte = getelementptr i8, ptr %p, i64 %i  ; dead
   %a = ptrtoint ptr %row to i64  ; dead
@@ -62,7 +61,6 @@ define void @there_and_back(ptr %p, ptr %stranger, i64 %n) {
   %r3 = getelementptr [3 x i16], ptr %p, i64 %whole  ; => %s
   call void (...) @use(ptr %r3)
   %rounded = sdiv i64 %bytes, 6
-  call void (...) @use(i64 %rounded)
   %r4 = getelementptr [3 x i16], ptr %p, i64 %rounded
   call void (...) @use(ptr %r4)
   ret void

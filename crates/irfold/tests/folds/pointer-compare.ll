@@ -119,10 +119,10 @@ define void @secret_allocation() {
 
 ; Slots that are never alive together may share an address.
 define void @lifetimes() {
-  %outer = alloca i32
+  %outer = alloca i32  ; dead
   %first = alloca i32
   %second = alloca i32
-  call void @llvm.lifetime.start.p0(ptr %outer)
+  call void @llvm.lifetime.start.p0(ptr %outer)  ; dead
   call void @llvm.lifetime.start.p0(ptr %first)
   call void @llvm.lifetime.end.p0(ptr %first)
   call void @llvm.lifetime.start.p0(ptr %second)
@@ -137,10 +137,10 @@ define void @lifetimes() {
 define void @provenance(ptr %p, ptr %stranger, i64 %n) {
   %equal = icmp eq ptr %p, %stranger
   %r1 = select i1 %equal, ptr %p, ptr %stranger
-  call void (...) @use(i1 %r1)
+  call void (...) @use(ptr %r1)
   %kin = getelementptr i8, ptr %p, i64 %n
   %met = icmp eq ptr %p, %kin  ; dead
   %r2 = select i1 %met, ptr %p, ptr %kin  ; => %kin
-  call void (...) @use(i1 %r2)
+  call void (...) @use(ptr %r2)
   ret void
 }

@@ -175,7 +175,7 @@ impl Function {
 
     /// Appends an instruction to `block`. Its `op.source` is not read: `detail` says that.
     /// For a call, `hidden` is the operands of its bundles and then the callee.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn push(
         &mut self,
         block: BlockId,

@@ -135,20 +135,20 @@ pub(crate) struct Run {
 
 impl Run {
     /// Appends `items` to `store`, and says where they went.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn append<T: Copy>(store: &mut Vec<T>, items: &[T]) -> Self {
         let start = store.len() as u32;
-        store.extend_from_slice(items);
+        // Runs are short, and a call to `memcpy` would cost more than the copy.
+        for &item in items {
+            store.push(item);
+        }
         Self { start, len: items.len() as u32 }
     }
 
     /// Appends `items` to this run, which is the last one in `store`.
     #[inline]
     pub(crate) fn extend<T: Copy>(self, store: &mut Vec<T>, items: &[T]) -> Self {
-        if !items.is_empty() {
-            store.extend_from_slice(items);
-        }
-        Self { len: self.len + items.len() as u32, ..self }
+        Self { len: self.len + Self::append(store, items).len, ..self }
     }
 
     #[inline]

@@ -1,17 +1,25 @@
 //! The grammar of attributes, and their meaning where folding reads them.
 
+use std::hash::BuildHasher;
+
+use foldhash::fast::FixedState;
 use smallvec::SmallVec;
 
 use super::constant::starts_constant;
 use super::lexer::{Fault, Parsed};
 use super::names::unescape;
 use super::parser::Parser;
+use super::scan::{self, is};
 use super::types::starts_type;
 use crate::ir::{
     Align, Const, ConstId, FloatClass, FunctionAttrs, FunctionFlags, Type, TypeId, Untouched,
     ValueAttrs, ValueFlags,
 };
 use crate::num::DenormalMode;
+use crate::text::Span;
+
+/// The most bytes in a list of attributes that is remembered.
+const LONGEST_REMEMBERED: usize = 256;
 
 /// The attributes of LLVM 14 to 22 that no fold reads.
 const CARRIED: &str = "alignstack allocalign allocsize alwaysinline cold convergent coro_elide_safe \
@@ -146,14 +154,49 @@ impl<'a> Parser<'a, '_> {
     /// The attributes of a parameter, an argument or a result.
     #[inline]
     pub(super) fn value_attrs(&mut self) -> Parsed<ValueAttrs> {
-        let mut attrs = ValueAttrs::default();
-        loop {
-            match self.peek() {
-                b'n' if self.eat_word("noundef") => attrs.flags |= ValueFlags::NOUNDEF,
-                b'a'..=b'z' | b'"' if self.value_attribute(&mut attrs)? => {}
-                _ => return Ok(attrs),
+        let flags = if self.eat_word("noundef") { ValueFlags::NOUNDEF } else { ValueFlags::NONE };
+        let attrs = match scan::window(self.text, self.at) {
+            [b'n', b'u', b'l', b'l']
+            | [b'v', b'o', b'i', b'd']
+            | [b'p', b't', b'r', _]
+            | [b'i', b'0'..=b'9', ..] => ValueAttrs::default(),
+            [b'a'..=b'z' | b'"', ..] => self.recurring_value_attrs()?,
+            _ => ValueAttrs::default(),
+        };
+        Ok(ValueAttrs { flags: attrs.flags | flags, ..attrs })
+    }
+
+    /// A module has few distinct lists of attributes, so each is remembered by its spelling.
+    #[inline(never)]
+    fn recurring_value_attrs(&mut self) -> Parsed<ValueAttrs> {
+        let (text, start) = (self.text, self.at);
+        let nearby = &text[..text.len().min(start + LONGEST_REMEMBERED)];
+        let stop =
+            scan::find(nearby, start, |bytes| is(bytes, b'%') | is(bytes, b'@') | is(bytes, b'\n'));
+        // What a list means depends on the line break before it, and on the token after it.
+        let spelling = stop
+            .filter(|_| start == self.end + 1 && text[self.end] == b' ')
+            .map(|stop| &text[start..=stop]);
+        let digest = spelling.map_or(0, |spelling| FixedState::default().hash_one(spelling));
+        if let Some((known, length, attrs)) = self.caches.value_attrs.get(digest, digest)
+            && spelling == Some(&text[known.range()])
+        {
+            if length > 0 {
+                self.finish(start + length as usize);
             }
+            return Ok(attrs);
         }
+        let mut attrs = ValueAttrs::default();
+        while matches!(self.peek(), b'a'..=b'z' | b'"') && self.value_attribute(&mut attrs)? {}
+        if let Some(spelling) = spelling.filter(|spelling| self.at < start + spelling.len()) {
+            let entry = (
+                Span::new(start, start + spelling.len()),
+                self.end.saturating_sub(start) as u32,
+                attrs,
+            );
+            self.caches.value_attrs.set(digest, digest, entry);
+        }
+        Ok(attrs)
     }
 
     /// Reads one attribute, if one comes next.
@@ -161,6 +204,7 @@ impl<'a> Parser<'a, '_> {
         let word = self.word();
         attrs.flags |= match word {
             b"" => return self.string_attribute().map(|_| true),
+            b"noundef" => ValueFlags::NOUNDEF,
             b"nonnull" => ValueFlags::NONNULL,
             b"noalias" => ValueFlags::NOALIAS,
             b"returned" => ValueFlags::RETURNED,

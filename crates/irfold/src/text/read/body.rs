@@ -4,14 +4,17 @@ use std::ops::{Deref, DerefMut};
 
 use hashbrown::HashMap;
 
+use super::call::Head;
 use super::index::{Definition, Index};
-use super::lexer::{Fault, Lexer, Parsed};
+use super::lexer::{Fault, Lexer, Parsed, is_trivia};
+use super::line::Line;
 use super::list::List;
 use super::locals::Locals;
+use super::names::Ident;
 use super::parser::{Caches, Parser};
 use super::scan::{self, is};
 use crate::ir::{
-    BlockId, Bundle, Function, GlobalId, Id, InstId, Pool, TypeId, Typed, Value, ValueAttrs,
+    BlockId, Bundle, Function, GlobalId, Id, Inst, InstId, Pool, TypeId, Typed, Value, ValueAttrs,
 };
 use crate::text::{BlockText, Error, InstText, Name, Span, Spans};
 
@@ -43,6 +46,10 @@ pub(super) struct State<'a> {
     pub(super) parts: Parts,
     /// The declarations made for intrinsics that are called without one, by name and type.
     pub(super) undeclared: HashMap<(Vec<u8>, TypeId, TypeId), GlobalId>,
+    /// Direct calls, by their text up to the arguments.
+    pub(super) heads: HashMap<&'a [u8], Head>,
+    /// Off only in the test that compares the two ways of reading.
+    pub(super) takes_shortcuts: bool,
 }
 
 pub(super) struct Body<'a, 'p> {
@@ -86,11 +93,13 @@ impl<'a> BodyReader<'a> {
         Ok((&mut state.function, &state.spans))
     }
 
-    pub(super) fn reads_with_typed_pointers(
-        &mut self,
-        pool: &mut Pool,
-        definition: &Definition,
-    ) -> bool {
+    /// Lets tests compare the shortcuts with the full grammar, from the second body on.
+    #[cfg(test)]
+    pub(crate) fn take_shortcuts(&mut self, take: bool) {
+        self.state.iter_mut().for_each(|state| state.takes_shortcuts = take);
+    }
+
+    pub(super) fn reads_without_ptr(&mut self, pool: &mut Pool, definition: &Definition) -> bool {
         let mut body = self.start(pool, definition);
         body.read(definition).is_ok() && !body.saw_ptr
     }
@@ -102,6 +111,8 @@ impl<'a> BodyReader<'a> {
             locals: Locals::new(),
             parts: Parts::default(),
             undeclared: HashMap::new(),
+            heads: HashMap::new(),
+            takes_shortcuts: true,
         });
         state.function.reset(pool, definition.global);
         state.spans.clear();
@@ -112,7 +123,7 @@ impl<'a> BodyReader<'a> {
     }
 }
 
-impl Body<'_, '_> {
+impl<'a> Body<'a, '_> {
     fn read(&mut self, definition: &Definition) -> Parsed<()> {
         self.parameters()?;
         self.lexer = Lexer::new(self.text, definition.body as usize);
@@ -139,90 +150,119 @@ impl Body<'_, '_> {
             let (start, id) = (self.at, self.state.spans.insts.next_id());
             self.value_type()?;
             self.value_attrs()?;
-            let name = self.definition_name(id)?;
-            let name = self.define_value(id, name)?;
+            let name = match self.definition(id)? {
+                Name::None => self.define_unnamed(id)?,
+                name => name,
+            };
             self.state.spans.insts.push(InstText { span: Span::new(start, self.parser.end), name });
         }
         Ok(())
     }
 
+    #[inline(never)]
     fn block_header(&mut self) -> Parsed<()> {
-        let (start, label) = (self.at, self.label());
+        let start = self.at;
+        let label = Line::new(self.text, start).and_then(|mut line| {
+            let label = (line.ident()?, line.offset());
+            line.expect(b":").map(|()| label)
+        });
+        let label = label.or_else(|| self.label());
         self.define_block(label)?;
         let Some((_, colon)) = label else { return Ok(()) };
-        let text = &mut self.state.spans.blocks[self.block];
-        text.label = Some(Span::new(start, colon + 1));
-        let lexer = &self.parser.lexer;
-        let mut rest =
-            scan::run_end(lexer.text, colon + 1, |bytes| is(bytes, b' ') | is(bytes, b'\t'));
-        const PREDECESSORS: &[u8] = b"; preds = ";
-        if lexer.text[rest..].starts_with(PREDECESSORS) {
-            text.comment = Some(rest as u32);
-            rest = self.predecessors(rest + PREDECESSORS.len());
-        } else if lexer.text[rest..].starts_with(b"; No predecessors!") {
-            text.comment = Some(rest as u32);
-        }
-        self.finish(rest);
+        self.state.spans.blocks[self.block].label = Some(Span::new(start, colon + 1));
+        let rest = scan::run_end(self.text, colon + 1, |bytes| is(bytes, b' ') | is(bytes, b'\t'));
+        let rest = self.label_comment(rest).unwrap_or(rest);
+        self.finish_line(rest);
         self.end = colon + 1;
         Ok(())
     }
 
-    /// Notes the blocks that a comment lists from `offset` on, and gives the comment's end.
-    fn predecessors(&mut self, mut offset: usize) -> usize {
-        let end = self.line_end(offset);
-        let line = Lexer { text: &self.text[..end], ..self.lexer };
-        while line.byte(offset) == b'%'
-            && let Some((ident, after)) =
-                if line.byte(offset + 1) == b'"' { line } else { self.lexer }.ident_at(offset + 1)
-        {
-            self.mention_in_comment(ident, Span::new(offset, after));
-            offset = after + usize::from(line.byte(after) == b',');
-            offset += usize::from(line.byte(offset) == b' ');
+    /// Notes the comment at `offset`, if it is one that LLVM writes after a label, and gives its end.
+    #[inline(always)]
+    fn label_comment(&mut self, offset: usize) -> Option<usize> {
+        let mut line = Line::new(self.text, offset)?;
+        let listed = line.eat(b"; preds = ");
+        if !listed {
+            line.expect(b"; No predecessors!")?;
         }
-        end
+        self.state.spans.blocks[self.block].comment = Some(offset as u32);
+        while listed && line.eat(b"%") {
+            let (start, mut after) = (line.offset(), line);
+            let Some(ident) =
+                after.ident().or_else(|| self.unusual_comment_name(start, &mut after))
+            else {
+                break;
+            };
+            line = after;
+            self.mention_in_comment(ident, Span::new(start - 1, line.offset()));
+            if !line.eat(b", ") {
+                break;
+            }
+        }
+        Some(if line.peek() == Some(b'\n') { line.offset() } else { self.line_end(line.offset()) })
+    }
+
+    /// A name in a comment that has many digits, or that is too near the end of the text for `Line`.
+    #[cold]
+    fn unusual_comment_name(&self, offset: usize, line: &mut Line<'a>) -> Option<Ident<'a>> {
+        let (ident, end) = self.ident_at(offset).filter(|_| self.byte(offset) != b'"')?;
+        *line = Line::new(self.text, end)?;
+        Some(ident)
     }
 
     /// Reads an instruction or a debug record, and says whether it ended the block.
-    #[inline]
+    #[inline(always)]
     fn statement(&mut self) -> Parsed<bool> {
-        let start = self.at;
-        if self.peek() == b'#' {
-            return self.debug_record().map(|()| false);
-        }
-        let id = self.next_inst();
-        let name = self.definition_name(id)?;
-        if name.is_some() {
-            self.expect(b'=')?;
-        }
-        self.state.parts.values.clear();
-        self.state.parts.typed.clear();
-        self.state.parts.starts.clear();
-        self.instruction(start)?;
-        while self.eat(b',') {
-            self.attachment()?;
-        }
-        let is_debug_intrinsic = self.next_inst() == id;
-        let name = match name {
-            _ if !is_debug_intrinsic && self.state.function[id].ty != TypeId::VOID => {
-                self.define_value(id, name)?
-            }
-            Some(_) => {
-                return Err(Fault::new(start, "an instruction with no result cannot have a name"));
-            }
-            None => Name::None,
+        let (start, id) = (self.at, self.next_inst());
+        let name = match self.peek() {
+            b'#' => return self.debug_record().map(|()| false),
+            b'%' => self.result_name(id)?,
+            _ => Name::None,
         };
-        let span = Span::new(start, self.end);
-        if is_debug_intrinsic {
-            self.state
-                .spans
-                .debug_records
-                .last_mut()
-                .into_iter()
-                .for_each(|record| record.span = span);
-            return Ok(false);
+        if !self.instruction_by_shortcut() {
+            self.instruction(start)?;
+            if self.next_inst() == id {
+                return self.end_debug_intrinsic(start, name).map(|()| false);
+            }
         }
-        self.state.spans.insts.push(InstText { span, name });
-        Ok(self.state.function[id].opcode.is_terminator())
+        let Inst { opcode, ty, .. } = self.state.function[id];
+        let name = match (name, ty) {
+            (Name::None, TypeId::VOID) => name,
+            (Name::None, _) => self.define_unnamed(id)?,
+            (_, TypeId::VOID) => return Err(needless_name(start)),
+            _ => name,
+        };
+        self.state.spans.insts.push(InstText { span: Span::new(start, self.parser.end), name });
+        Ok(opcode.is_terminator())
+    }
+
+    /// `%name =`
+    #[inline(always)]
+    fn result_name(&mut self, id: InstId) -> Parsed<Name> {
+        if let Some(mut line) = Line::new(self.text, self.at + 1)
+            && let Some(ident) = line.ident()
+            && let span = Span::new(self.at, line.offset())
+            && line.eat(b" = ")
+            && line.peek().is_some_and(|next| !is_trivia(next))
+        {
+            (self.end, self.at) = (line.offset() - 1, line.offset());
+            return self.define_named(id, ident, span);
+        }
+        self.uncommon_result_name(id)
+    }
+
+    #[inline(never)]
+    fn uncommon_result_name(&mut self, id: InstId) -> Parsed<Name> {
+        let name = self.definition(id)?;
+        self.expect(b'=').map(|()| name)
+    }
+
+    /// The call that started at `start` has become the last debug record.
+    fn end_debug_intrinsic(&mut self, start: usize, name: Name) -> Parsed<()> {
+        if let Some(record) = self.state.spans.debug_records.last_mut() {
+            record.span = Span::new(start, self.parser.end);
+        }
+        if name == Name::None { Ok(()) } else { Err(needless_name(start)) }
     }
 
     /// The id of the instruction that is being read.
@@ -230,4 +270,9 @@ impl Body<'_, '_> {
     pub(super) fn next_inst(&self) -> InstId {
         InstId::new(self.state.function.len())
     }
+}
+
+#[cold]
+fn needless_name(offset: usize) -> Fault {
+    Fault::new(offset, "an instruction with no result cannot have a name")
 }

@@ -7,8 +7,8 @@ use super::list::List;
 use super::names::{Ident, unescape};
 use super::types::TypeList;
 use crate::ir::{
-    AddressSpace, Bundle, Call, Const, ConstId, Detail, Global, GlobalId, GlobalKind, InstId, Op,
-    Opcode, Type, TypeId, Typed, Value, ValueAttrs,
+    AddressSpace, Bundle, Call, Const, ConstId, Detail, Flags, FunctionAttrs, FunctionFlags,
+    Global, GlobalId, GlobalKind, InstId, Op, Opcode, Type, TypeId, Typed, Value, ValueAttrs,
 };
 use crate::text::Role;
 
@@ -22,44 +22,71 @@ enum Callee<'a> {
     Constant(ConstId),
 }
 
+/// What the text of a call says before its arguments, and what follows from that.
+#[derive(Clone, Copy)]
+pub(super) struct Head {
+    pub(super) opcode: Opcode,
+    flags: Flags,
+    must_tail: bool,
+    pub(super) convention: FunctionFlags,
+    pub(super) result: TypeId,
+    pub(super) result_attrs: ValueAttrs,
+    pub(super) signature: TypeId,
+    callee: Value,
+}
+
 impl<'a> Body<'a, '_> {
-    pub(super) fn call(&mut self, mut opcode: Opcode, must_tail: bool) -> Parsed<()> {
-        let flags = self.flags(opcode.allowed_flags());
-        let mut attributes = FunctionAttributes::default();
-        attributes.attrs.flags = self.calling_convention()?;
-        let (result_start, mut result_attrs) = (self.at, self.value_attrs()?);
+    /// Reads on from the opcode. `start` is the offset of that, or of a `tail` before it.
+    pub(super) fn call(&mut self, start: usize, opcode: Opcode, must_tail: bool) -> Parsed<()> {
+        let (flags, convention) = (self.flags(opcode.allowed_flags()), self.calling_convention()?);
+        let (result_start, result_attrs) = (self.at, self.value_attrs()?);
         let space = self.address_space()?.unwrap_or(self.pool.layout.program_space);
         let written = self.any_type()?;
         if opcode == Opcode::Call && self.debug_intrinsic()? {
             return Ok(());
         }
-        let (callee_start, callee) = (self.at, self.callee(space)?);
+        let (callee_start, named) = (self.at, self.callee(space)?);
+        let spelling = &self.text[start..self.end];
         self.arguments()?;
-        let signature = self.call_signature(written, callee)?;
-        let ty = self.pool.types.signature(signature).map_or(written, |signature| signature.result);
-        let target = self.callee_value(callee_start, callee, signature, space)?;
-        self.check_attrs(result_start, &result_attrs, ty)?;
-        self.check_fast_math(flags, ty)?;
+        let signature = self.call_signature(written, named)?;
+        let result =
+            self.pool.types.signature(signature).map_or(written, |signature| signature.result);
+        let callee = self.callee_value(callee_start, named, signature, space)?;
+        self.check_attrs(result_start, &result_attrs, result)?;
+        self.check_fast_math(flags, result)?;
+        let global = callee
+            .as_const()
+            .and_then(|callee| self.pool.as_global(callee))
+            .map(|id| self.pool.global(id));
+        let intrinsic = global
+            .filter(|global| opcode == Opcode::Call && global.value_type == signature)
+            .and_then(|global| global.intrinsic);
+        let opcode = intrinsic.map_or(opcode, Opcode::Intrinsic);
+        let mut head =
+            Head { opcode, flags, must_tail, convention, result, result_attrs, signature, callee };
+        if matches!(named, Callee::Global(_) | Callee::Undeclared(_)) {
+            self.state.heads.insert(spelling, head);
+        }
+
+        let mut attributes = FunctionAttributes::default();
+        attributes.attrs.flags = convention;
         self.call_attributes(&mut attributes)?;
         self.bundles()?;
-        self.state.parts.hidden.push(target);
         self.call_successors(opcode)?;
         // Of the attachments that describe a value, only `!range` applies to a call.
-        result_attrs.range = result_attrs.range.or(self.value_attachments(ty)?.range);
+        head.result_attrs.range = result_attrs.range.or(self.value_attachments(result)?.range);
+        self.add_call(&head, attributes.attrs);
+        Ok(())
+    }
 
-        let global = target
-            .as_const()
-            .and_then(|target| self.pool.as_global(target))
-            .map(|id| self.pool.global(id));
-        if let Some(global) =
-            global.filter(|global| opcode == Opcode::Call && global.value_type == signature)
-        {
-            opcode = global.intrinsic.map_or(opcode, Opcode::Intrinsic);
-        }
-        let (function, parts) = (&mut self.state.function, &self.state.parts);
+    /// Adds a call with the arguments, bundles and successors read so far.
+    pub(super) fn add_call(&mut self, head: &Head, attrs: FunctionAttrs) {
+        let Head { opcode, flags, must_tail, result, result_attrs, signature, callee, .. } = *head;
+        let (function, parts) = (&mut self.state.function, &mut self.state.parts);
+        parts.hidden.push(callee);
         let call = Call {
             signature,
-            attrs: attributes.attrs,
+            attrs,
             result_attrs,
             arg_attrs: function.add_attrs(&parts.attrs),
             bundles: function.add_bundles(&parts.bundles),
@@ -67,13 +94,8 @@ impl<'a> Body<'a, '_> {
             must_tail,
         };
         let detail = Detail::Call(function.add_call(call));
-        function.push(
-            self.block,
-            Op { opcode, flags, ty, operands: &parts.values, source: None },
-            &parts.hidden,
-            detail,
-        );
-        Ok(())
+        let op = Op { opcode, flags, ty: result, operands: &parts.values, source: None };
+        function.push(self.block, op, &parts.hidden, detail);
     }
 
     fn callee(&mut self, space: AddressSpace) -> Parsed<Callee<'a>> {
@@ -228,7 +250,7 @@ impl<'a> Body<'a, '_> {
 
     fn call_successors(&mut self, opcode: Opcode) -> Parsed<()> {
         self.state.parts.blocks.clear();
-        if opcode == Opcode::Call {
+        if !opcode.is_terminator() {
             return Ok(());
         }
         self.expect_word("to")?;

@@ -30,7 +30,12 @@ impl Body<'_, '_> {
 
     /// Adds an instruction with the operands and blocks read so far.
     #[inline]
-    fn add_with_blocks(&mut self, opcode: Opcode, flags: Flags, ty: TypeId) -> Parsed<()> {
+    pub(super) fn add_with_blocks(
+        &mut self,
+        opcode: Opcode,
+        flags: Flags,
+        ty: TypeId,
+    ) -> Parsed<()> {
         let blocks = self.state.function.add_blocks(&self.state.parts.blocks);
         self.add(opcode, flags, ty, Detail::Blocks(blocks))
     }
@@ -100,10 +105,15 @@ impl Body<'_, '_> {
         self.add_with_blocks(Opcode::IndirectBr, Flags::NONE, TypeId::VOID)
     }
 
-    pub(super) fn phi(&mut self) -> Parsed<()> {
+    #[inline]
+    pub(super) fn may_add_phi(&self) -> bool {
         let function = &self.state.function;
         let previous = function.first(self.block).and(function.ids().next_back());
-        if previous.is_some_and(|previous| function[previous].opcode != Opcode::Phi) {
+        previous.is_none_or(|previous| function[previous].opcode == Opcode::Phi)
+    }
+
+    pub(super) fn phi(&mut self) -> Parsed<()> {
+        if !self.may_add_phi() {
             return Err(Fault::new(
                 self.end - "phi".len(),
                 "a phi must come before the other instructions of its block",

@@ -20,7 +20,11 @@ enum Form {
 
 impl Body<'_, '_> {
     /// Reads `#dbg_kind(...)`.
+    #[inline(never)]
     pub(super) fn debug_record(&mut self) -> Parsed<()> {
+        if self.debug_record_by_shortcut() {
+            return Ok(());
+        }
         let start = self.lexer;
         self.pass(1);
         let word = self.word();

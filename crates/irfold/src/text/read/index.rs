@@ -90,14 +90,13 @@ impl<'a> Index<'a> {
             let (offset, message) = fault.into_parts();
             Error::new(text, offset, message)
         })?;
-        if outline.may_have_typed_pointers
-            && let Ok(typed) = module::read(text, target, Pointers::Typed)
-            && let (index, pool) = Self::new(text, typed, &keywords)
-            && index.bodies_are_sound(&pool)
-        {
-            return Ok((index, pool));
-        }
-        Ok(Self::new(text, outline, &keywords))
+        let typed = outline
+            .may_have_typed_pointers
+            .then(|| module::read(text, target, Pointers::Typed).ok())
+            .flatten();
+        let opaque = Self::new(text, outline, &keywords);
+        let typed = typed.map(|outline| Self::new(text, outline, &keywords));
+        Ok(typed.filter(|typed| !needs_opaque_pointers(typed, &opaque)).unwrap_or(opaque))
     }
 
     fn new(text: &'a [u8], outline: Outline<'a>, keywords: &Keywords) -> (Self, Pool) {
@@ -121,21 +120,6 @@ impl<'a> Index<'a> {
         );
         (index.block_addresses, index.use_list_orders) = found;
         (index, pool)
-    }
-
-    /// Whether every body reads without error, and without the keyword `ptr`.
-    fn bodies_are_sound(&self, pool: &Pool) -> bool {
-        let all_sound = |definitions: &[Definition]| {
-            let (mut reader, mut pool) = (BodyReader::new(self), pool.clone());
-            definitions
-                .iter()
-                .all(|definition| reader.reads_with_typed_pointers(&mut pool, definition))
-        };
-        if !is_parallel(self.text) {
-            return all_sound(&self.definitions);
-        }
-        let share = self.definitions.len().div_ceil(rayon::current_num_threads()).max(1);
-        self.definitions.par_chunks(share).all(all_sound)
     }
 
     pub(super) fn parser<'p>(
@@ -182,6 +166,25 @@ impl<'a> Index<'a> {
         let (offset, message) = fault.into_parts();
         self.error(offset, message)
     }
+}
+
+/// Whether some body has the keyword `ptr`, or can be read only if all pointers have one type.
+fn needs_opaque_pointers<'a>(typed: &(Index<'a>, Pool), opaque: &(Index<'a>, Pool)) -> bool {
+    let any_needs = |definitions: &[Definition]| {
+        let [mut typed, mut opaque] =
+            [typed, opaque].map(|(index, pool)| (BodyReader::new(index), pool.clone()));
+        definitions.iter().any(|definition| {
+            !typed.0.reads_without_ptr(&mut typed.1, definition)
+                && opaque.0.read(&mut opaque.1, definition).is_ok()
+        })
+    };
+    let Index { text, definitions, .. } = &typed.0;
+    if !is_parallel(text) {
+        return any_needs(definitions);
+    }
+    definitions
+        .par_chunks(definitions.len().div_ceil(rayon::current_num_threads()).max(1))
+        .any(any_needs)
 }
 
 impl Deferred for Index<'_> {

@@ -7,10 +7,18 @@ use crate::ir::{Detail, Flags, Op, Opcode, Type, TypeId, Typed};
 
 impl Body<'_, '_> {
     /// Reads from the opcode on, and adds the instruction, which starts at `start`.
-    #[inline]
+    #[inline(never)]
     pub(super) fn instruction(&mut self, start: usize) -> Parsed<()> {
+        self.state.parts.values.clear();
+        self.state.parts.typed.clear();
+        self.state.parts.starts.clear();
+        self.operation(start)?;
+        if self.peek() == b',' { self.attachments() } else { Ok(()) }
+    }
+
+    fn operation(&mut self, start: usize) -> Parsed<()> {
         use Opcode::*;
-        let (keyword, length) = self.keyword();
+        let (first, (keyword, length)) = (self.at, self.keyword());
         if !keyword.starts_instruction() || self.byte(self.at + length) == b':' {
             return Err(self.not_an_instruction(start));
         }
@@ -23,7 +31,7 @@ impl Body<'_, '_> {
             }
             _ => {
                 self.expect_word("call")?;
-                return self.call(Call, keyword == Keyword::MustTail);
+                return self.call(first, Call, keyword == Keyword::MustTail);
             }
         };
         match opcode {
@@ -32,7 +40,7 @@ impl Body<'_, '_> {
             Store => self.store(),
             GetElementPtr => self.gep(),
             Phi => self.phi(),
-            Call | Invoke | CallBr => self.call(opcode, false),
+            Call | Invoke | CallBr => self.call(first, opcode, false),
             Ret => self.ret(),
             Switch => self.switch(),
             IndirectBr => self.indirect_branch(),
@@ -107,12 +115,12 @@ impl Body<'_, '_> {
     }
 
     /// Passes a comma, unless an attachment follows it.
-    #[inline(always)]
+    #[inline]
     pub(super) fn more_operands(&mut self) -> bool {
-        let mut after = self.lexer;
-        let more = after.eat(b',') && after.peek() != b'!';
-        if more {
-            self.lexer = after;
+        let (at, end) = (self.at, self.end);
+        let more = self.eat(b',') && self.peek() != b'!';
+        if !more {
+            (self.at, self.end) = (at, end);
         }
         more
     }

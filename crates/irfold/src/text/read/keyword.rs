@@ -1,9 +1,10 @@
 //! The keywords that spell an operation: opcodes, flags and predicates.
 
 use super::lexer::Parsed;
+use super::line::Line;
 use super::parser::Parser;
-use super::scan::{self, WINDOW, in_word};
-use crate::ir::{Flags, FloatPredicate, IntPredicate, Opcode};
+use super::scan::{self, WINDOW, in_word, is, within};
+use crate::ir::{Flags, FloatPredicate, IntPredicate, Opcode, TypeId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Keyword {
@@ -15,6 +16,8 @@ pub(super) enum Keyword {
     MustTail,
     Flag(Flags),
     Predicate(Option<IntPredicate>, Option<FloatPredicate>),
+    /// A type that memory can hold, spelled without a space. Only shortcuts look for one.
+    Type(TypeId),
     Other,
 }
 
@@ -40,19 +43,42 @@ impl Keyword {
     }
 }
 
-impl Parser<'_, '_> {
+impl<'a> Parser<'a, '_> {
     /// The word that comes next, and its length. All of these keywords fit one window.
     #[inline]
     pub(super) fn keyword(&mut self) -> (Keyword, usize) {
         let bytes = scan::window(self.text, self.at);
         let length = scan::leading(bytes, in_word).min(WINDOW - 1);
-        let packed = u128::from_le_bytes(bytes) & ((1 << (8 * length)) - 1);
-        let key = [packed as u64, (packed >> 64) as u64];
-        let known = &mut self.caches.keywords;
-        let keyword = known
-            .get(key[0], key)
-            .unwrap_or_else(|| known.set(key[0], key, Keyword::from_word(&bytes[..length])));
-        (keyword, length)
+        (self.classify(bytes, length, self.at), length)
+    }
+
+    /// Passes all up to the next blank or comma, unless that is far.
+    #[inline(always)]
+    pub(super) fn line_word(&mut self, line: &mut Line<'a>) -> Option<Keyword> {
+        let (start, bytes) = (line.offset(), line.window()?);
+        let length = scan::leading(bytes, |bytes| !(within(bytes, 0, b' ') | is(bytes, b',')));
+        (length < WINDOW).then(|| line.pass(length))?.map(|_| self.classify(bytes, length, start))
+    }
+
+    /// What the first `length` of `bytes`, which are at `offset`, spell.
+    #[inline(always)]
+    fn classify(&mut self, bytes: [u8; WINDOW], length: usize, offset: usize) -> Keyword {
+        let key = scan::packed(bytes, length);
+        match self.caches.keywords.get(key[0] ^ key[1], key) {
+            Some(keyword) => keyword,
+            None => self.classify_anew(offset, length),
+        }
+    }
+
+    #[cold]
+    fn classify_anew(&mut self, offset: usize, length: usize) -> Keyword {
+        let text = &self.text[..offset + length];
+        let keyword = match Keyword::from_word(&text[offset..]) {
+            Keyword::Other => self.lone_type(text, offset).map_or(Keyword::Other, Keyword::Type),
+            keyword => keyword,
+        };
+        let key = scan::packed(scan::window(text, offset), length);
+        self.caches.keywords.set(key[0] ^ key[1], key, keyword)
     }
 
     /// Reads flags, as long as they are among those `allowed`.

@@ -52,6 +52,11 @@ pub(super) fn is_word_byte(byte: u8) -> bool {
     has_class(byte, WORD)
 }
 
+#[inline(always)]
+pub(super) fn is_trivia(byte: u8) -> bool {
+    has_class(byte, TRIVIA)
+}
+
 /// The length of the token that starts `text`, as near as a caret or a message needs.
 pub(in crate::text) fn token_length(text: &[u8]) -> usize {
     let sigil = usize::from(text.first().is_some_and(|first| b"%@!#^".contains(first)));
@@ -100,6 +105,19 @@ impl<'a> Lexer<'a> {
         self.end = end;
         self.at = end + usize::from(self.byte(end) == b' ');
         if has_class(self.peek(), TRIVIA) {
+            self.skip_trivia();
+        }
+    }
+
+    /// As [`Self::finish`], for a token that is likely to end its line.
+    #[inline(always)]
+    pub(super) fn finish_line(&mut self, end: usize) {
+        self.end = end;
+        self.at = end
+            + scan::leading(scan::window(self.text, end), |bytes| {
+                is(bytes, b' ') | is(bytes, b'\n')
+            });
+        if is_trivia(self.peek()) {
             self.skip_trivia();
         }
     }
@@ -182,7 +200,7 @@ impl<'a> Lexer<'a> {
 
     #[inline(always)]
     pub(super) fn sees(&self, start: &[u8]) -> bool {
-        self.text.get(self.at..self.at + start.len()) == Some(start)
+        self.text.get(self.at..).is_some_and(|rest| rest.starts_with(start))
     }
 
     /// The keyword or number that comes next; empty if none does.
@@ -216,9 +234,7 @@ impl<'a> Lexer<'a> {
 
     #[inline]
     pub(super) fn number<N: TryFrom<u64>>(&mut self) -> Parsed<N> {
-        let Some((value, end)) =
-            scan::decimal(self.text, self.at).filter(|_| self.peek().is_ascii_digit())
-        else {
+        let Some((value, end)) = scan::decimal(self.text, self.at) else {
             return self.unusual_number();
         };
         let value = N::try_from(value).map_err(|_| self.too_large())?;
@@ -286,8 +302,9 @@ impl<'a> Lexer<'a> {
                 Some((Ident::Quoted(&self.text[offset + 1..end - 1]), end))
             }
             _ => {
-                let end = scan::run_end(self.text, offset, in_name);
-                (end > offset).then(|| (Ident::Bare(&self.text[offset..end]), end))
+                let (ident, length) =
+                    Ident::unquoted(self.text.get(offset..)?, scan::window(self.text, offset))?;
+                Some((ident, offset + length))
             }
         }
     }
@@ -321,10 +338,10 @@ impl<'a> Lexer<'a> {
         let is_label = |&(_, end): &(Ident<'_>, usize)| self.byte(end) == b':';
         self.ident_at(self.at).filter(is_label).or_else(|| {
             // Unlike other names, a label's may start with a digit.
-            let end = scan::run_end(self.text, self.at, in_name);
-            let named = scan::digits_end(self.text, self.at) < end;
-            Some((Ident::Bare(&self.text[self.at..end]), end))
-                .filter(|label| named && is_label(label))
+            let (ident, length) =
+                Ident::unquoted(&self.text[self.at..], scan::window(self.text, self.at))?;
+            let named = scan::digits_end(self.text, self.at) < self.at + length;
+            Some((ident, self.at + length)).filter(|label| named && is_label(label))
         })
     }
 }

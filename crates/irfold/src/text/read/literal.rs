@@ -3,7 +3,7 @@
 use super::lexer::{Fault, Lexer, Parsed, is_word_byte};
 use super::parser::Parser;
 use super::scan::{self, in_word};
-use crate::ir::{ConstId, Type, TypeId};
+use crate::ir::{ConstId, Id, Type, TypeId};
 use crate::num::{Float, FloatFormat, Int, Width};
 
 impl Lexer<'_> {
@@ -44,14 +44,17 @@ impl Parser<'_, '_> {
     }
 
     /// `None` unless `ty` is a scalar integer.
-    #[inline]
+    #[inline(always)]
     pub(super) fn small_int(&mut self, ty: TypeId, value: i64) -> Option<ConstId> {
-        let digest = (value as u64) ^ ((crate::ir::Id::index(ty) as u64) << 20);
-        self.caches.ints.get(digest, (ty, value)).or_else(|| {
-            let Type::Int(width) = self.pool.types.get(ty) else { return None };
-            let constant = self.pool.int(ty, Int::from_i64(width, value));
-            Some(self.caches.ints.set(digest, (ty, value), constant))
-        })
+        let digest = (value as u64) ^ ((ty.index() as u64) << 20);
+        self.caches.ints.get(digest, (ty, value)).or_else(|| self.new_small_int(ty, value, digest))
+    }
+
+    #[inline(never)]
+    fn new_small_int(&mut self, ty: TypeId, value: i64, digest: u64) -> Option<ConstId> {
+        let Type::Int(width) = self.pool.types.get(ty) else { return None };
+        let constant = self.pool.int(ty, Int::from_i64(width, value));
+        Some(self.caches.ints.set(digest, (ty, value), constant))
     }
 
     #[inline(never)]

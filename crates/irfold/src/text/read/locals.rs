@@ -53,16 +53,31 @@ impl<'a> Body<'a, '_> {
         self.state.spans.mentions.push(Mention { span, target, role, numbered: ident.is_number() });
     }
 
-    /// The `%name` that defines `id`, if one comes next.
+    /// Reads the `%name` that defines `id`, if one comes next.
     #[inline(always)]
-    pub(super) fn definition_name(&mut self, id: InstId) -> Parsed<Option<(Ident<'a>, Span)>> {
+    pub(super) fn definition(&mut self, id: InstId) -> Parsed<Name> {
         if self.peek() != b'%' {
-            return Ok(None);
+            return Ok(Name::None);
         }
         let (start, ident) = (self.at, self.ident()?);
-        let span = Span::new(start, self.end);
+        self.define_named(id, ident, Span::new(start, self.end))
+    }
+
+    #[inline(always)]
+    pub(super) fn define_named(
+        &mut self,
+        id: InstId,
+        ident: Ident<'a>,
+        span: Span,
+    ) -> Parsed<Name> {
         self.mention(span, ident, Local::Inst(id), Role::Definition);
-        Ok(Some((ident, span)))
+        self.define_value(id, Some(ident), span)
+    }
+
+    /// Gives `id`, which has no name in the text, the next number.
+    #[inline(never)]
+    pub(super) fn define_unnamed(&mut self, id: InstId) -> Parsed<Name> {
+        self.define_value(id, None, Span::new(self.end, self.end))
     }
 
     /// Gives the key of something that is defined at `offset` as `ident`, or with no name.
@@ -84,13 +99,8 @@ impl<'a> Body<'a, '_> {
     }
 
     #[inline(always)]
-    pub(super) fn define_value(
-        &mut self,
-        id: InstId,
-        name: Option<(Ident<'a>, Span)>,
-    ) -> Parsed<Name> {
-        let span = name.map_or(Span::new(self.end, self.end), |(_, span)| span);
-        let ident = self.claim(span.start as usize, name.map(|(ident, _)| ident))?;
+    fn define_value(&mut self, id: InstId, name: Option<Ident<'a>>, span: Span) -> Parsed<Name> {
+        let ident = self.claim(span.start as usize, name)?;
         match (self.state.locals.names.insert(ident, Local::Inst(id)), ident) {
             (Some(earlier), _) => Err(self.clash(span.start as usize, earlier)),
             (None, Ident::Number(number)) => Ok(Name::Number(number)),
@@ -109,6 +119,7 @@ impl<'a> Body<'a, '_> {
     }
 
     /// Starts the block that has `label`, which comes next, or no name.
+    #[inline(always)]
     pub(super) fn define_block(&mut self, label: Option<(Ident<'a>, usize)>) -> Parsed<()> {
         let span = Span::new(self.at, label.map_or(self.at, |(_, colon)| colon));
         let ident = self.claim(self.at, label.map(|(ident, _)| ident))?;
@@ -131,6 +142,7 @@ impl<'a> Body<'a, '_> {
         Ok(())
     }
 
+    #[inline(always)]
     fn new_block(&mut self, ident: Ident<'a>) -> BlockId {
         let block = self.state.function.add_block();
         self.state.spans.blocks.push(BlockText::default());
@@ -139,37 +151,48 @@ impl<'a> Body<'a, '_> {
     }
 
     /// The `%name` of a block.
-    #[inline]
     pub(super) fn block_name(&mut self) -> Parsed<BlockId> {
         let (start, ident) = (self.at, self.ident_with(b'%', "a block")?);
+        let block = self.use_block(ident, Span::new(start, self.end));
+        block.ok_or_else(|| Fault::new(start, format!("{} is not a block", self.quote(start))))
+    }
+
+    /// `None` if `ident` is a value's name.
+    #[inline(always)]
+    pub(super) fn use_block(&mut self, ident: Ident<'a>, span: Span) -> Option<BlockId> {
         let block = match self.state.locals.names.get(ident) {
             Some(Local::Block(block)) => block,
-            Some(Local::Inst(_)) => {
-                return Err(Fault::new(start, format!("{} is not a block", self.quote(start))));
-            }
+            Some(Local::Inst(_)) => return None,
             None => self.new_block(ident),
         };
-        self.mention(Span::new(start, self.end), ident, Local::Block(block), Role::Use);
-        Ok(block)
+        self.mention(span, ident, Local::Block(block), Role::Use);
+        Some(block)
+    }
+
+    /// Takes back all but the first `count` mentions.
+    pub(super) fn forget_mentions(&mut self, count: usize) {
+        self.state.spans.mentions.truncate(count);
+        while self.state.locals.forward.pop_if(|forward| forward.mention >= count).is_some() {}
     }
 
     /// Notes a block that a `; preds` comment lists. A stale name there is no error.
-    #[inline]
+    #[inline(always)]
     pub(super) fn mention_in_comment(&mut self, ident: Ident<'a>, span: Span) {
         match self.state.locals.names.get(ident) {
             Some(target @ Local::Block(_)) => self.mention(span, ident, target, Role::Comment),
             Some(Local::Inst(_)) => {}
             None => {
-                self.mention_forward(span, ident, Role::Comment);
+                self.mention_forward(span, ident, TypeId::LABEL, Role::Comment);
             }
         }
     }
 
-    fn mention_forward(&mut self, span: Span, ident: Ident<'a>, role: Role) -> InstId {
+    #[inline(never)]
+    fn mention_forward(&mut self, span: Span, ident: Ident<'a>, ty: TypeId, role: Role) -> InstId {
         let (value, user) =
             (InstId::new(FORWARD + self.state.locals.forward.len()), self.next_inst());
         let mention = self.state.spans.mentions.len();
-        self.state.locals.forward.push(Forward { ident, mention, ty: TypeId::VOID, user, value });
+        self.state.locals.forward.push(Forward { ident, mention, ty, user, value });
         self.mention(span, ident, Local::Inst(value), role);
         value
     }
@@ -180,12 +203,31 @@ impl<'a> Body<'a, '_> {
         let (start, ident) = (self.at, self.ident()?);
         let span = Span::new(start, self.end);
         match self.state.locals.names.get(ident) {
-            Some(target @ Local::Inst(id)) => {
+            Some(target @ Local::Inst(id)) if id.index() < self.state.function.len() => {
                 self.mention(span, ident, target, role);
                 Ok(id)
             }
             Some(Local::Block(_)) => Err(self.not_a_value(start)),
-            None => Ok(self.mention_forward(span, ident, role)),
+            _ => Ok(self.mention_forward(span, ident, TypeId::VOID, role)),
+        }
+    }
+
+    /// A use of the value `ident`. `None` if that is not of type `ty`.
+    #[inline(always)]
+    pub(super) fn typed_local(
+        &mut self,
+        ident: Ident<'a>,
+        span: Span,
+        ty: TypeId,
+        role: Role,
+    ) -> Option<InstId> {
+        match self.state.locals.names.get(ident) {
+            Some(target @ Local::Inst(id)) if id.index() < self.state.function.len() => {
+                self.mention(span, ident, target, role);
+                (self.state.function[id].ty == ty).then_some(id)
+            }
+            Some(_) => None,
+            None => Some(self.mention_forward(span, ident, ty, role)),
         }
     }
 
@@ -217,6 +259,11 @@ impl<'a> Body<'a, '_> {
         }
         let (start, id) = (self.at, self.local(role)?);
         self.check_local(start, id, ty).map(|()| id.into())
+    }
+
+    #[inline(never)]
+    pub(super) fn uncommon_value(&mut self, ty: TypeId, role: Role) -> Parsed<Value> {
+        self.value_as(ty, role)
     }
 
     /// Adds an operand of type `ty`, whose text starts at `start`.

@@ -1,11 +1,12 @@
 //! A small cache, in which a new entry displaces the one in its place.
 
+/// It takes no memory until it is first set.
 #[derive(Debug)]
-pub(super) struct Memo<K, V, const SIZE: usize>(Box<[Option<(K, V)>; SIZE]>);
+pub(super) struct Memo<K, V, const SIZE: usize>(Vec<Option<(K, V)>>);
 
 impl<K: Copy, V: Copy, const SIZE: usize> Default for Memo<K, V, SIZE> {
     fn default() -> Self {
-        Self(Box::new([None; SIZE]))
+        Self(Vec::new())
     }
 }
 
@@ -18,10 +19,14 @@ impl<K: Copy + Eq, V: Copy, const SIZE: usize> Memo<K, V, SIZE> {
 
     #[inline(always)]
     pub(super) fn get(&self, digest: u64, key: K) -> Option<V> {
-        self.0[Self::place(digest)].filter(|entry| entry.0 == key).map(|entry| entry.1)
+        match self.0.get(Self::place(digest))? {
+            Some((known, value)) if *known == key => Some(*value),
+            _ => None,
+        }
     }
 
     pub(super) fn set(&mut self, digest: u64, key: K, value: V) -> V {
+        self.0.resize(SIZE, None);
         self.0[Self::place(digest)] = Some((key, value));
         value
     }

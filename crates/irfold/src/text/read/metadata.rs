@@ -5,7 +5,7 @@ use super::lexer::{Fault, Lexer, Parsed};
 use super::list::List;
 use super::names::unescape;
 use super::parser::{Parser, Scope};
-use super::scan::{self, in_name, is};
+use super::scan::{self, in_name, in_word, is};
 use crate::ir::{Align, ConstId, FloatClass, TypeId, ValueAttrs, ValueFlags};
 use crate::num::Int;
 
@@ -32,6 +32,18 @@ impl<'a> Lexer<'a> {
     /// Passes `!{...}` or `!Kind(...)`.
     #[inline]
     pub(super) fn skip_inline_node(&mut self) -> Parsed<()> {
+        if self.sees(b"!DI")
+            && let end = scan::run_end(self.text, self.at + 3, in_word)
+            && self.byte(end) == b'('
+        {
+            self.at = end;
+            return self.skip_group();
+        }
+        self.skip_uncommon_node()
+    }
+
+    #[inline(never)]
+    fn skip_uncommon_node(&mut self) -> Parsed<()> {
         let start = *self;
         let open = if self.sees_metadata_name() {
             self.metadata_name().map(|_| b'(')?
@@ -45,8 +57,19 @@ impl<'a> Lexer<'a> {
     }
 
     /// The number in `!7`, if that comes next.
-    #[inline]
+    #[inline(always)]
     pub(super) fn node_number(&mut self) -> Parsed<Option<u32>> {
+        if let [b'!', digits @ ..] = scan::window::<9>(self.text, self.at)
+            && let Some((number, length)) = scan::short_decimal(digits)
+        {
+            self.pass(1 + length);
+            return Ok(Some(number));
+        }
+        if self.sees_metadata_name() { Ok(None) } else { self.uncommon_node_number() }
+    }
+
+    #[inline(never)]
+    fn uncommon_node_number(&mut self) -> Parsed<Option<u32>> {
         let mut after = *self;
         if !after.eat(b'!') || !after.peek().is_ascii_digit() {
             return Ok(None);
@@ -80,6 +103,14 @@ impl Parser<'_, '_> {
         Ok((self.metadata_name()?, self.node()?))
     }
 
+    /// Passes the attachments at the end of an instruction.
+    pub(super) fn attachments(&mut self) -> Parsed<()> {
+        while self.eat(b',') {
+            self.attachment()?;
+        }
+        Ok(())
+    }
+
     /// Reads the attachments at the end of an instruction, and gives what they say of a loaded `ty`.
     #[inline]
     pub(super) fn value_attachments(&mut self, ty: TypeId) -> Parsed<ValueAttrs> {
@@ -87,7 +118,9 @@ impl Parser<'_, '_> {
         while self.eat(b',') {
             let start = self.at;
             let (name, node) = (self.metadata_name()?, self.node()?);
-            if let (false, Some(node)) = (matches!(name, b"dbg" | b"tbaa"), node) {
+            if let (false, Some(node)) =
+                (matches!(name, b"dbg" | b"tbaa" | b"noalias" | b"alias.scope"), node)
+            {
                 self.apply_attachment(&mut attrs, &unescape(name), node)?;
                 self.check_attrs(start, &attrs, ty)?;
             }

@@ -6,6 +6,7 @@ use std::ops::{Deref, DerefMut};
 use super::attributes::{FunctionAttributes, Groups};
 use super::index::{Definition, Target};
 use super::lexer::{Fault, Lexer, Parsed};
+use super::line::Line;
 use super::names::unescape;
 use super::parser::{Caches, NamedType, Parser, Pointers, Scope, Symbols};
 use super::triple::default_layout;
@@ -69,6 +70,7 @@ pub(super) fn read<'a>(
     top.entities(target)?;
     let may_have_typed_pointers = top.saw_star && !top.saw_ptr;
     let found = top.found;
+    symbols.gapless_nodes = symbols.metadata.first_gap();
 
     let mut parser =
         Parser::new(Lexer::new(text, 0), &mut pool, Scope::Closed(&symbols), &mut caches);
@@ -198,23 +200,43 @@ impl<'a> TopLevel<'a, '_> {
     #[inline]
     fn metadata(&mut self) -> Parsed<()> {
         let start = self.at;
-        let Some(number) = self.node_number()? else {
-            let name =
-                self.metadata_name().map_err(|_| self.expected("a metadata name or number"))?;
-            self.expect(b'=')?;
-            if name == b"llvm.module.flags" {
-                self.found.flags.push(self.parser.at);
+        let number = match self.common_node_start() {
+            Some(number) => number,
+            None => {
+                let Some(number) = self.node_number()? else { return self.named_metadata() };
+                self.expect(b'=')?;
+                self.eat_word("distinct");
+                number
             }
-            return self.skip_inline_node();
         };
-        self.expect(b'=')?;
-        self.eat_word("distinct");
         let offset = NonZeroU32::new(self.at as u32).unwrap_or(NonZeroU32::MIN);
         self.skip_inline_node()?;
         self.symbols_mut()
             .metadata
             .insert(number, offset)
             .map_or(Ok(()), |_| Err(self.redefined(start)))
+    }
+
+    /// Passes `!7 = ` and any `distinct `, if they are spaced so.
+    #[inline(always)]
+    fn common_node_start(&mut self) -> Option<u32> {
+        let mut line = Line::new(self.text, self.at + 1)?;
+        let number = line.large_number()?;
+        line.expect(b" = ")?;
+        line.eat(b"distinct ");
+        (line.peek()? == b'!').then(|| {
+            self.at = line.offset();
+            number
+        })
+    }
+
+    fn named_metadata(&mut self) -> Parsed<()> {
+        let name = self.metadata_name().map_err(|_| self.expected("a metadata name or number"))?;
+        self.expect(b'=')?;
+        if name == b"llvm.module.flags" {
+            self.found.flags.push(self.parser.at);
+        }
+        self.skip_inline_node()
     }
 
     fn type_definition(&mut self) -> Parsed<()> {
@@ -238,8 +260,8 @@ impl<'a> TopLevel<'a, '_> {
         if let (Some((fields, packed)), Type::Struct(id)) = (body, self.pool.types.get(ty)) {
             self.pool.types.define_struct(id, &fields, packed);
         }
-        let depth = self.deepest;
-        self.symbols_mut().types.insert(ident, NamedType { ty, depth, defined: true });
+        let abbreviation = abbreviated.map(|_| self.deepest);
+        self.symbols_mut().types.insert(ident, NamedType { ty, abbreviation, defined: true });
         Ok(())
     }
 

@@ -4,21 +4,44 @@ use std::borrow::Cow;
 
 use hashbrown::HashMap;
 
+use super::scan::{self, WINDOW, in_name};
+
 /// What follows a sigil such as `%` or `@`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Ident<'a> {
     Number(u32),
-    Bare(&'a [u8]),
+    /// An unquoted name shorter than a window, padded with zeros. It hashes and compares in a few steps.
+    Short([u64; 2]),
+    /// Any longer unquoted name.
+    Long(&'a [u8]),
     /// What lies between the quotes, escapes and all.
     Quoted(&'a [u8]),
 }
 
 impl<'a> Ident<'a> {
+    /// The unquoted name that starts `text`, whose first bytes are `window`, and its length.
+    #[inline(always)]
+    pub(super) fn unquoted(text: &'a [u8], window: [u8; WINDOW]) -> Option<(Self, usize)> {
+        match scan::leading(window, in_name) {
+            0 => None,
+            length @ ..WINDOW => Some((Self::Short(scan::packed(window, length)), length)),
+            _ => {
+                let length = scan::run_end(text, WINDOW, in_name);
+                Some((Self::Long(text.get(..length)?), length))
+            }
+        }
+    }
+
     /// The name without escapes, or the number in decimal.
     pub(super) fn bytes(self) -> Cow<'a, [u8]> {
         match self {
             Self::Number(number) => number.to_string().into_bytes().into(),
-            Self::Bare(name) => name.into(),
+            Self::Short(words) => words
+                .iter()
+                .flat_map(|word| word.to_le_bytes())
+                .take_while(|&byte| byte != 0)
+                .collect(),
+            Self::Long(name) => name.into(),
             Self::Quoted(raw) => unescape(raw),
         }
     }
@@ -86,6 +109,11 @@ impl<V: Copy> NumberMap<V> {
         self.sparse.get(&number).copied()
     }
 
+    /// A number below which none is missing.
+    pub(super) fn first_gap(&self) -> u32 {
+        self.dense.iter().take_while(|entry| entry.is_some()).count() as u32
+    }
+
     /// Gives back the value that `number` had.
     #[inline(always)]
     pub(super) fn insert(&mut self, number: u32, value: V) -> Option<V> {
@@ -111,13 +139,14 @@ impl<V: Copy> NumberMap<V> {
 #[derive(Debug)]
 pub(super) struct NameMap<'a, V> {
     numbered: NumberMap<V>,
-    named: HashMap<Cow<'a, [u8]>, V>,
+    short: HashMap<(u64, u64), V>,
+    long: HashMap<Cow<'a, [u8]>, V>,
 }
 
 impl<'a, V: Copy> NameMap<'a, V> {
     /// A table for the names in so many bytes of text.
     pub(super) fn new(text_length: usize) -> Self {
-        Self { numbered: NumberMap::new(text_length), named: HashMap::new() }
+        Self { numbered: NumberMap::new(text_length), short: HashMap::new(), long: HashMap::new() }
     }
 
     /// Makes this what [`Self::new`] would return, and keeps its memory.
@@ -126,24 +155,38 @@ impl<'a, V: Copy> NameMap<'a, V> {
         self.numbered.sparse = HashMap::new();
         self.numbered.dense_limit = text_length / 8;
         // Clearing costs the whole capacity, which small functions must not pay for a huge one.
-        if self.named.capacity() > text_length.max(1 << 12) {
-            self.named = HashMap::new();
+        if self.short.capacity() + self.long.capacity() > text_length.max(1 << 12) {
+            (self.short, self.long) = Default::default();
         }
-        self.named.clear();
+        self.short.clear();
+        self.long.clear();
     }
 
     #[inline(always)]
     pub(super) fn get(&self, ident: Ident<'_>) -> Option<V> {
         match ident {
             Ident::Number(number) => self.numbered.get(number),
-            Ident::Bare(name) => self.get_named(name),
-            Ident::Quoted(raw) => self.get_named(&unescape(raw)),
+            Ident::Short([low, high]) => self.get_short(low, high),
+            Ident::Long(name) => self.get_long(name),
+            Ident::Quoted(raw) => self.get_quoted(raw),
         }
     }
 
     #[inline(never)]
-    fn get_named(&self, name: &[u8]) -> Option<V> {
-        self.named.get(name).copied()
+    fn get_short(&self, low: u64, high: u64) -> Option<V> {
+        self.short.get(&(low, high)).copied()
+    }
+
+    #[inline(never)]
+    fn get_long(&self, name: &[u8]) -> Option<V> {
+        self.long.get(name).copied()
+    }
+
+    #[inline(never)]
+    fn get_quoted(&self, raw: &[u8]) -> Option<V> {
+        let name = unescape(raw);
+        short_key(&name)
+            .map_or_else(|| self.get_long(&name), |(low, high)| self.get_short(low, high))
     }
 
     /// Gives back the value that `ident` had.
@@ -151,7 +194,28 @@ impl<'a, V: Copy> NameMap<'a, V> {
     pub(super) fn insert(&mut self, ident: Ident<'a>, value: V) -> Option<V> {
         match ident {
             Ident::Number(number) => self.numbered.insert(number, value),
-            _ => self.named.insert(ident.bytes(), value),
+            Ident::Short([low, high]) => self.insert_short(low, high, value),
+            Ident::Long(name) => self.insert_any(name.into(), value),
+            Ident::Quoted(raw) => self.insert_any(unescape(raw), value),
         }
     }
+
+    #[inline(never)]
+    fn insert_short(&mut self, low: u64, high: u64, value: V) -> Option<V> {
+        self.short.insert((low, high), value)
+    }
+
+    #[inline(never)]
+    fn insert_any(&mut self, name: Cow<'a, [u8]>, value: V) -> Option<V> {
+        match short_key(&name) {
+            Some((low, high)) => self.insert_short(low, high, value),
+            None => self.long.insert(name, value),
+        }
+    }
+}
+
+/// What [`Ident::Short`] would hold of `name`, if that tells it from all others.
+fn short_key(name: &[u8]) -> Option<(u64, u64)> {
+    (name.len() < WINDOW && !name.contains(&0))
+        .then(|| scan::packed(scan::window(name, 0), name.len()).into())
 }

@@ -10,8 +10,8 @@ use super::keyword::Keyword;
 use super::lexer::{Fault, Lexer, Parsed};
 use super::memo::Memo;
 use super::names::{NameMap, NumberMap};
-use crate::ir::{AddressSpace, ConstId, GlobalId, Mistyped, Pool, Type, TypeId};
-use crate::text::MAX_NESTING;
+use crate::ir::{AddressSpace, ConstId, GlobalId, Mistyped, Pool, Type, TypeId, Typed, ValueAttrs};
+use crate::text::{MAX_NESTING, Span};
 
 /// How a module's pointer types are read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,7 +25,7 @@ pub(super) enum Pointers {
 pub(super) struct NamedType {
     pub(super) ty: TypeId,
     /// How deep the type nests, if the name is only an abbreviation.
-    pub(super) depth: u32,
+    pub(super) abbreviation: Option<u32>,
     pub(super) defined: bool,
 }
 
@@ -38,6 +38,8 @@ pub(super) struct Symbols<'a> {
     pub(super) attribute_groups: HashMap<u32, FunctionAttributes>,
     /// Where each numbered node starts.
     pub(super) metadata: NumberMap<NonZeroU32>,
+    /// Every node with a number below this is defined.
+    pub(super) gapless_nodes: u32,
     /// The address spaces that the data layout names.
     pub(super) address_spaces: HashMap<Vec<u8>, AddressSpace>,
 }
@@ -50,8 +52,14 @@ impl Symbols<'_> {
             globals: NameMap::new(text_length),
             attribute_groups: HashMap::new(),
             metadata: NumberMap::new(text_length),
+            gapless_nodes: 0,
             address_spaces: HashMap::new(),
         }
+    }
+
+    #[inline(always)]
+    pub(super) fn has_node(&self, number: u32) -> bool {
+        number < self.gapless_nodes || self.metadata.get(number).is_some()
     }
 }
 
@@ -67,8 +75,12 @@ pub(super) enum Scope<'a, 'p> {
 /// What one pool has made of spellings that recur.
 #[derive(Debug, Default)]
 pub(super) struct Caches {
-    pub(super) keywords: Memo<[u64; 2], Keyword, 256>,
+    pub(super) keywords: Memo<[u64; 2], Keyword, 1024>,
+    /// Each with how deep it nests.
+    pub(super) types: Memo<[u64; 2], (TypeId, u32), 256>,
     pub(super) ints: Memo<(TypeId, i64), ConstId, 512>,
+    /// By the hash of a spelling: where that was seen, how much of it the attributes take, and what they say.
+    pub(super) value_attrs: Memo<u64, (Span, u32, ValueAttrs), 512>,
     /// The bounds of `!range` nodes, by offset.
     pub(super) ranges: HashMap<usize, ConstId>,
 }
@@ -195,12 +207,7 @@ impl<'a, 'p> Parser<'a, 'p> {
 
     /// Locates a broken type rule among operands that start at `starts`.
     #[cold]
-    pub(super) fn mistyped(
-        &self,
-        rule: Mistyped,
-        starts: &[usize],
-        types: &[crate::ir::Typed],
-    ) -> Fault {
+    pub(super) fn mistyped(&self, rule: Mistyped, starts: &[usize], types: &[Typed]) -> Fault {
         match starts.get(rule.operand).zip(types.get(rule.operand)) {
             Some((&start, found)) => Fault::new(
                 start,

@@ -15,20 +15,31 @@ pub(super) struct Keywords {
     use_list_orders: Vec<usize>,
 }
 
+/// The bytes to search at a time: few enough that the second search finds them in the cache.
+const CHUNK: usize = 1 << 16;
+
 impl Keywords {
     pub(super) fn find(text: &[u8]) -> Self {
-        Self {
-            block_addresses: token_starts(text, "blockaddress"),
-            use_list_orders: token_starts(text, "uselistorder"),
+        let mut searches =
+            ["blockaddress", "uselistorder"].map(|word| (memmem::Finder::new(word), Vec::new()));
+        for start in (0..text.len()).step_by(CHUNK) {
+            for (finder, found) in &mut searches {
+                let end = text.len().min(start + CHUNK + finder.needle().len() - 1);
+                found.extend(finder.find_iter(&text[start..end]).map(|offset| start + offset));
+            }
         }
+        let [block_addresses, use_list_orders] =
+            searches.map(|(_, found)| token_starts(text, found));
+        Self { block_addresses, use_list_orders }
     }
 }
 
-/// Where a token starts with `word`, outside names, strings and comments.
-fn token_starts(text: &[u8], word: &str) -> Vec<usize> {
+/// Those of `offsets` at which a token starts, outside names, strings and comments.
+fn token_starts(text: &[u8], offsets: Vec<usize>) -> Vec<usize> {
     let mut lexer = Lexer::new(text, 0);
     let continues_name = |byte| is_word_byte(byte) || b"-.$%@!".contains(&byte);
-    memmem::find_iter(text, word)
+    offsets
+        .into_iter()
         .filter(|&offset| offset == 0 || !continues_name(text[offset - 1]))
         .map_while(|offset| Some(lexer.skip_to(offset).ok()?.then_some(offset)))
         .flatten()

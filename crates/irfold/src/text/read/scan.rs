@@ -8,10 +8,26 @@ pub(super) const WINDOW: usize = 16;
 /// The bytes at `offset`, with zeros past the end of the text.
 #[inline(always)]
 pub(super) fn window<const N: usize>(text: &[u8], offset: usize) -> [u8; N] {
-    match text.get(offset..offset + N).and_then(<[u8]>::first_chunk) {
+    match text.get(offset..).and_then(<[u8]>::first_chunk) {
         Some(bytes) => *bytes,
         None => last_window(text, offset),
     }
+}
+
+/// The first `length` bytes of a window, fewer than all, and zeros after them.
+#[inline(always)]
+pub(super) fn packed(bytes: [u8; WINDOW], length: usize) -> [u64; 2] {
+    static MASKS: [[u64; 2]; WINDOW] = {
+        let (mut masks, mut length) = ([[0; 2]; WINDOW], 0);
+        while length < WINDOW {
+            let mask = (1_u128 << (8 * length)) - 1;
+            masks[length] = [mask as u64, (mask >> 64) as u64];
+            length += 1;
+        }
+        masks
+    };
+    let (whole, [low, high]) = (u128::from_le_bytes(bytes), MASKS[length % WINDOW]);
+    [whole as u64 & low, (whole >> 64) as u64 & high]
 }
 
 #[cold]
@@ -25,7 +41,7 @@ pub(super) fn is(bytes: u8x16, byte: u8) -> u8x16 {
 }
 
 #[inline(always)]
-fn within(bytes: u8x16, first: u8, last: u8) -> u8x16 {
+pub(super) fn within(bytes: u8x16, first: u8, last: u8) -> u8x16 {
     is((bytes - u8x16::splat(first)).saturating_sub(u8x16::splat(last - first)), 0)
 }
 
@@ -59,6 +75,14 @@ pub(super) fn run_end(text: &[u8], mut offset: usize, class: impl Fn(u8x16) -> u
     }
 }
 
+/// A bit for each of `bytes` that is in `class`.
+#[inline(always)]
+pub(super) fn members(bytes: &[u8; 2 * WINDOW], class: impl Fn(u8x16) -> u8x16) -> u32 {
+    let [low, high] =
+        [0, WINDOW].map(|at| class(u8x16::from_array(window(bytes, at))).to_bitmask());
+    low | high << WINDOW
+}
+
 /// The offset of the next byte in `class`. Zero must not be in `class`.
 #[inline(always)]
 pub(super) fn find(
@@ -67,34 +91,69 @@ pub(super) fn find(
     class: impl Fn(u8x16) -> u8x16,
 ) -> Option<usize> {
     while offset < text.len() {
-        let bytes: [u8; 2 * WINDOW] = window(text, offset);
-        let [low, high] =
-            [0, WINDOW].map(|at| class(u8x16::from_array(window(&bytes, at))).to_bitmask());
-        let found = low | high << WINDOW;
-        if found != 0 {
-            return Some(offset + found.trailing_zeros() as usize);
+        match members(&window(text, offset), &class) {
+            0 => offset += 2 * WINDOW,
+            found => return Some(offset + found.trailing_zeros() as usize),
         }
-        offset += bytes.len();
     }
     None
+}
+
+/// As [`find`], for a byte that is likely to be far off.
+#[inline(always)]
+pub(super) fn find_far(
+    text: &[u8],
+    offset: usize,
+    class: impl Fn(u8x16) -> u8x16,
+) -> Option<usize> {
+    const STRIDE: usize = 4;
+    let (strides, _) = text.get(offset..)?.as_chunks::<WINDOW>().0.as_chunks::<STRIDE>();
+    let misses = |stride: &&[[u8; WINDOW]; STRIDE]| {
+        let [a, b, c, d] = stride.map(|bytes| class(u8x16::from_array(bytes)));
+        (a | b | c | d).to_bitmask() == 0
+    };
+    find(text, offset + strides.iter().take_while(misses).count() * STRIDE * WINDOW, &class)
 }
 
 /// The value and the end of the decimal digits at `offset`. `None` if there are none, or if the
 /// value passes 64 bits.
 #[inline(always)]
 pub(super) fn decimal(text: &[u8], offset: usize) -> Option<(u64, usize)> {
-    const EACH: u64 = u64::MAX / 0xff;
-    let digits = u64::from_le_bytes(window(text, offset)) ^ (EACH * u64::from(b'0'));
-    let others = (digits.wrapping_add(EACH * (0x80 - 10)) | digits) & (EACH * 0x80);
-    let length = others.trailing_zeros() / 8;
-    if !(1..8).contains(&length) {
-        return long_decimal(text, offset);
+    match short_decimal(window(text, offset)) {
+        Some((value, length)) => Some((value.into(), offset + length)),
+        None => long_decimal(text, offset),
     }
+}
+
+/// As [`short_decimal`], for one to four digits, which take smaller constants and a step fewer.
+#[inline(always)]
+pub(super) fn tiny_decimal(bytes: [u8; 8]) -> Option<(u32, usize)> {
+    const EACH: u32 = u32::MAX / 0xff;
+    let digits = u64::from_le_bytes(bytes) as u32 ^ (EACH * u32::from(b'0'));
+    let others = (digits.wrapping_add(EACH * (0x80 - 10)) | digits) & (EACH * 0x80);
+    if others & 0x80 != 0 || (others == 0) & bytes[4].is_ascii_digit() {
+        return None;
+    }
+    let bits = others.trailing_zeros() & !7;
+    let twos = (digits << (32 - bits)).wrapping_mul(10 << 8 | 1) >> 8 & 0x00ff_00ff;
+    Some((twos.wrapping_mul(100 << 16 | 1) >> 16, bits as usize / 8))
+}
+
+/// The value and the number of the first digits, if there are one to seven.
+#[inline(always)]
+pub(super) fn short_decimal(bytes: [u8; 8]) -> Option<(u32, usize)> {
+    const EACH: u64 = u64::MAX / 0xff;
+    let digits = u64::from_le_bytes(bytes) ^ (EACH * u64::from(b'0'));
+    let others = (digits.wrapping_add(EACH * (0x80 - 10)) | digits) & (EACH * 0x80);
+    if others == 0 || others & 0x80 != 0 {
+        return None;
+    }
+    let length = others.trailing_zeros() / 8;
     // Joins neighbours into pairs, the pairs into fours, and those into the whole.
     let ones = digits << (64 - 8 * length);
     let twos = (ones.wrapping_mul(10 << 8 | 1) >> 8) & 0x00ff_00ff_00ff_00ff;
     let fours = (twos.wrapping_mul(100 << 16 | 1) >> 16) & 0x0000_ffff_0000_ffff;
-    Some((fours.wrapping_mul(10_000 << 32 | 1) >> 32, offset + length as usize))
+    Some(((fours.wrapping_mul(10_000 << 32 | 1) >> 32) as u32, length as usize))
 }
 
 #[inline(never)]
@@ -119,7 +178,10 @@ mod tests {
         for length in 0..=digits.len() {
             for tail in [&b""[..], b":", b"/9", b"\xff1"] {
                 let text = [&digits.as_bytes()[..length], tail].concat();
-                assert_eq!(decimal(&text, 0), digits[..length].parse().ok().map(|n| (n, length)));
+                let expected = digits[..length].parse().ok().map(|n| (n, length));
+                assert_eq!(decimal(&text, 0), expected);
+                let tiny = tiny_decimal(window(&text, 0)).map(|(n, length)| (n.into(), length));
+                assert_eq!(tiny, expected.filter(|_| length <= 4));
             }
         }
     }

@@ -22,34 +22,76 @@ impl Lexer<'_> {
     }
 
     /// Passes the bracket that comes next, and all up to its partner.
+    #[inline]
     pub(super) fn skip_group(&mut self) -> Parsed<()> {
-        let (open, close) = match self.peek() {
-            b'(' => (b'(', b')'),
-            b'[' => (b'[', b']'),
-            b'{' => (b'{', b'}'),
-            b'<' => (b'<', b'>'),
-            _ => return Err(self.expected("an opening bracket")),
+        let end = match self.peek() {
+            b'(' => self.group_end::<b'(', b')'>(),
+            b'[' => self.group_end::<b'[', b']'>(),
+            b'{' => self.group_end::<b'{', b'}'>(),
+            b'<' => self.group_end::<b'<', b'>'>(),
+            _ => Err(self.expected("an opening bracket")),
         };
-        let marks = |bytes| {
-            is(bytes, open) | is(bytes, close) | is(bytes, b'"') | is(bytes, b';') | is(bytes, b'*')
-        };
+        end.map(|end| self.finish_line(end))
+    }
+
+    fn group_end<const OPEN: u8, const CLOSE: u8>(&mut self) -> Parsed<usize> {
+        let marks = |bytes| is(bytes, OPEN) | is(bytes, CLOSE) | is(bytes, b';') | is(bytes, b'*');
+        let (mut from, mut depth) = (self.at + 1, 1_usize);
+        // `in_string` is all ones if a string is open at `offset`.
+        let (mut offset, mut in_string) = (from, 0);
+        'blocks: while offset < self.text.len() {
+            let bytes = scan::window(self.text, offset);
+            let quotes = scan::members(&bytes, |bytes| is(bytes, b'"'));
+            // A byte is in a string if an odd number of quotes come before it.
+            let quoted = [1, 2, 4, 8, 16].iter().fold(quotes, |bits, shift| bits ^ bits << shift)
+                ^ in_string;
+            let mut found = scan::members(&bytes, marks) & !quoted;
+            while found != 0 {
+                let mark = offset + found.trailing_zeros() as usize;
+                found &= found - 1;
+                match self.byte(mark) {
+                    byte if byte == CLOSE && depth == 1 => return Ok(mark + 1),
+                    byte if byte == CLOSE => depth -= 1,
+                    byte if byte == OPEN => depth += 1,
+                    _ => {
+                        from = self.end_of_mark(from, mark)?;
+                        (offset, in_string) = (from, 0);
+                        continue 'blocks;
+                    }
+                }
+            }
+            (offset, in_string) =
+                (offset + bytes.len(), (quoted.cast_signed() >> 31).cast_unsigned());
+        }
+        Err(self.unclosed())
+    }
+
+    /// As [`Self::skip_group`], for a function's body. That has a comment at each label and few other
+    /// marks, so it is quicker to look back from each of those than to stop at each comment.
+    pub(super) fn skip_body(&mut self) -> Parsed<()> {
+        let marks = |bytes| is(bytes, b'{') | is(bytes, b'}') | is(bytes, b'"') | is(bytes, b'*');
         let (mut from, mut depth) = (self.at + 1, 1_usize);
         while depth > 0 {
-            let Some(offset) = scan::find(self.text, from, marks) else {
-                let message =
-                    format!("the input ends before this {} is closed", self.quote(self.at));
-                return Err(Fault::new(self.at, message));
-            };
-            let mark = self.byte(offset);
-            from = if mark == open || mark == close {
-                depth = if mark == open { depth + 1 } else { depth - 1 };
-                offset + 1
-            } else {
-                self.end_of_mark(from, offset)?
+            let offset = scan::find_far(self.text, from, marks).ok_or_else(|| self.unclosed())?;
+            let passed = &self.text[from..offset];
+            let earlier =
+                memchr::memrchr3(b';', b'\n', b'\r', passed).filter(|&at| passed[at] == b';');
+            from = match self.byte(offset) {
+                _ if earlier.is_some() => self.line_end(offset),
+                mark @ (b'{' | b'}') => {
+                    depth = if mark == b'{' { depth + 1 } else { depth - 1 };
+                    offset + 1
+                }
+                _ => self.end_of_mark(from, offset)?,
             };
         }
         self.finish(from);
         Ok(())
+    }
+
+    #[cold]
+    fn unclosed(&self) -> Fault {
+        Fault::new(self.at, format!("the input ends before this {} is closed", self.quote(self.at)))
     }
 
     /// Moves to `offset`, or past the string or comment that holds it. Says whether it is in neither.

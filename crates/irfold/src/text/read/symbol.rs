@@ -182,7 +182,7 @@ impl<'a> TopLevel<'a, '_> {
         if self.peek() != b'{' {
             return Err(self.expected("`{`"));
         }
-        self.skip_group()?;
+        self.skip_body()?;
         let span = Span::new(start, self.end);
         self.found.definitions.push(Definition {
             global,

@@ -2,11 +2,11 @@
 
 use smallvec::SmallVec;
 
-use super::lexer::{Fault, Parsed, is_word_byte};
+use super::lexer::{Fault, Lexer, Parsed, is_trivia};
 use super::list::List;
 use super::names::unescape;
 use super::parser::{NamedType, Parser, Scope};
-use super::scan;
+use super::scan::{self, WINDOW, is};
 use crate::ir::{AddressSpace, Lanes, Signature, TargetType, Type, TypeId};
 use crate::num::{FloatFormat, Width};
 
@@ -36,11 +36,39 @@ pub(super) fn starts_type(word: &[u8]) -> bool {
     matches!(word, b"ptr" | b"target" | [b'i', b'0'..=b'9', ..]) || simple_type(word).is_some()
 }
 
-impl Parser<'_, '_> {
+/// The commonest types, when a blank or a comma follows: the type, and its length.
+#[inline(always)]
+pub(super) fn short_type(bytes: [u8; 4]) -> Option<(TypeId, usize)> {
+    // Their second bytes differ in the low three bits, so one comparison finds any of them.
+    static TYPES: [(u32, u32, TypeId, u8); 8] = {
+        let spelled: [(&[u8; 4], _); 5] = [
+            (b"ptr\0", TypeId::PTR),
+            (b"i8\0\0", TypeId::I8),
+            (b"i16\0", TypeId::I16),
+            (b"i32\0", TypeId::I32),
+            (b"i64\0", TypeId::I64),
+        ];
+        let (mut types, mut at) = ([(1, 0, TypeId::VOID, 0); 8], 0);
+        while at < spelled.len() {
+            let (word, ty) = spelled[at];
+            let length = if word[2] == 0 { 2 } else { 3 };
+            types[word[1] as usize % 8] =
+                (u32::from_le_bytes(*word), (1 << (8 * length)) - 1, ty, length);
+            at += 1;
+        }
+        types
+    };
+    let (word, (spelling, mask, ty, length)) =
+        (u32::from_le_bytes(bytes), TYPES[usize::from(bytes[1]) % 8]);
+    let next = (word >> (8 * length)) as u8;
+    (word & mask == spelling && (next <= b' ') | (next == b',')).then_some((ty, length.into()))
+}
+
+impl<'a> Parser<'a, '_> {
     /// Any type, `void` and function types included.
     #[inline]
     pub(super) fn any_type(&mut self) -> Parsed<TypeId> {
-        match self.common_type() {
+        match self.common_type(true) {
             Some(ty) => Ok(ty),
             None => self.uncommon_type(),
         }
@@ -49,34 +77,28 @@ impl Parser<'_, '_> {
     /// A type that a value can have.
     #[inline]
     pub(super) fn value_type(&mut self) -> Parsed<TypeId> {
-        match self.common_type() {
+        match self.common_type(false) {
             Some(ty) => Ok(ty),
             None => self.uncommon_value_type(),
         }
     }
 
-    /// Most types are one of six short words, before a space or comma and no suffix.
+    /// Most types are one of a few short words, before a space or comma and no suffix.
     #[inline(always)]
-    fn common_type(&mut self) -> Option<TypeId> {
+    fn common_type(&mut self, allow_void: bool) -> Option<TypeId> {
         let bytes: [u8; 8] = scan::window(self.text, self.at);
         let (ty, length) = match bytes {
-            [b'p', b't', b'r', ..] => (TypeId::PTR, 3),
-            [b'i', b'3', b'2', ..] => (TypeId::I32, 3),
-            [b'i', b'6', b'4', ..] => (TypeId::I64, 3),
-            [b'i', b'1', b'6', ..] => (TypeId::I16, 3),
-            [b'i', b'8', ..] => (TypeId::I8, 2),
-            [b'i', b'1', ..] => (TypeId::BOOL, 2),
+            _ if let Some(short) = short_type(*bytes.first_chunk()?) => short,
+            [b'i', b'1', b' ', ..] => (TypeId::BOOL, 2),
+            [b'v', b'o', b'i', b'd', b' ', ..] if allow_void => (TypeId::VOID, 4),
             _ => return None,
         };
-        if is_word_byte(bytes[length]) {
+        // What follows the type must not continue it.
+        let next = if bytes[length] == b' ' { length + 1 } else { length };
+        if is_trivia(bytes[next]) || matches!(bytes[next], b'*' | b'(' | b'a') {
             return None;
         }
-        let mut after = self.lexer;
-        after.pass(length);
-        if matches!(after.peek(), b'*' | b'(' | b'a') {
-            return None;
-        }
-        self.lexer = after;
+        (self.end, self.at) = (self.at + length, self.at + next);
         self.saw_ptr |= ty == TypeId::PTR;
         Some(ty)
     }
@@ -105,6 +127,34 @@ impl Parser<'_, '_> {
         }
     }
 
+    /// The type that memory can hold and that all of `text` from `offset` on spells, if any.
+    pub(super) fn lone_type(&mut self, text: &'a [u8], offset: usize) -> Option<TypeId> {
+        let first = *text.get(offset)?;
+        if first != b'%' && !starts_type(Lexer::new(text, offset).word())
+            || matches!(self.scope, Scope::Open { .. })
+        {
+            return None;
+        }
+        let here = std::mem::replace(&mut self.lexer, Lexer::new(text, offset));
+        let ty = self.stored_type().ok().filter(|_| self.end == text.len());
+        self.lexer = here;
+        ty
+    }
+
+    /// As [`Self::stored_type`], for a type that is likely a struct's name.
+    #[inline(never)]
+    pub(super) fn long_type(&mut self) -> Parsed<TypeId> {
+        if self.peek() == b'%'
+            && let Some((ident, end)) = self.ident_at(self.at + 1)
+            && self.byte(end) == b','
+            && let Some(NamedType { ty, abbreviation: None, .. }) = self.symbols().types.get(ident)
+        {
+            (self.end, self.at) = (end, end);
+            return Ok(ty);
+        }
+        self.stored_type()
+    }
+
     #[inline(never)]
     fn uncommon_type(&mut self) -> Parsed<TypeId> {
         let outer_deepest = std::mem::replace(&mut self.deepest, self.depth);
@@ -131,7 +181,7 @@ impl Parser<'_, '_> {
     fn base_type(&mut self) -> Parsed<TypeId> {
         match self.peek() {
             b'%' => self.named_type(),
-            b'[' | b'{' | b'<' => self.nested(Self::composite_type),
+            b'[' | b'{' | b'<' => self.recurring_composite_type(),
             b'i' if self.byte(self.at + 1).is_ascii_digit() => self.int_type(),
             _ if self.eat_word("void") => Ok(TypeId::VOID),
             _ if self.eat_word("ptr") => {
@@ -169,14 +219,14 @@ impl Parser<'_, '_> {
     fn named_type(&mut self) -> Parsed<TypeId> {
         let start = self.at;
         let ident = self.ident()?;
-        if let Some(NamedType { ty, depth, .. }) = self.symbols().types.get(ident) {
-            return self.reach(depth).map(|()| ty);
+        if let Some(NamedType { ty, abbreviation, .. }) = self.symbols().types.get(ident) {
+            return self.reach(abbreviation.unwrap_or(0)).map(|()| ty);
         }
         let Scope::Open { symbols, early } = &mut self.scope else {
             return Err(self.undefined("type", start));
         };
         let ty = self.pool.types.named_struct(&self.lexer.text[start..self.lexer.end]);
-        symbols.types.insert(ident, NamedType { ty, depth: 0, defined: false });
+        symbols.types.insert(ident, NamedType { ty, abbreviation: None, defined: false });
         early.push(start);
         Ok(ty)
     }
@@ -184,6 +234,24 @@ impl Parser<'_, '_> {
     #[cold]
     pub(super) fn undefined(&self, kind: &str, offset: usize) -> Fault {
         Fault::new(offset, format!("undefined {kind} {}", self.quote(offset)))
+    }
+
+    /// Short types such as `{ ptr, i64 }` recur, so each is remembered by its spelling.
+    fn recurring_composite_type(&mut self) -> Parsed<TypeId> {
+        let (start, bytes) = (self.at, scan::window(self.text, self.at));
+        let stops = |bytes| is(bytes, b']') | is(bytes, b'}') | is(bytes, b'>') | is(bytes, b'%');
+        let length = scan::leading(bytes, |bytes| !stops(bytes)) + 1;
+        let key = (length < WINDOW).then(|| scan::packed(bytes, length));
+        if let Some((ty, depth)) = key.and_then(|key| self.caches.types.get(key[0] ^ key[1], key)) {
+            self.reach(depth)?;
+            self.pass(length);
+            return Ok(ty);
+        }
+        let ty = self.nested(Self::composite_type)?;
+        if let Some(key) = key.filter(|_| self.end == start + length) {
+            self.caches.types.set(key[0] ^ key[1], key, (ty, self.deepest - self.depth));
+        }
+        Ok(ty)
     }
 
     fn composite_type(&mut self) -> Parsed<TypeId> {

@@ -1,6 +1,7 @@
 //! Compares random constant operations with `opt`.
 
 mod operation;
+mod pair;
 mod value;
 
 use std::collections::BTreeMap;
@@ -38,12 +39,10 @@ pub struct Args {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Verdict {
     Same,
-    /// irfold's lanes are opt's, but for some that opt made undef or poison.
+    /// The same as opt's result in two steps, where its one step gives a wrong or invalid constant.
+    SameInSteps,
+    /// Lanes differ only where opt's is undef or poison, or is an equivalent `ppc_fp128`.
     Refines,
-    /// irfold's result is what opt makes of the same operation in two steps.
-    OptIsWrong,
-    /// The same, where opt leaves the single step unfolded.
-    OptGivesUp,
     Unexplained,
 }
 
@@ -58,21 +57,21 @@ pub fn run(args: Args) -> Result<()> {
         let operations: Vec<_> =
             (start..args.count.min(start + batch)).map(|id| random.operation(id)).collect();
         let input = module(layout, &operations, |operation| Some(operation.text.clone()));
-        let by_steps = module(layout, &operations, |operation| operation.in_steps.clone());
-        let theirs = tool(&args.opt, "instsimplify", &input)?;
-        let by_steps = tool(&args.opt, "instsimplify", &by_steps)?;
+        let for_opt = module(layout, &operations, |operation| {
+            operation.in_steps.clone().or_else(|| Some(operation.text.clone()))
+        });
+        let theirs = tool(&args.opt, "instsimplify", &for_opt)?;
         let output = tool(&irfold, "instsimplify", &input)?;
         // opt verifies irfold's output, and evens out its spelling.
         let ours = tool(&args.opt, "verify", &output)?;
         ensure!(stored(&ours).count() == operations.len(), "irfold lost a store");
-        let mut by_steps = stored(&by_steps);
+
         for ((operation, ours), theirs) in operations.iter().zip(stored(&ours)).zip(stored(&theirs))
         {
-            let by_steps = operation.in_steps.as_ref().and_then(|_| by_steps.next());
-            let verdict = judge(operation, ours, theirs, by_steps);
+            let verdict = judge(operation, ours, theirs);
             let seen = tally.entry(verdict).or_insert(0);
             *seen += 1;
-            if verdict != Verdict::Same
+            if verdict >= Verdict::Refines
                 && *seen <= if verdict == Verdict::Unexplained { 40 } else { 2 }
             {
                 let Operation { global, text, .. } = operation;
@@ -141,17 +140,11 @@ fn stored(module: &str) -> impl Iterator<Item = &str> {
         .filter_map(|line| line.strip_prefix("  store ")?.strip_suffix(", ptr %out, align 1"))
 }
 
-fn judge(operation: &Operation, ours: &str, theirs: &str, by_steps: Option<&str>) -> Verdict {
-    let is_folded = |value: &str| !value.contains('%') && !value.contains("bitcast");
-    if by_steps.is_some_and(|expected| expected != ours) {
-        Verdict::Unexplained
-    } else if ours == theirs {
-        Verdict::Same
-    } else if by_steps.is_some() {
-        if is_folded(theirs) { Verdict::OptIsWrong } else { Verdict::OptGivesUp }
-    } else if is_folded(ours)
-        && refines(&ours[operation.ty.len() + 1..], &theirs[operation.ty.len() + 1..])
-    {
+fn judge(operation: &Operation, ours: &str, theirs: &str) -> Verdict {
+    let [ours, theirs] = [ours, theirs].map(|stored| &stored[operation.ty.len() + 1..]);
+    if ours == theirs {
+        if operation.in_steps.is_some() { Verdict::SameInSteps } else { Verdict::Same }
+    } else if !ours.contains('%') && refines(ours, theirs) {
         Verdict::Refines
     } else {
         Verdict::Unexplained
@@ -162,7 +155,7 @@ fn refines(ours: &str, theirs: &str) -> bool {
     let (ours, theirs) = (lanes(ours), lanes(theirs));
     let pairs = ours.iter().cycle().zip(theirs.iter().cycle()).take(ours.len().max(theirs.len()));
     pairs.into_iter().all(|(&ours, &theirs)| {
-        ours == theirs || theirs == "poison" || theirs == "undef" && ours != "poison"
+        ours == theirs || pair::canonical(ours).is_some_and(|ours| Some(ours) == pair::canonical(theirs)) || theirs == "poison" || theirs == "undef" && ours != "poison"
     })
 }
 

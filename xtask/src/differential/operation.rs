@@ -30,6 +30,8 @@ const BINARY_INTRINSICS: &[&str] =
     &["smax", "smin", "umax", "umin", "sadd.sat", "uadd.sat", "ssub.sat", "usub.sat"];
 const REDUCTIONS: &[&str] = &["add", "mul", "and", "or", "xor", "smax", "smin", "umax", "umin"];
 const BOOL: Scalar = Scalar::Int(1);
+/// Its arithmetic and `fptrunc` are in [`super::pair`].
+const PAIR: Scalar = Scalar::Float(FloatFormat::DoubleDouble);
 
 pub struct Operation {
     /// The instruction defines `%v` and this number.
@@ -43,7 +45,7 @@ pub struct Operation {
 }
 
 /// An operation's type, and its text after `=`.
-type Typed = (String, String);
+pub type Typed = (String, String);
 
 fn typed(ty: impl ToString, text: String) -> Typed {
     (ty.to_string(), text)
@@ -63,7 +65,7 @@ fn suffix(ty: Type) -> String {
 impl Random {
     pub fn operation(&mut self, id: usize) -> Operation {
         let (mut global, mut in_steps) = (String::new(), None);
-        let (ty, text) = match self.0.u32(..20) {
+        let (ty, text) = match self.0.u32(..21) {
             0..4 => self.int_operator(),
             4..7 => self.float_operator(),
             7..9 => self.compare(),
@@ -71,7 +73,8 @@ impl Random {
             12..14 => self.bitcast(id, &mut in_steps),
             14..16 => self.element_operation(),
             16..19 => self.intrinsic(),
-            _ => self.load(id, &mut global),
+            19 => self.pair_operation(id, &mut in_steps),
+_ => self.load(id, &mut global),
         };
         Operation { id, ty, text: format!("%v{id} = {text}"), global, in_steps }
     }
@@ -91,7 +94,8 @@ impl Random {
         let ty = self.float().times(self.lanes());
         match self.pick(&["fadd", "fsub", "fmul", "fdiv", "frem", "fneg"]) {
             "fneg" => typed(ty, format!("fneg {}", self.operand(ty))),
-            operator => typed(ty, self.on_two(operator, ty)),
+            _ if ty.scalar == PAIR => self.float_operator(),
+operator => typed(ty, self.on_two(operator, ty)),
         }
     }
 
@@ -111,7 +115,7 @@ impl Random {
             (Scalar::Int(_), Scalar::Int(_)) if widens => self.pick(&["zext", "sext"]),
             (Scalar::Int(_), Scalar::Int(_)) if narrows => "trunc",
             (Scalar::Float(_), Scalar::Float(_)) if widens => "fpext",
-            (Scalar::Float(_), Scalar::Float(_)) if narrows => "fptrunc",
+            (Scalar::Float(_), Scalar::Float(_)) if narrows && from != PAIR => "fptrunc",
             (Scalar::Int(_), Scalar::Float(_)) => self.pick(&["uitofp", "sitofp"]),
             (Scalar::Float(_), Scalar::Int(_)) => self.pick(&["fptoui", "fptosi"]),
             _ => return self.conversion(),
@@ -137,7 +141,9 @@ impl Random {
         let bits = self.pick(&[6, 12, 16, 32, 48, 60, 64, 80, 96, 128, 160, 256]);
         let (from, to) = (self.shape(bits), self.shape(bits));
         let [a, b] = [from, to].map(|ty| ty.scalar.bits());
-        if a.is_multiple_of(b) || b.is_multiple_of(a) {
+        // opt needs lanes that divide evenly, and leaves `half` to `bfloat` unfolded.
+let even = a.is_multiple_of(b) || b.is_multiple_of(a);
+if even && (a, b) != (16, 16) {
             return typed(to, format!("bitcast {} to {to}", self.operand(from)));
         }
         let value = self.defined(from);

@@ -133,7 +133,7 @@ impl Random {
     }
 
     /// An IEEE encoding with fields of these widths.
-    fn encoding(&mut self, exponent: u32, fraction: u32) -> u128 {
+    pub fn encoding(&mut self, exponent: u32, fraction: u32) -> u128 {
         let top = (1u128 << exponent) - 1;
         let (any, modest) =
             (self.0.u128(..=top), (top / 2 + self.0.u128(..70)).saturating_sub(4).min(top));
@@ -162,18 +162,7 @@ impl Random {
                 )
             }
             FloatFormat::Quad => format!("0xL{:032X}", self.encoding(15, 112).rotate_left(64)),
-            FloatFormat::DoubleDouble => {
-                // A canonical pair: the lesser half is below half an ulp of the greater.
-                let high = f64::from_bits(self.encoding(11, 52) as u64);
-                let modest = (1e-200..1e200).contains(&high.abs()) && self.0.bool();
-                let low = if modest {
-                    f64::from_bits(high.to_bits() - (self.0.u64(55..60) << 52)) as f32
-                } else {
-                    0.0
-                };
-                let low = if low.is_normal() { f64::from(low) } else { 0.0 };
-                format!("0xM{:016X}{:016X}", high.to_bits(), low.to_bits())
-            }
+FloatFormat::DoubleDouble => super::pair::literal(self.pair()),
             _ => format!("0x{:016X}", self.encoding(11, 52)),
         }
     }

@@ -70,7 +70,9 @@ impl Folder<'_> {
         match (self.pool.as_int(a), self.pool.as_int(b)) {
             (Some(a), Some(b)) => Some(match on_integers(opcode, a, b) {
                 Some(value) => self.pool.int(ty, value),
-                None => self.pool.poison(ty),
+                // In `i1`, one is also -1, and opt takes it for one.
+None if b.is_one() && opcode == Opcode::SRem => self.pool.zero(ty),
+None => self.pool.poison(ty),
             }),
             (Some(_), None) if commutes => self.build_binary(opcode, b, a),
             _ => self.binary_on_symbol(opcode, ty, a, b),

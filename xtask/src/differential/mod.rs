@@ -155,7 +155,10 @@ fn refines(ours: &str, theirs: &str) -> bool {
     let (ours, theirs) = (lanes(ours), lanes(theirs));
     let pairs = ours.iter().cycle().zip(theirs.iter().cycle()).take(ours.len().max(theirs.len()));
     pairs.into_iter().all(|(&ours, &theirs)| {
-        ours == theirs || pair::canonical(ours).is_some_and(|ours| Some(ours) == pair::canonical(theirs)) || theirs == "poison" || theirs == "undef" && ours != "poison"
+        ours == theirs
+            || pair::canonical(ours).is_some_and(|ours| Some(ours) == pair::canonical(theirs))
+            || theirs == "poison"
+            || theirs == "undef" && ours != "poison"
     })
 }
 

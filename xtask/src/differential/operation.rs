@@ -74,7 +74,7 @@ impl Random {
             14..16 => self.element_operation(),
             16..19 => self.intrinsic(),
             19 => self.pair_operation(id, &mut in_steps),
-_ => self.load(id, &mut global),
+            _ => self.load(id, &mut global),
         };
         Operation { id, ty, text: format!("%v{id} = {text}"), global, in_steps }
     }
@@ -95,7 +95,7 @@ _ => self.load(id, &mut global),
         match self.pick(&["fadd", "fsub", "fmul", "fdiv", "frem", "fneg"]) {
             "fneg" => typed(ty, format!("fneg {}", self.operand(ty))),
             _ if ty.scalar == PAIR => self.float_operator(),
-operator => typed(ty, self.on_two(operator, ty)),
+            operator => typed(ty, self.on_two(operator, ty)),
         }
     }
 
@@ -142,8 +142,8 @@ operator => typed(ty, self.on_two(operator, ty)),
         let (from, to) = (self.shape(bits), self.shape(bits));
         let [a, b] = [from, to].map(|ty| ty.scalar.bits());
         // opt needs lanes that divide evenly, and leaves `half` to `bfloat` unfolded.
-let even = a.is_multiple_of(b) || b.is_multiple_of(a);
-if even && (a, b) != (16, 16) {
+        let even = a.is_multiple_of(b) || b.is_multiple_of(a);
+        if even && (a, b) != (16, 16) {
             return typed(to, format!("bitcast {} to {to}", self.operand(from)));
         }
         let value = self.defined(from);

@@ -55,12 +55,15 @@ impl Random {
         }
         if !is_modest(a[0]) || !is_modest(b[0]) || a[0].abs() == b[0].abs() {
             // With such an operand, the result is exact in a double.
-            let special = [self.pick(&[0.0, -0.0, f64::INFINITY, f64::NEG_INFINITY, f64::NAN]), 0.0];
+            let special =
+                [self.pick(&[0.0, -0.0, f64::INFINITY, f64::NEG_INFINITY, f64::NAN]), 0.0];
             let other = [a[0], 0.0];
             let twin = if operator == "fsub" { other } else { special };
             (a, b) = self.pick(&[(special, other), (other, special), (other, twin)]);
             let [x, y] = [a[0], b[0]].map(double);
-            *in_steps = Some(format!("%w{id} = {operator} double {x}, {y} %v{id} = fpext double %w{id} to ppc_fp128"));
+            *in_steps = Some(format!(
+                "%w{id} = {operator} double {x}, {y} %v{id} = fpext double %w{id} to ppc_fp128"
+            ));
         }
         ("ppc_fp128".into(), format!("{operator} ppc_fp128 {}, {}", literal(a), literal(b)))
     }

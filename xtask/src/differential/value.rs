@@ -162,7 +162,7 @@ impl Random {
                 )
             }
             FloatFormat::Quad => format!("0xL{:032X}", self.encoding(15, 112).rotate_left(64)),
-FloatFormat::DoubleDouble => super::pair::literal(self.pair()),
+            FloatFormat::DoubleDouble => super::pair::literal(self.pair()),
             _ => format!("0x{:016X}", self.encoding(11, 52)),
         }
     }

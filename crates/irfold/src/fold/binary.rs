@@ -71,8 +71,8 @@ impl Folder<'_> {
             (Some(a), Some(b)) => Some(match on_integers(opcode, a, b) {
                 Some(value) => self.pool.int(ty, value),
                 // In `i1`, one is also -1, and opt takes it for one.
-None if b.is_one() && opcode == Opcode::SRem => self.pool.zero(ty),
-None => self.pool.poison(ty),
+                None if b.is_one() && opcode == Opcode::SRem => self.pool.zero(ty),
+                None => self.pool.poison(ty),
             }),
             (Some(_), None) if commutes => self.build_binary(opcode, b, a),
             _ => self.binary_on_symbol(opcode, ty, a, b),

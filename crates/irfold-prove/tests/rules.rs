@@ -38,6 +38,17 @@ const CASES: &[(&str, &str, &str)] = &[
     (": fadd x, 0.0 => x", "x = -0.0", ": fadd nsz x, 0.0 => x"),
     (": fsub x, x => 0.0", "becomes 0.0", ": fsub nnan x, x => 0.0"),
     (": fcmp oeq x, x => true", "x = nan", ": fcmp ueq x, x => true"),
+    // Identities of the reals.
+    (
+        " [algebraic]: fsub reassoc (fadd x, y), y => x",
+        "needs `reassoc`",
+        " [algebraic]: fsub reassoc (fadd reassoc x, y), y => x",
+    ),
+    (
+        " [algebraic]: log2 reassoc (exp reassoc x) => x",
+        "refuted over the reals",
+        " [algebraic]: log reassoc (exp reassoc x) => x",
+    ),
     // A guard that cannot hold.
     (": urem x, C if x <u C and C == 0 => x", "can never match", ": urem x, C if x <u C => x"),
     // A poison lane is not a zero.

@@ -31,6 +31,8 @@ pub struct Marks {
     /// The rule picks a value for an `undef` in its pattern. Without this mark it must hold when
     /// each `undef` is any one fixed value.
     pub chooses_undef: bool,
+    /// The rule is an identity of the real numbers, which `reassoc` allows, and not a refinement.
+    pub algebraic: bool,
 }
 
 /// A pattern with no loops or alternatives left, its guard and its result.
@@ -176,6 +178,8 @@ pub enum Fact {
     SignClear,
     /// A float's sign bit is set, even if it is a NaN.
     SignSet,
+    /// A float is an integer, an infinity or a NaN.
+    Integral,
     /// The function neither flushes subnormals of this type nor reads them as zero.
     IeeeSubnormals,
     /// It is spelled as a constant. This says nothing of its value.

@@ -36,6 +36,7 @@ fn fact(word: &str) -> Option<(Fact, Type)> {
         "constant" => (Fact::Constant, Type::ANY),
         "sign_clear" => (Fact::SignClear, Type::FLOAT),
         "sign_set" => (Fact::SignSet, Type::FLOAT),
+        "integral" => (Fact::Integral, Type::FLOAT),
         "ieee_subnormals" => (Fact::IeeeSubnormals, Type::FLOAT),
         _ => return None,
     })

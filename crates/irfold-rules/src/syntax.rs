@@ -175,7 +175,12 @@ impl<'s> Parser<'_, 's> {
             match self.name()? {
                 "exact" => marks.exact = true,
                 "undef" => marks.chooses_undef = true,
-                other => return Err(format!("`{other}` is not a mark: use `exact` or `undef`")),
+                "algebraic" => marks.algebraic = true,
+                other => {
+                    return Err(format!(
+                        "`{other}` is not a mark: use `exact`, `undef` or `algebraic`"
+                    ));
+                }
             }
             self.expect("]")?;
         }

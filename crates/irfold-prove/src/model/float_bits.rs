@@ -160,7 +160,7 @@ impl<'t> Float<'t> {
     }
 
     /// SMT-LIB's function `name` of this float and `others`.
-    pub(super) fn apply(self, name: &'static str, rounding: Term<'t>, others: &[Self]) -> Self {
+    pub(crate) fn apply(self, name: &'static str, rounding: Term<'t>, others: &[Self]) -> Self {
         let mut args = vec![rounding, self.bits];
         args.extend(others.iter().map(|other| other.bits));
         self.with(rounding.terms.float(FloatFn::Named(name, self.format), &args, self.bits.width()))

@@ -3,8 +3,8 @@
 //! A guard is part of the source, whose choices all count. So a fact about one use of a value is
 //! a fact about every choice of undef in it.
 
-use irfold_ops::IntPredicate;
 use irfold_ops::Signedness::Signed;
+use irfold_ops::{FloatPredicate, IntPredicate};
 use irfold_rules::{
     self as ast, Binary, Bound, Environment, Expr, ExprKind, Fact, Guard, NodeId, Unary,
 };
@@ -81,6 +81,12 @@ impl<'t> Match<'_, '_, 't> {
             Fact::Class(classes) => self.in_each_lane(id, |x| Ok(float(x)?.is_in(classes))),
             Fact::SignClear => self.in_each_lane(id, |x| Ok(!x.bits.sign())),
             Fact::SignSet => self.in_each_lane(id, |x| Ok(x.bits.sign())),
+            Fact::Integral => self.in_each_lane(id, |x| {
+                let x = float(x)?;
+                let whole =
+                    x.apply("fp.roundToIntegral", env.rounding.like(FloatEnv::TO_ZERO), &[]);
+                Ok(x.compare(FloatPredicate::Ueq, whole))
+            }),
             Fact::IeeeSubnormals => Ok(!env.inputs.flushed & !env.outputs.flushed),
             Fact::Constant => Ok(terms.bool(true)),
         }

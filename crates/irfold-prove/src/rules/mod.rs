@@ -1,5 +1,6 @@
 //! Proves irfold's own rules. This serves `cargo xtask prove`, and has no stable interface.
 
+mod algebraic;
 mod guard;
 mod instance;
 
@@ -43,6 +44,8 @@ pub enum Shape {
     Scalar(Scalar),
     /// Vectors of two lanes.
     Vector,
+    /// The real numbers, for a rule marked `[algebraic]`.
+    Reals,
 }
 
 impl fmt::Display for Shape {
@@ -51,6 +54,7 @@ impl fmt::Display for Shape {
             Self::Scalar(Scalar::Pointer(bits)) => write!(f, "{bits}-bit ptr"),
             Self::Scalar(scalar) => scalar.fmt(f),
             Self::Vector => f.write_str("2 lanes"),
+            Self::Reals => f.write_str("reals"),
         }
     }
 }
@@ -96,7 +100,12 @@ fn widest(case: &Case, typing: &[Scalar]) -> Scalar {
 pub fn prove(prover: &mut Prover, rule: &Rule, scalars: &[Scalar]) -> Result<Report, Error> {
     let mut report = Report::default();
     for case in &rule.cases {
-        report.fault = prove_case(prover, rule, case, scalars, &mut report)?;
+        if rule.marks.algebraic {
+            report.fault = algebraic::fault(prover, case)?;
+            report.record(Shape::Reals, report.fault.is_none());
+        } else {
+            report.fault = prove_case(prover, rule, case, scalars, &mut report)?;
+        }
         if report.fault.is_some() {
             break;
         }

@@ -78,6 +78,21 @@ impl Solver {
         }
     }
 
+    /// Whether `assertions`, in SMT-LIB, can all hold; `None` if that is not found out.
+    pub(crate) fn is_satisfiable(
+        &mut self,
+        assertions: &str,
+        Effort(limit): Effort,
+    ) -> Result<Option<bool>, Error> {
+        let query = format!("(reset)\n(set-option :rlimit {limit})\n{assertions}(check-sat)\n");
+        match self.ask(query, 0)?.trim() {
+            "sat" => Ok(Some(true)),
+            "unsat" => Ok(Some(false)),
+            "unknown" => Ok(None),
+            reply => Err(Error(format!("z3 rejected a query: {reply}"))),
+        }
+    }
+
     fn ask(&mut self, query: String, wanted: usize) -> Result<String, Error> {
         let mut process = self.process.take().map_or_else(Process::start, Ok)?;
         let reply = process.exchange(&query).and_then(|status| {

@@ -35,6 +35,13 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 pub enum Command {
+    /// Fold one instruction or constant expression
+    Eval {
+        /// Such as 'add nsw i8 127, 1'. Each %name stands for any value
+        text: String,
+        #[command(flatten)]
+        target: Target,
+    },
     /// List the rules, or those that mention a word
     Rules {
         /// Looked for in each rule's name, topic, text and description, in either case
@@ -67,7 +74,7 @@ pub struct Simplify {
     #[arg(long, help_heading = "Output")]
     pub keep_numbers: bool,
 
-    /// Show each fold and its rule, on standard output if the module does not go there
+    /// Show each fold and its rule, as text or JSON Lines
     #[arg(long, value_name = "FORMAT", help_heading = "Reports")]
     #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "text")]
     pub explain: Option<Format>,
@@ -130,7 +137,6 @@ pub struct Target {
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum Format {
     Text,
-    /// JSON Lines
     Json,
 }
 

@@ -49,11 +49,16 @@ pub fn unlocated(level: Level<'_>, message: impl Display) -> String {
 
 /// The message, `file:line:column`, the line, and a caret.
 pub fn located(level: Level<'_>, file: &str, error: &irfold::Error) -> String {
-    // The place is given apart from the snippet, since a very long line comes clipped.
-    let file = terminal::plain(file).to_string();
-    let place = Origin::path(file).line(error.line()).char_column(error.column());
+    let (file, line) = (terminal::plain(file).to_string(), error.source_line());
     let caret = AnnotationKind::Primary.span(error.caret());
-    let snippet = Snippet::source(error.source_line()).line_start(error.line()).annotation(caret);
-    let group = level.primary_title(error.message()).element(place).element(snippet);
+    let snippet = Snippet::source(line).line_start(error.line()).annotation(caret);
+    let title = level.primary_title(error.message());
+    // A snippet counts its own column, which is wrong if a very long line came clipped.
+    let group = if line[..error.caret().start].chars().count() + 1 == error.column() {
+        title.element(snippet.path(file))
+    } else {
+        let place = Origin::path(file).line(error.line()).char_column(error.column());
+        title.element(place).element(snippet)
+    };
     Renderer::styled().render(&[group]) + "\n"
 }

@@ -5,6 +5,7 @@ mod bitcode;
 mod catalogue;
 mod diagnostic;
 mod diff;
+mod eval;
 mod explain;
 mod input;
 mod job;
@@ -25,6 +26,7 @@ fn main() -> ExitCode {
     let cli = Cli::from_env();
     let result = match cli.command {
         None => simplify::run(&cli.simplify),
+        Some(Command::Eval { text, target }) => eval::run(&text, &target),
         Some(Command::Rules { word }) => catalogue::run(word.as_deref()),
         Some(Command::Completions { shell }) => completions(shell),
     };

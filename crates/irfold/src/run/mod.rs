@@ -1,6 +1,7 @@
 //! Simplifies a module from text to text: index, then parse, simplify and splice each function.
 
 mod batch;
+mod eval;
 mod explain;
 mod options;
 mod output;
@@ -12,6 +13,7 @@ mod worker;
 use std::io::Write;
 use std::sync::Mutex;
 
+pub use eval::Evaluation;
 pub use explain::Fold;
 pub use options::Options;
 pub use report::{Phase, Report, RunError};

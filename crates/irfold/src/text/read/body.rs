@@ -21,7 +21,7 @@ use crate::text::{BlockText, Error, InstText, Name, Span, Spans};
 /// Reads bodies one after another into the same memory. It remembers ids, so it must always be
 /// given the same pool.
 pub(crate) struct BodyReader<'a> {
-    index: &'a Index<'a>,
+    pub(super) index: &'a Index<'a>,
     caches: Caches,
     state: Option<State<'a>>,
 }
@@ -104,7 +104,11 @@ impl<'a> BodyReader<'a> {
         body.read(definition).is_ok() && !body.saw_ptr
     }
 
-    fn start<'p>(&'p mut self, pool: &'p mut Pool, definition: &Definition) -> Body<'a, 'p> {
+    pub(super) fn start<'p>(
+        &'p mut self,
+        pool: &'p mut Pool,
+        definition: &Definition,
+    ) -> Body<'a, 'p> {
         let state = self.state.get_or_insert_with(|| State {
             function: Function::new(pool, definition.global),
             spans: Spans::default(),

@@ -40,6 +40,11 @@ impl Locals<'_> {
         self.forward.clear();
     }
 
+    /// Each use, so far, of a name with no definition: the name, its mention and its type.
+    pub(super) fn undefined(&self) -> impl Iterator<Item = (Ident<'_>, usize, TypeId)> {
+        self.forward.iter().map(|forward| (forward.ident, forward.mention, forward.ty))
+    }
+
     fn resolve(&self, value: Value) -> Value {
         let forward =
             value.as_inst().and_then(|id| self.forward.get(id.index().checked_sub(FORWARD)?));

@@ -40,5 +40,5 @@ mod types;
 pub(crate) use body::BodyReader;
 pub(crate) use index::{BlockAddress, Definition, Index, Target};
 pub(super) use lexer::token_length;
-pub(crate) use lone::{parse_constant, parse_operation, parse_type};
+pub(crate) use lone::{Needs, parse_constant, parse_type};
 pub(super) use names::unescape;

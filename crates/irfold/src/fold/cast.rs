@@ -131,11 +131,15 @@ impl Folder<'_> {
         value: ConstId,
         to: TypeId,
     ) -> Option<ConstId> {
+        if let Some((merged, source)) = self.merged_casts(opcode, value, to) {
+            return self.fold_cast(merged, source, to);
+        }
         match opcode {
             Opcode::BitCast => self.regroup_bits(value, to),
             Opcode::PtrToInt | Opcode::PtrToAddr => {
-                let bits = self.bits_of_pointer(opcode, value)?;
-                self.resize(bits, self.pool.types.int_width(to)?, Signedness::Unsigned)
+                let width = self.pool.types.int_width(to)?;
+                let bits = self.bits_of_pointer(opcode, value, width)?;
+                self.resize(bits, width, Signedness::Unsigned)
             }
             Opcode::IntToPtr => {
                 let [pointer] = self.operands_of(Opcode::PtrToInt, value)?;
@@ -144,18 +148,25 @@ impl Folder<'_> {
                 let kept = self.pool.types.int_width(self.pool.type_of(value))? >= layout.width;
                 let same =
                     kept && !layout.external_state && self.pool.can_cast(Opcode::BitCast, from, to);
-                same.then(|| self.build_cast(Opcode::BitCast, pointer, to))?
+                same.then(|| self.fold_cast(Opcode::BitCast, pointer, to))?
             }
             _ => None,
         }
     }
 
-    /// What `ptrtoint` or `ptrtoaddr` sees in a pointer that was computed from integers.
-    fn bits_of_pointer(&mut self, opcode: Opcode, pointer: ConstId) -> Option<ConstId> {
+    /// What `ptrtoint` or `ptrtoaddr` sees in a pointer that was computed from integers, as far
+    /// as its `wanted` low bits go.
+    fn bits_of_pointer(
+        &mut self,
+        opcode: Opcode,
+        pointer: ConstId,
+        wanted: Width,
+    ) -> Option<ConstId> {
         let layout = *self.pool.pointer_layout(self.pool.type_of(pointer))?;
         let width = if opcode == Opcode::PtrToAddr { layout.index_width } else { layout.width };
         if let Some([number]) = self.operands_of(Opcode::IntToPtr, pointer) {
-            return self.resize(number, width, Signedness::Unsigned);
+            let own = self.pool.types.int_width(self.pool.type_of(number))?;
+            return self.resize(number, own.min(width).min(wanted), Signedness::Unsigned);
         }
         let gep =
             self.pool.as_expr(pointer).filter(|gep| gep.opcode == Opcode::GetElementPtr)?.clone();

@@ -110,5 +110,10 @@ define void @folds(ptr %out) {
   store i1 %v45, ptr %out
   %v46 = icmp eq <2 x ptr> <ptr @row, ptr @cell>, <ptr @row, ptr null>  ; => <i1 true, i1 false>
   store <2 x i1> %v46, ptr %out
+  ; Casts that cancel only once an outer pair has merged.
+  %v47 = trunc i64 ptrtoint (ptr inttoptr (i16 263 to ptr) to i64) to i8  ; => 7
+  store i8 %v47, ptr %out
+  %v48 = ptrtoint ptr inttoptr (i16 ptrtoint (ptr @cell to i16) to ptr) to i16  ; => ptrtoint (ptr @cell to i16)
+  store i16 %v48, ptr %out
   ret void
 }

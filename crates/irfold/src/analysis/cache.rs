@@ -4,74 +4,16 @@
 //! any other value is then stale until [`Analysis::refresh`] has looked at what it is computed
 //! from. Every write is logged, so leaving a scope restores exactly what held before it.
 
-use super::domain::{FloatFacts, IntFacts};
+use super::facts::{Fact, FactId};
 use super::{Analysis, Place};
 use crate::ir::{InstId, Opcode, Table, Value};
-
-/// What is known of a value unless it is poison. For a vector, it is known of every lane.
-#[derive(Clone, Debug, PartialEq)]
-pub(super) enum Fact {
-    Unknown,
-    /// Of an integer, of a pointer's address, or of whether a `with.overflow` call overflows.
-    Int(IntFacts),
-    Float(FloatFacts),
-}
-
-impl From<IntFacts> for Fact {
-    #[inline]
-    fn from(facts: IntFacts) -> Self {
-        if facts.is_unknown() { Self::Unknown } else { Self::Int(facts) }
-    }
-}
-
-impl From<FloatFacts> for Fact {
-    #[inline]
-    fn from(facts: FloatFacts) -> Self {
-        if facts == FloatFacts::UNKNOWN { Self::Unknown } else { Self::Float(facts) }
-    }
-}
-
-impl Fact {
-    pub(super) fn is_unknown(&self) -> bool {
-        matches!(self, Self::Unknown)
-    }
-
-    /// What is known if both hold.
-    pub(super) fn meet(self, other: &Self) -> Self {
-        match (self, other) {
-            (Self::Int(a), Self::Int(b)) => Self::Int(a.meet(b)),
-            (Self::Float(a), Self::Float(b)) => Self::Float(a.meet(*b)),
-            (Self::Unknown, _) => other.clone(),
-            (known, _) => known,
-        }
-    }
-
-    /// What is known if either holds.
-    pub(super) fn join(&self, other: &Self) -> Self {
-        match (self, other) {
-            (Self::Int(a), Self::Int(b)) => a.join(b).into(),
-            (Self::Float(a), Self::Float(b)) => a.join(*b).into(),
-            _ => Self::Unknown,
-        }
-    }
-
-    /// A join that reaches a fixed point in a few steps.
-    pub(super) fn widen(&self, next: &Self) -> Self {
-        match (self, next) {
-            (Self::Int(a), Self::Int(b)) => a.widen(b).into(),
-            (Self::Float(a), Self::Float(b)) => a.widen(*b).into(),
-            _ => Self::Unknown,
-        }
-    }
-}
 
 /// A reading of the clock. Zero is before anything was computed.
 type Time = u32;
 
 #[derive(Clone, Copy, Debug, Default)]
 struct Slot {
-    /// A position in `Cache::facts`, whose first entry is `Fact::Unknown`.
-    fact: u32,
+    fact: FactId,
     /// When the fact last took in everything known.
     checked: Time,
     changed: Time,
@@ -82,7 +24,6 @@ struct Slot {
 /// What to restore on leaving a scope.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Scope {
-    facts: usize,
     log: usize,
     relations: usize,
     accesses: usize,
@@ -103,7 +44,7 @@ struct Frame {
 #[derive(Debug, Default)]
 pub(super) struct Cache {
     slots: Table<InstId, Slot>,
-    facts: Vec<Fact>,
+
     log: Vec<(InstId, Slot)>,
     stack: Vec<Frame>,
     now: Time,
@@ -127,8 +68,7 @@ const MAX_NESTING: u32 = 4;
 impl Cache {
     pub(super) fn reset(&mut self, len: usize) {
         self.slots.reset(len, Slot::default());
-        self.facts.clear();
-        self.facts.push(Fact::Unknown);
+
         self.log.clear();
         (self.now, self.newest, self.floor) = (1, 1, 1);
         self.refuel();
@@ -145,9 +85,9 @@ impl Cache {
 
     /// The entry as it stands: true, but perhaps not all that could be known.
     #[inline]
-    pub(super) fn peek(&self, inst: InstId) -> &Fact {
+    pub(super) fn peek(&self, inst: InstId) -> FactId {
         let slot = self.slots[inst];
-        &self.facts[if slot.checked < self.floor { 0 } else { slot.fact as usize }]
+        if slot.checked < self.floor { FactId::NOTHING } else { slot.fact }
     }
 
     #[inline]
@@ -156,20 +96,16 @@ impl Cache {
     }
 
     #[inline]
-    pub(super) fn set(&mut self, inst: InstId, fact: Fact) {
-        let mut position = 0;
-        if !fact.is_unknown() {
-            position = self.facts.len() as u32;
-            self.facts.push(fact);
-        }
+    pub(super) fn set(&mut self, inst: InstId, fact: FactId) {
         let tested = self.is_tested(inst);
-        self.write(inst, Slot { fact: position, checked: self.now, changed: self.now, tested });
+        self.write(inst, Slot { fact, checked: self.now, changed: self.now, tested });
     }
 
-    /// As [`Self::set`], for a value that would make a condition in force poison if it were.
-    pub(super) fn set_tested(&mut self, inst: InstId, fact: Fact) {
-        self.set(inst, fact);
-        self.slots[inst].tested = true;
+    /// Narrows a value that would make a condition in force poison if it were.
+    #[inline]
+    pub(super) fn narrow(&mut self, inst: InstId, fact: FactId) {
+        self.tick();
+        self.write(inst, Slot { fact, checked: self.now, changed: self.now, tested: true });
     }
 
     #[inline]
@@ -214,10 +150,9 @@ impl Analysis<'_> {
     }
 
     pub(crate) fn open_scope(&self) -> Scope {
-        let Cache { facts, log, newest, floor, .. } = &self.state.cache;
+        let Cache { log, newest, floor, .. } = &self.state.cache;
         let (relations, place) = (self.state.relations.len(), self.state.place);
         Scope {
-            facts: facts.len(),
             log: log.len(),
             accesses: self.state.accesses.len(),
             relations,
@@ -232,7 +167,7 @@ impl Analysis<'_> {
         for (inst, slot) in cache.log.drain(scope.log..).rev() {
             cache.slots[inst] = slot;
         }
-        cache.facts.truncate(scope.facts);
+
         (cache.newest, cache.floor) = (scope.newest, scope.floor);
         self.state.relations.truncate(scope.relations);
         for pointer in self.state.accesses.drain(scope.accesses..) {
@@ -280,7 +215,7 @@ impl Analysis<'_> {
 
     /// All that is known of `inst` at the current place.
     #[inline]
-    pub(super) fn fact(&mut self, inst: InstId) -> &Fact {
+    pub(super) fn fact(&mut self, inst: InstId) -> FactId {
         if self.is_stale(inst) {
             self.nested(|this| this.refresh(inst));
         }
@@ -328,8 +263,9 @@ impl Analysis<'_> {
             self.state.marks[inst].speculated = true;
         }
         if frame.outdated || self.reads_relations(inst) {
-            let fact = self.transfer(inst).meet(self.state.cache.peek(inst));
-            if fact != *self.state.cache.peek(inst) {
+            let (computed, old) = (self.transfer(inst), self.state.cache.peek(inst));
+            let fact = self.state.facts.meet(old, computed);
+            if fact != old {
                 self.state.cache.set(inst, fact);
             }
         }
@@ -342,21 +278,35 @@ impl Analysis<'_> {
     }
 
     /// Computes the fact about `inst` at its definition.
-    pub(super) fn define(&mut self, inst: InstId) -> &Fact {
+    pub(super) fn define(&mut self, inst: InstId) -> FactId {
         let fact = self.transfer(inst);
         self.state.cache.set(inst, fact);
-        self.state.cache.peek(inst)
+        fact
     }
 
     /// Whatever is known of `value`, if it is an integer, a pointer or a float.
-    pub(super) fn value_fact(&mut self, value: Value) -> Fact {
+    pub(super) fn any_fact(&mut self, value: Value) -> FactId {
         let ty = self.type_of(value);
         if self.fact_width(ty).is_some() {
-            self.int_facts(value).into()
-        } else if self.types().float_format(ty).is_some() {
-            self.float_facts(value).into()
-        } else {
+            return self.int_fact(value);
+        }
+        let float = self.types().float_format(ty).map(|_| self.float_facts(value));
+        self.state.facts.of(float.map_or(Fact::Unknown, Fact::from))
+    }
+
+    /// As [`Self::fact`], spelled out.
+    pub(super) fn spelled_fact(&mut self, inst: InstId) -> &Fact {
+        let fact = self.fact(inst);
+        self.state.facts.get(fact)
+    }
+
+    /// As [`Self::any_fact`], spelled out.
+    pub(super) fn value_fact(&mut self, value: Value) -> Fact {
+        let fact = self.any_fact(value);
+        if self.state.facts.is_unknown(fact) {
             Fact::Unknown
+        } else {
+            self.state.facts.get(fact).clone()
         }
     }
 }

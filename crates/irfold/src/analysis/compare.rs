@@ -1,7 +1,6 @@
 //! Decides comparisons of integers and of addresses.
 
 use super::Analysis;
-use super::domain::IntFacts;
 use super::order::ascending;
 use super::transfer::no_wrap;
 use crate::ir::IntPredicate::{self, Eq, Ne};
@@ -38,7 +37,7 @@ impl Analysis<'_> {
 
     /// Whether an integer or a pointer is not zero in any lane, unless it is poison.
     pub(crate) fn is_non_zero(&mut self, value: Value) -> bool {
-        self.int_facts(value).is_non_zero()
+        self.facts(value).is_non_zero()
     }
 
     /// The value that `consequence` has, unless it is poison, in each lane where `condition` has
@@ -65,8 +64,11 @@ impl Analysis<'_> {
         if a.is_const() && !b.is_const() {
             return self.decide_within(predicate.swapped(), b, a, depth);
         }
-        let (left, right) = (self.int_facts(a), self.int_facts(b));
-        if let Some(known) = IntFacts::compare(predicate, &left, &right)
+        let (left, right) = (self.int_fact(a), self.int_fact(b));
+        if let Some(known) = self
+            .state
+            .facts
+            .compare(predicate, left, right)
             .or_else(|| self.decide_by_pair(predicate, a, b))
         {
             return Some(known);
@@ -96,6 +98,9 @@ impl Analysis<'_> {
         a: Value,
         b: Value,
     ) -> Option<bool> {
+        if !self.may_be_bounded(a) && !self.may_be_bounded(b) {
+            return None;
+        }
         let (low, high, gap) = ascending(predicate, a, b);
         if self.is_at_most(signedness, low, high, gap) {
             return Some(true);
@@ -111,16 +116,32 @@ impl Analysis<'_> {
 
     /// Whether `a` and `b` are unequal in every lane, unless one is poison.
     pub(super) fn differ(&mut self, a: Value, b: Value) -> bool {
-        self.decide(Eq, a, b) == Some(false)
+        let (left, right) = (self.int_fact(a), self.int_fact(b));
+        if self.has_relations(a) || self.has_relations(b) {
+            return self.decide(Eq, a, b) == Some(false);
+        }
+        self.state.facts.compare(Eq, left, right) == Some(false)
+            || self.are_built_apart(a, b, MAX_DEPTH)
+            || self
+                .peel(Eq, a, b)
+                .is_some_and(|(_, a, b)| self.decide_within(Eq, a, b, MAX_DEPTH - 1) == Some(false))
     }
 
     fn are_apart(&mut self, a: Value, b: Value, depth: u32) -> bool {
-        let both_ways = [(a, b), (b, a)];
-        both_ways.iter().any(|&(a, b)| self.is_moved_from(a, b) || self.arms_differ(a, b, depth))
+        let is_ordered = |this: &mut Self, signedness| {
+            this.is_at_most(signedness, a, b, 1) || this.is_at_most(signedness, b, a, 1)
+        };
+        self.are_built_apart(a, b, depth)
+            || (self.may_be_bounded(a) || self.may_be_bounded(b))
+                && (is_ordered(self, Signedness::Unsigned) || is_ordered(self, Signedness::Signed))
+    }
+
+    /// Whether the definitions of `a` and `b` keep them unequal.
+    fn are_built_apart(&mut self, a: Value, b: Value, depth: u32) -> bool {
+        [(a, b), (b, a)]
+            .iter()
+            .any(|&(a, b)| self.is_moved_from(a, b) || self.arms_differ(a, b, depth))
             || self.phis_differ(a, b, depth)
-            || [Signedness::Unsigned, Signedness::Signed].iter().any(|&signedness| {
-                both_ways.iter().any(|&(a, b)| self.is_at_most(signedness, a, b, 1))
-            })
     }
 
     /// Whether `moved` is `start` after an operation that cannot leave it as it is.

@@ -3,10 +3,9 @@
 use smallvec::SmallVec;
 
 use super::Analysis;
-use super::cache::Fact;
 use super::domain::IntFacts;
-use super::transfer::truth;
-use crate::ir::{BlockId, Flags, InstId, IntPredicate, Intrinsic, Opcode, Signedness, Value};
+use super::facts::FactId;
+use crate::ir::{BlockId, Flags, InstId, IntPredicate, Intrinsic, Op, Opcode, Signedness, Value};
 use crate::num::Int;
 
 /// What is being supposed cannot be, so the place where it would hold is never reached.
@@ -39,60 +38,63 @@ impl Analysis<'_> {
             self.fact(inst);
         }
         self.state.place.some_lanes |= self.types().is_vector(self.type_of(condition));
-        self.learn(condition, truth(Some(holds)))
+        self.learn(condition, FactId::of_truth(Some(holds)))
     }
 
     /// The facts about `value` as they stand, without looking for newer ones.
-    fn peek_facts(&mut self, value: Value) -> IntFacts {
-        match value.as_inst().map(|inst| self.state.cache.peek(inst)) {
-            Some(Fact::Int(facts)) => facts.clone(),
-            Some(_) => IntFacts::unknown(self.width_of(value)),
-            None => self.int_facts(value),
+    fn peek_fact(&mut self, value: Value) -> FactId {
+        match value.as_inst() {
+            Some(inst) => self.with_width(self.state.cache.peek(inst), value),
+            None => self.int_fact(value),
         }
     }
 
-    /// Takes `value` to be within `facts` and not poison, and follows that back to its operands.
-    pub(super) fn learn(&mut self, value: Value, facts: IntFacts) -> Learnt {
+    /// Takes `value` to be within `fact` and not poison, and follows that back to its operands.
+    pub(super) fn learn(&mut self, value: Value, fact: FactId) -> Learnt {
         let base = self.state.lessons.len();
-        self.state.lessons.push((value, facts));
-        let (mut steps, mut outcome) = (0, Ok(()));
+        let (mut steps, mut outcome) = (0, self.learn_step(value, fact));
         while outcome.is_ok()
             && self.state.lessons.len() > base
             && (steps < FREE_STEPS || self.spend(1))
         {
-            let Some((value, facts)) = self.state.lessons.pop() else { break };
-            outcome = self.learn_step(value, &facts);
+            let Some((value, fact)) = self.state.lessons.pop() else { break };
+            outcome = self.learn_step(value, fact);
             steps += 1;
         }
         self.state.lessons.truncate(base);
         outcome
     }
 
-    fn learn_step(&mut self, value: Value, facts: &IntFacts) -> Learnt {
-        let old = self.peek_facts(value);
-        let new = old.meet(facts);
-        if new.is_empty() {
+    fn learn_step(&mut self, value: Value, fact: FactId) -> Learnt {
+        let old = self.peek_fact(value);
+        let new = self.state.facts.meet(old, fact);
+        if self.state.facts.is_empty(new) {
             return Err(Contradiction);
         }
         let Some(inst) = value.as_inst().filter(|_| new != old) else { return Ok(()) };
-        let outcome = self.learn_operands(inst, &new);
-        self.state.cache.tick();
-        self.state.cache.set_tested(inst, Fact::Int(new));
+        let outcome = self.learn_operands(inst, new);
+        self.state.cache.narrow(inst, new);
         outcome
     }
 
     #[inline]
-    fn queue(&mut self, value: Value, facts: IntFacts) {
-        if !value.is_const() && !facts.is_unknown() {
-            self.state.lessons.push((value, facts));
+    fn queue(&mut self, value: Value, fact: FactId) {
+        if !value.is_const() && !self.state.facts.is_unknown(fact) {
+            self.state.lessons.push((value, fact));
         }
     }
 
+    /// Whether `value`, by its facts as they stand, cannot be within `fact`.
+    fn excludes(&mut self, value: Value, fact: FactId) -> bool {
+        let own = self.peek_fact(value);
+        let both = self.state.facts.meet(own, fact);
+        self.state.facts.is_empty(both)
+    }
+
     /// Queues what it says of its operands that the result of `inst` is within `result`.
-    fn learn_operands(&mut self, inst: InstId, result: &IntFacts) -> Learnt {
+    fn learn_operands(&mut self, inst: InstId, result: FactId) -> Learnt {
         let op = self.function.op(inst);
-        let holds = result.as_constant().map(|value| value.is_one());
-        match (op.opcode, op.operands, holds) {
+        match (op.opcode, op.operands, result.truth()) {
             (Opcode::Parameter | Opcode::Load | Opcode::Call, ..) => {}
             (Opcode::ICmp(predicate), &[a, b], Some(holds)) => {
                 let predicate = if holds { predicate } else { predicate.inverse() };
@@ -107,78 +109,95 @@ impl Analysis<'_> {
             (Opcode::Select, &[condition, a, b], _)
                 if self.type_of(condition) == self.bool_type_like(op.ty) =>
             {
-                let possible = [a, b].map(|arm| !self.peek_facts(arm).meet(result).is_empty());
-                let chosen = match possible {
-                    [false, false] => return Err(Contradiction),
-                    [true, true] => {
-                        self.peek_facts(condition).as_constant().map(|value| value.is_one())
-                    }
-                    [first, _] => Some(first),
+                let chosen = match [a, b].map(|arm| self.excludes(arm, result)) {
+                    [true, true] => return Err(Contradiction),
+                    [false, false] => self.peek_fact(condition).truth(),
+                    [_, not_second] => Some(not_second),
                 };
                 if let Some(chosen) = chosen {
-                    self.queue(if chosen { a } else { b }, result.clone());
-                    self.queue(condition, truth(Some(chosen)));
+                    self.queue(if chosen { a } else { b }, result);
+                    self.queue(condition, FactId::of_truth(Some(chosen)));
                 }
             }
             (Opcode::Phi, ..) => self.learn_arrival(inst, result)?,
-            (Opcode::ExtractValue, &[aggregate, field], Some(_)) if !self.is_zero(field) => {
-                self.learn_overflow(aggregate, result)?
+            (Opcode::ExtractValue, &[aggregate, field], Some(overflowed))
+                if !self.is_zero(field) =>
+            {
+                self.learn_overflow(aggregate, overflowed)?
             }
             (
                 Opcode::Intrinsic(Intrinsic::Expect | Intrinsic::ExpectWithProbability),
                 &[a, ..],
                 _,
-            ) => self.queue(a, result.clone()),
+            ) => self.queue(a, result),
             (opcode, operands, _) if opcode.propagates_poison() => {
-                if !operands
-                    .iter()
-                    .all(|&operand| self.types().int_width(self.type_of(operand)).is_some())
-                    || self.types().int_width(op.ty).is_none()
-                    || !opcode.is_lanewise()
+                let is_int = |ty| self.types().int_width(ty).is_some();
+                if is_int(op.ty)
+                    && opcode.is_lanewise()
+                    && operands.iter().all(|&operand| is_int(self.type_of(operand)))
                 {
-                    return self.learn_across_types(op, result);
+                    return self.learn_int_operands(op, result);
                 }
-                if let (Opcode::Sub | Opcode::Xor, &[a, b]) = (opcode, operands)
-                    && !a.is_const()
-                    && !b.is_const()
-                {
-                    if result.is_non_zero() {
-                        self.relate(IntPredicate::Ne, a, b)?;
-                    } else if result.as_constant().is_some() {
-                        self.relate(IntPredicate::Eq, a, b)?;
-                    }
-                }
-                let facts: SmallVec<[IntFacts; 3]> =
-                    operands.iter().map(|&operand| self.peek_facts(operand)).collect();
-                let facts: SmallVec<[&IntFacts; 3]> = facts.iter().collect();
-                for (index, &operand) in
-                    operands.iter().enumerate().filter(|(_, operand)| !operand.is_const())
-                {
-                    self.queue(
-                        operand,
-                        IntFacts::operand_given(opcode, op.flags, index, result, &facts),
-                    );
-                }
+                return self.learn_across_types(op, result);
             }
             _ => {}
+        }
+        Ok(())
+    }
+
+    fn learn_int_operands(&mut self, op: Op<'_>, result: FactId) -> Learnt {
+        let facts = match *op.operands {
+            [a] => &[self.peek_fact(a)][..],
+            [a, b] => &[self.peek_fact(a), self.peek_fact(b)],
+            // A funnel shift that gives a number other than zero has one to shift.
+            [a, b, _]
+                if a == b
+                    && matches!(
+                        op.opcode,
+                        Opcode::Intrinsic(Intrinsic::FShl | Intrinsic::FShr)
+                    ) =>
+            {
+                if self.state.facts.int(result).is_non_zero() {
+                    let own = self.peek_fact(a);
+                    let fact = self.state.facts.non_zero(own);
+                    self.queue(a, fact);
+                }
+                return Ok(());
+            }
+            _ => return Ok(()),
+        };
+        if let (Opcode::Sub | Opcode::Xor, &[a, b]) = (op.opcode, op.operands)
+            && !a.is_const()
+            && !b.is_const()
+        {
+            let result = self.state.facts.int(result);
+            if result.is_non_zero() {
+                self.relate(IntPredicate::Ne, a, b)?;
+            } else if result.as_constant().is_some() {
+                self.relate(IntPredicate::Eq, a, b)?;
+            }
+        }
+        for (index, &operand) in (0..).zip(op.operands).filter(|(_, operand)| !operand.is_const()) {
+            let fact = self.state.facts.operand_given(op.opcode, op.flags, index, result, facts);
+            self.queue(operand, fact);
         }
         Ok(())
     }
 
     /// As [`Self::learn_operands`], for an operation with a pointer or a float on either side.
-    fn learn_across_types(&mut self, op: crate::ir::Op<'_>, result: &IntFacts) -> Learnt {
+    fn learn_across_types(&mut self, op: Op<'_>, result: FactId) -> Learnt {
         let source = op.operands[0];
         let ty = self.type_of(source);
         match op.opcode {
             Opcode::BitCast if self.types().float_format(ty).is_some() => {
-                return self.assume_float_bits(op, result);
+                return self.assume_float_bits(op, &self.state.facts.int(result).clone());
             }
             Opcode::PtrToInt | Opcode::PtrToAddr | Opcode::IntToPtr | Opcode::BitCast => {
                 let stable = [ty, op.ty].iter().all(|&ty| {
                     self.pool().pointer_layout(ty).is_none_or(|layout| !layout.is_non_integral())
                 });
-                if stable && self.fact_width(ty) == Some(result.width()) {
-                    self.queue(source, result.clone());
+                if stable && self.fact_width(ty) == self.fact_width(op.ty) {
+                    self.queue(source, result);
                 }
             }
             _ => {}
@@ -186,21 +205,19 @@ impl Analysis<'_> {
         Ok(())
     }
 
-    fn learn_overflow(&mut self, aggregate: Value, overflowed: &IntFacts) -> Learnt {
+    fn learn_overflow(&mut self, aggregate: Value, overflowed: bool) -> Learnt {
         let Some((call, op)) = aggregate.as_inst().zip(self.def(aggregate)) else { return Ok(()) };
         let Some(operator) = super::checked_operator(op.opcode) else { return Ok(()) };
-        self.state.cache.tick();
-        self.state.cache.set(call, Fact::Int(overflowed.clone()));
+        self.state.cache.narrow(call, FactId::of_truth(Some(overflowed)));
         if operator == (Opcode::Sub, Signedness::Unsigned) {
-            let predicate =
-                if overflowed.is_non_zero() { IntPredicate::Ult } else { IntPredicate::Uge };
+            let predicate = if overflowed { IntPredicate::Ult } else { IntPredicate::Uge };
             self.queue_comparison(predicate, op.operands[0], op.operands[1])?;
         }
         Ok(())
     }
 
     /// If only one arm of `phi` can give `result`, control came by that arm's edge.
-    fn learn_arrival(&mut self, phi: InstId, result: &IntFacts) -> Learnt {
+    fn learn_arrival(&mut self, phi: InstId, result: FactId) -> Learnt {
         let (function, block) = (self.function, self.function[phi].block);
         let arms = function.operands(phi);
         // In a loop's header, the arms and their conditions may belong to an earlier trip.
@@ -213,7 +230,7 @@ impl Analysis<'_> {
         }
         let mut only = None;
         for (&arm, &from) in arms.iter().zip(function.blocks_of(phi)) {
-            let excluded = arm.is_const() && self.int_facts(arm).meet(result).is_empty();
+            let excluded = arm.is_const() && self.excludes(arm, result);
             if !excluded && self.takes_edge(from, block) && only.replace((arm, from)).is_some() {
                 return Ok(());
             }
@@ -221,49 +238,49 @@ impl Analysis<'_> {
         let (arm, from) = only.ok_or(Contradiction)?;
         let arrive = |this: &mut Self| {
             this.assume_path(from, block)?;
-            this.int_facts(arm);
-            this.learn(arm, result.clone())
+            this.int_fact(arm);
+            this.learn(arm, result)
         };
         self.nested(arrive).unwrap_or(Ok(()))
     }
 
     fn queue_comparison(&mut self, predicate: IntPredicate, a: Value, b: Value) -> Learnt {
-        let (left, right) = (self.peek_facts(a), self.peek_facts(b));
-        let narrowed = left.satisfying(predicate, &right);
-        if narrowed.is_empty() {
+        let (left, right) = (self.peek_fact(a), self.peek_fact(b));
+        let narrowed = self.state.facts.satisfying(left, predicate, right);
+        if self.state.facts.is_empty(narrowed) {
             return Err(Contradiction);
         }
         // Most tests against a constant are wholly captured by the value's own facts.
-        if !b.is_const() || IntFacts::compare(predicate, &narrowed, &right) != Some(true) {
+        if !b.is_const() || self.state.facts.compare(predicate, narrowed, right) != Some(true) {
             self.relate(predicate, a, b)?;
         }
         if !b.is_const() {
-            self.queue(b, right.satisfying(predicate.swapped(), &left));
+            let narrowed = self.state.facts.satisfying(right, predicate.swapped(), left);
+            self.queue(b, narrowed);
         }
         self.queue(a, narrowed);
         Ok(())
     }
 
-    /// Takes `a predicate b` to hold until the scope closes.
-    pub(crate) fn assume_comparison(
-        &mut self,
-        predicate: IntPredicate,
-        a: Value,
-        b: Value,
-    ) -> Learnt {
-        let (left, right) = (self.int_facts(a), self.int_facts(b));
-        self.relate(predicate, a, b)?;
-        self.learn(a, left.satisfying(predicate, &right))?;
-        self.learn(b, right.satisfying(predicate.swapped(), &left))
-    }
-
     /// Takes `value` to be neither zero nor poison until the scope closes.
     pub(super) fn assume_non_zero(&mut self, value: Value) -> Learnt {
-        let facts = self.int_facts(value);
-        self.learn(
-            value,
-            facts.satisfying(IntPredicate::Ne, &IntFacts::constant(Int::zero(facts.width()))),
-        )
+        let known = self.int_fact(value);
+        let fact = self.state.facts.non_zero(known);
+        self.learn(value, fact)
+    }
+
+    /// Whether the condition at the end of `block` could change an answer at `moment` or later.
+    pub(super) fn branch_matters_from(
+        &self,
+        block: BlockId,
+        moment: super::readers::Moment,
+    ) -> bool {
+        let test = self
+            .function
+            .terminator(block)
+            .filter(|&test| matches!(self.function[test].opcode, Opcode::Br | Opcode::Switch));
+        test.and_then(|test| self.function.operands(test).first())
+            .is_some_and(|&tested| self.matters_from(tested, moment))
     }
 
     /// Takes control to pass from `from` to `to`.
@@ -282,12 +299,14 @@ impl Analysis<'_> {
                 if cases.len() > FREE_STEPS && !self.spend(cases.len()) {
                     return Ok(());
                 }
-                let known = self.int_facts(value);
-                let cases = cases.map(|edge| {
-                    let slot = self.flow().edges(edge..edge + 1)[0].slot;
-                    self.int_facts(op.operands[slot as usize]).meet(&known)
-                });
-                cases.reduce(|a, b| a.join(&b)).map_or(Ok(()), |facts| self.learn(value, facts))
+                let (known, mut possible) = (self.int_fact(value), None);
+                for edge in cases {
+                    let case = self
+                        .int_fact(op.operands[self.flow().edges(edge..edge + 1)[0].slot as usize]);
+                    let case = self.state.facts.meet(case, known);
+                    possible = Some(self.state.facts.join(possible.unwrap_or(case), case));
+                }
+                possible.map_or(Ok(()), |possible| self.learn(value, possible))
             }
             _ => Ok(()),
         }
@@ -312,7 +331,8 @@ impl Analysis<'_> {
         };
         let facts =
             excluded.iter().chain(excluded.iter().rev()).fold(self.int_facts(value), without);
-        self.learn(value, facts)
+        let fact = self.state.facts.of_int(facts);
+        self.learn(value, fact)
     }
 
     /// Takes control to have come to `to` by way of `from`: the edge's own condition, and those that

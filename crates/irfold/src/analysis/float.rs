@@ -1,6 +1,6 @@
 //! The facts about floats, and about the integers that are computed from them.
 
-use super::cache::Fact;
+use super::facts::Fact;
 use super::transfer::truth;
 use super::{Analysis, Contradiction, FloatFacts, FloatOps, IntFacts, KnownBits, Learnt};
 use super::{Operands, Range};
@@ -48,7 +48,7 @@ impl Analysis<'_> {
     pub(crate) fn float_facts(&mut self, value: Value) -> FloatFacts {
         match value.kind() {
             ValueKind::Const(constant) => self.float_constant_facts(constant),
-            ValueKind::Inst(inst) => match self.fact(inst) {
+            ValueKind::Inst(inst) => match self.spelled_fact(inst) {
                 Fact::Float(facts) => *facts,
                 _ => FloatFacts::UNKNOWN,
             },
@@ -312,8 +312,8 @@ impl Analysis<'_> {
                 return Err(Contradiction);
             }
             let Some(inst) = value.as_inst().filter(|_| new != old) else { break };
-            self.state.cache.tick();
-            self.state.cache.set_tested(inst, Fact::Float(new));
+            let fact = self.state.facts.of(Fact::Float(new));
+            self.state.cache.narrow(inst, fact);
             let op = self.function.op(inst);
             facts = match op.opcode {
                 Opcode::FNeg => new.negated(),

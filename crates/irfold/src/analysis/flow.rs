@@ -218,6 +218,12 @@ impl Flow {
         Some(self.vertices.get(vertex.idom as usize)?.block)
     }
 
+    /// The position of a reachable block in [`Self::order`].
+    #[inline]
+    pub(super) fn position(&self, block: BlockId) -> u32 {
+        self.nodes[block].start
+    }
+
     /// Whether the edge goes against [`Self::order`]. Every cycle has such an edge.
     #[inline]
     pub(crate) fn is_back_edge(&self, from: BlockId, to: BlockId) -> bool {

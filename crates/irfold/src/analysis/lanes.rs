@@ -3,7 +3,7 @@
 
 use smallvec::SmallVec;
 
-use super::cache::Fact;
+use super::facts::Fact;
 use super::{Analysis, FloatFacts, IntFacts, KnownBits, Range};
 use crate::ir::{ByteOrder, Flags, FloatClass, Intrinsic, Op, Opcode, Signedness, TypeId, Value};
 use crate::num::{Int, Width};

@@ -12,6 +12,7 @@ mod conditions;
 mod correlated;
 mod demands;
 mod domain;
+mod facts;
 mod float;
 mod flow;
 mod idioms;
@@ -20,6 +21,7 @@ mod order;
 mod phis;
 mod pointer;
 mod poison;
+mod readers;
 mod relations;
 mod seek;
 mod transfer;
@@ -38,7 +40,9 @@ pub(crate) use transfer::{checked_operator, no_wrap};
 use crate::fold::{CallSite, Folder};
 use crate::ir::{BlockId, Function, InstId, Op, Opcode, Pool, Table, TypeId, Types, Value};
 use crate::num::{Int, Width};
-use cache::{Cache, Fact, Scope};
+use cache::{Cache, Scope};
+use facts::{FactId, Facts};
+use readers::Readers;
 use relations::Relations;
 
 /// Where the analysis stands, and how it is to read what it knows there.
@@ -78,8 +82,8 @@ impl Default for Place {
 struct Marks {
     /// Memory was read or written through this pointer on the way to the current place.
     accessed: bool,
-    /// For a phi, the position in `State::merged` of the join of its arms so far.
-    merged: Option<u32>,
+    /// For a phi, the join of its arms so far.
+    merged: Option<FactId>,
     /// For a phi, whether that join is complete.
     settled: bool,
     /// The facts about a loop's phis were derived from this instruction, ahead of the walk.
@@ -103,11 +107,12 @@ pub(crate) struct State {
     memory: pointer::Memory,
     defects: poison::Defects,
     marks: Table<InstId, Marks>,
-    merged: Vec<Fact>,
+    facts: Facts,
+    readers: Readers,
     /// The pointers that are marked as accessed.
     accesses: Vec<InstId>,
     /// What a condition is yet to be followed through.
-    lessons: Vec<(Value, IntFacts)>,
+    lessons: Vec<(Value, FactId)>,
 }
 
 impl State {
@@ -127,10 +132,24 @@ impl State {
         self.cache.reset(function.len());
         self.relations.reset(function.len());
         self.marks.reset(function.len(), Marks::default());
-        self.merged.clear();
+        self.facts.trim();
+        self.readers.clear();
         self.accesses.clear();
         self.memory.reset();
         self.defects.reset();
+    }
+
+    /// Promises that the walk just started asks only about each instruction's own operands, so
+    /// that conditions on values which nothing reads again can be skipped.
+    pub(crate) fn skip_unread(&mut self, function: &Function, types: &Types) {
+        if self.flow.order().len() > 1 {
+            self.readers.compute(function, types, &self.flow);
+        }
+    }
+
+    /// Notes that the users of `old` will use `new`.
+    pub(crate) fn note_replacement(&mut self, old: InstId, new: Value) {
+        self.readers.inherit(old, new);
     }
 
     /// Takes in the instructions added to a function that is being built. With no [`Self::begin`]

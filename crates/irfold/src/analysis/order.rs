@@ -63,10 +63,12 @@ impl<'a> Analysis<'a> {
     }
 
     fn terms_ascend(&mut self, low: Term, high: Term, splits: u32) -> bool {
-        let (above, below) = (self.closure(low, Side::Upper), self.closure(high, Side::Lower));
+        let (mut above, mut below) = (Terms::new(), Terms::new());
+        self.close(low, Side::Upper, &mut above);
+        self.close(high, Side::Lower, &mut below);
         for a in &above {
             for b in below.iter().filter(|b| b.value == a.value && a.offset <= b.offset) {
-                if a.signedness == b.signedness || self.int_facts(a.value).is_non_negative() {
+                if a.signedness == b.signedness || self.facts(a.value).is_non_negative() {
                     return true;
                 }
             }
@@ -100,7 +102,7 @@ impl<'a> Analysis<'a> {
 
     /// The greatest or least number that `term` can be.
     fn extreme(&mut self, term: Term, side: Side) -> Option<i128> {
-        let facts = self.int_facts(term.value);
+        let facts = self.facts(term.value);
         let end = if side == Side::Upper {
             facts.max(term.signedness)
         } else {
@@ -141,7 +143,7 @@ impl<'a> Analysis<'a> {
                     offset: number(&self.constant_offset(op)?, reading)?,
                 })
             }
-            (Opcode::SExt, &[a]) if signedness == Signed || self.int_facts(a).is_non_negative() => {
+            (Opcode::SExt, &[a]) if signedness == Signed || self.facts(a).is_non_negative() => {
                 same(a, Signed)
             }
             (Opcode::Trunc, &[a]) if op.flags.contains(no_wrap(signedness)) => same(a, signedness),
@@ -186,55 +188,57 @@ impl<'a> Analysis<'a> {
         }
     }
 
-    /// `start`, and the terms known to lie on its `side`.
-    fn closure(&mut self, start: Term, side: Side) -> Terms {
-        let mut terms = Terms::new();
+    /// Whether a definition or a condition may relate `value` to another.
+    #[inline]
+    pub(super) fn may_be_bounded(&self, value: Value) -> bool {
+        self.has_relations(value)
+            || self
+                .opcode(value)
+                .is_some_and(|opcode| opcode.is_lanewise() || opcode == Opcode::ExtractValue)
+    }
+
+    /// Fills `terms` with `start`, and the terms known to lie on its `side`.
+    fn close(&mut self, start: Term, side: Side, terms: &mut Terms) {
         terms.push(start);
         let mut next = 0;
         while let Some(&term) = terms.get(next) {
             next += 1;
-            for bound in self.bounds(term.value, term.signedness, side) {
-                let bound = Term { offset: bound.offset + term.offset, ..bound };
-                let known = terms.iter().position(|known| {
-                    known.value == bound.value && known.signedness == bound.signedness
-                });
-                match known {
-                    Some(at) if (bound.offset < terms[at].offset) == (side == Side::Upper) => {
-                        terms[at] = bound
-                    }
-                    None if terms.len() < MAX_TERMS => terms.push(bound),
-                    _ => {}
-                }
+            if self.may_be_bounded(term.value) {
+                self.add_bounds(term, side, terms);
             }
         }
-        terms
     }
 
-    /// The terms one step from `value` on its `side`.
-    fn bounds(&mut self, value: Value, signedness: Signedness, side: Side) -> Terms {
-        let mut bounds = Terms::new();
-        let computed = self
-            .def(value)
-            .is_some_and(|op| op.opcode.is_lanewise() || op.opcode == Opcode::ExtractValue);
-        if !computed && !self.has_relations(value) {
-            return bounds;
-        }
+    /// Adds the terms that are one step from `term` on its `side`.
+    fn add_bounds(&mut self, term: Term, side: Side, terms: &mut Terms) {
+        let mut add = |bound: Term, offset: i128| {
+            let bound = Term { offset: bound.offset + offset + term.offset, ..bound };
+            match terms.iter().position(|known| {
+                known.value == bound.value && known.signedness == bound.signedness
+            }) {
+                Some(at) if (bound.offset < terms[at].offset) == (side == Side::Upper) => {
+                    terms[at] = bound
+                }
+                None if terms.len() < MAX_TERMS => terms.push(bound),
+                _ => {}
+            }
+        };
         // A value that is not negative is the same number however it is read.
-        let either = self.int_facts(value).is_non_negative();
-        let recorded = self
-            .recorded_bounds(value)
-            .filter(|bound| bound.side == side && (either || bound.signedness == signedness));
-        bounds.extend(recorded.map(|bound| bound.limit));
-        for reading in [Unsigned, Signed]
-            .into_iter()
-            .filter(|&reading| computed && (either || reading == signedness))
+        let either = self.facts(term.value).is_non_negative();
+        let applies = |reading| either || reading == term.signedness;
+        for bound in self
+            .recorded_bounds(term.value)
+            .filter(|bound| bound.side == side && applies(bound.signedness))
         {
-            for (limit, offset) in self.defined_bounds(value, reading, side).into_iter().flatten() {
-                let limit = self.term(limit, reading);
-                bounds.push(Term { offset: limit.offset + offset, ..limit });
+            add(bound.limit, 0);
+        }
+        for reading in [Unsigned, Signed].into_iter().filter(|&reading| applies(reading)) {
+            for (limit, offset) in
+                self.defined_bounds(term.value, reading, side).into_iter().flatten()
+            {
+                add(self.term(limit, reading), offset);
             }
         }
-        bounds
     }
 
     /// The operands that, with an offset, bound `value` on its `side` by its very definition.
@@ -260,7 +264,7 @@ impl<'a> Analysis<'a> {
         let second = match op.opcode {
             Opcode::URem if (reading, side) == (Unsigned, Side::Upper) => Some(-1),
             Opcode::SRem if (reading, side) == (Signed, Side::Upper) => {
-                self.int_facts(b).is_non_negative().then_some(-1)
+                self.facts(b).is_non_negative().then_some(-1)
             }
             _ if op.opcode.commuted().is_some() => self.distance(op, b, a, reading, side),
             _ => None,
@@ -280,10 +284,20 @@ impl<'a> Analysis<'a> {
         reading: Signedness,
         side: Side,
     ) -> Option<i128> {
-        let (left, right) = (self.int_facts(a), self.int_facts(b));
+        // A constant bounds nothing that the value's own facts do not.
+        if a.is_const() {
+            return None;
+        }
+        let (left, right) = (self.int_fact(a), self.int_fact(b));
+        let (left, right) = (self.state.facts.int(left), self.state.facts.int(right));
         let (upper, unsigned) = (side == Side::Upper, reading == Unsigned);
         let exact = op.flags.contains(no_wrap(reading));
-        let amount = Term { value: b, signedness: reading, offset: 0 };
+        let amount = |side| {
+            number(
+                &if side == Side::Upper { right.max(reading) } else { right.min(reading) },
+                reading,
+            )
+        };
         // Whether moving towards zero is moving down, and whether it is moving up.
         let (plus, minus) = (unsigned || left.is_non_negative(), !unsigned && left.is_negative());
         let (inward, outward) = if upper { (plus, minus) } else { (minus, plus) };
@@ -292,12 +306,12 @@ impl<'a> Analysis<'a> {
         let above_one = || number(&right.min(Unsigned), Unsigned).is_none_or(|least| least > 1);
         match op.opcode {
             Opcode::Add | Opcode::Sub
-                if exact || IntFacts::never_overflows(op.opcode, reading, &left, &right) =>
+                if exact || IntFacts::never_overflows(op.opcode, reading, left, right) =>
             {
                 if op.opcode == Opcode::Add {
-                    self.extreme(amount, side)
+                    amount(side)
                 } else {
-                    self.extreme(amount, side.opposite()).map(|end| -end)
+                    amount(side.opposite()).map(|end| -end)
                 }
             }
             Opcode::And => (upper && (plus || right.is_negative())).then_some(0),

@@ -3,7 +3,8 @@
 use smallvec::SmallVec;
 
 use super::Analysis;
-use super::cache::Fact;
+use super::facts::FactId;
+use super::readers::on_edges;
 use crate::ir::{BlockId, Function, InstId, Opcode, Table, Value};
 
 /// Arm number `index` of `phi`.
@@ -54,10 +55,10 @@ const MAX_TRIALS: usize = 6;
 struct Trial {
     phi: InstId,
     /// What holds on entering the loop.
-    start: Fact,
-    guess: Fact,
+    start: FactId,
+    guess: FactId,
     /// What holds on entering it or after a trip, if `guess` held before the trip.
-    outcome: Fact,
+    outcome: FactId,
 }
 
 impl Analysis<'_> {
@@ -72,12 +73,9 @@ impl Analysis<'_> {
     }
 
     /// The fact that the walk found for `phi` on reaching its block.
-    pub(super) fn merged_fact(&self, phi: InstId) -> Fact {
+    pub(super) fn merged_fact(&self, phi: InstId) -> FactId {
         let marks = self.state.marks[phi];
-        marks
-            .merged
-            .filter(|_| marks.settled)
-            .map_or(Fact::Unknown, |at| self.state.merged[at as usize].clone())
+        marks.merged.filter(|_| marks.settled).unwrap_or_default()
     }
 
     /// Merges what is known at the end of `from` into the phis that it leads forward to.
@@ -87,8 +85,10 @@ impl Analysis<'_> {
             let to = function[arm.phi].block;
             let open = self.state.marks[arm.phi]
                 .merged
-                .is_none_or(|at| !self.state.merged[at as usize].is_unknown());
-            open && !self.flow().is_back_edge(from, to) && self.takes_edge(from, to)
+                .is_none_or(|fact| !self.state.facts.is_unknown(fact));
+            let asked = self.types().int_width(function[arm.phi].ty).is_some()
+                || self.state.readers.is_read_from(arm.phi, 1);
+            open && asked && !self.flow().is_back_edge(from, to) && self.takes_edge(from, to)
         };
         let arms: SmallVec<[Arm; 8]> = self.state.arms.leaving(from).filter(wanted).collect();
         let value = |arm: &Arm| function.operands(arm.phi)[arm.index as usize];
@@ -96,7 +96,8 @@ impl Analysis<'_> {
             let to = function[arms[0].phi].block;
             let merge_all =
                 |this: &mut Self| arms.iter().for_each(|arm| this.merge(arm.phi, value(arm)));
-            if function.successors(from).len() == 1 || arms.iter().all(|arm| value(arm).is_const())
+            if arms.iter().all(|arm| value(arm).is_const())
+                || !self.branch_matters_from(from, on_edges(self.flow(), from))
             {
                 merge_all(self);
             } else if self
@@ -112,15 +113,9 @@ impl Analysis<'_> {
         if self.is_poison(arm) {
             return;
         }
-        let fact = self.value_fact(arm);
-        let merged = &mut self.state.merged;
-        match self.state.marks[phi].merged {
-            Some(at) => merged[at as usize] = merged[at as usize].join(&fact),
-            None => {
-                self.state.marks[phi].merged = Some(merged.len() as u32);
-                merged.push(fact);
-            }
-        }
+        let fact = self.any_fact(arm);
+        let merged = &mut self.state.marks[phi].merged;
+        *merged = Some(self.state.facts.join(merged.unwrap_or(fact), fact));
     }
 
     /// Finishes the facts about the phis of `block`, whose forward edges have all been merged.
@@ -132,10 +127,9 @@ impl Analysis<'_> {
         let mut trials = Vec::new();
         if self.flow().has_back_edge(block) {
             for phi in phis.clone() {
-                let Some(at) = self.state.marks[phi].merged else { continue };
-                let start = std::mem::replace(&mut self.state.merged[at as usize], Fact::Unknown);
-                if !start.is_unknown() {
-                    trials.push(Trial { phi, guess: start.clone(), outcome: start.clone(), start });
+                let start = self.state.marks[phi].merged.take().unwrap_or_default();
+                if !self.state.facts.is_unknown(start) {
+                    trials.push(Trial { phi, start, guess: start, outcome: start });
                 }
             }
         }
@@ -145,9 +139,7 @@ impl Analysis<'_> {
         // The guesses lean on each other, so none is kept unless all hold.
         if !trials.is_empty() && self.find_invariants(block, &mut trials) {
             for Trial { phi, outcome, .. } in trials {
-                if let Some(at) = self.state.marks[phi].merged {
-                    self.state.merged[at as usize] = outcome;
-                }
+                self.state.marks[phi].merged = Some(outcome);
             }
         }
     }
@@ -169,23 +161,24 @@ impl Analysis<'_> {
                 return false;
             }
             for trial in trials.iter_mut() {
-                trial.outcome = trial.start.clone();
+                trial.outcome = trial.start;
             }
             for &latch in &latches {
                 // The first round only shows which way the values move, so conditions would be wasted.
                 self.scoped(|this| this.try_trip(header, latch, trials, round > 0));
             }
             let mut stable = true;
-            for trial in
-                trials.iter_mut().filter(|trial| trial.guess.join(&trial.outcome) != trial.guess)
-            {
-                trial.guess = trial.guess.widen(&trial.outcome);
-                stable = false;
+            let facts = &mut self.state.facts;
+            for trial in trials.iter_mut() {
+                if facts.join(trial.guess, trial.outcome) != trial.guess {
+                    trial.guess = facts.widen(trial.guess, trial.outcome);
+                    stable = false;
+                }
             }
             if stable {
                 return true;
             }
-            trials.retain(|trial| !trial.outcome.is_unknown());
+            trials.retain(|trial| !facts.is_unknown(trial.outcome));
         }
         false
     }
@@ -195,7 +188,7 @@ impl Analysis<'_> {
         self.state.place.in_trial_loop = true;
         self.state.cache.tick();
         for trial in trials.iter() {
-            self.state.cache.set(trial.phi, trial.guess.clone());
+            self.state.cache.set(trial.phi, trial.guess);
         }
         if informed && self.assume_path(latch, header).is_err() {
             return;
@@ -203,8 +196,11 @@ impl Analysis<'_> {
         for trial in trials {
             trial.outcome = match self.arm_from(trial.phi, latch) {
                 Some(arm) if self.is_poison(arm) => continue,
-                Some(arm) => trial.outcome.join(&self.value_fact(arm)),
-                None => Fact::Unknown,
+                Some(arm) => {
+                    let fact = self.any_fact(arm);
+                    self.state.facts.join(trial.outcome, fact)
+                }
+                None => FactId::NOTHING,
             };
         }
     }

@@ -3,11 +3,11 @@
 use smallvec::SmallVec;
 
 use super::Analysis;
-use super::cache::Fact;
 use super::domain::{IntFacts, Range};
+use super::facts::FactId;
 use crate::ir::{
-    Const, ConstId, Flags, InstId, IntPredicate, Intrinsic, Op, Opcode, Signedness, Value,
-    ValueFlags, ValueKind,
+    Const, ConstId, Contents, Flags, InstId, IntPredicate, Intrinsic, Op, Opcode, Signedness,
+    Value, ValueFlags, ValueKind,
 };
 use crate::num::{Int, Width};
 
@@ -43,33 +43,73 @@ const MAX_UNVISITED_ARMS: usize = 8;
 impl<'a> Analysis<'a> {
     /// What is known here of an integer, or of a pointer's address, unless it is poison.
     #[inline]
+    pub(crate) fn facts(&mut self, value: Value) -> &IntFacts {
+        let fact = self.int_fact(value);
+        self.state.facts.int(fact)
+    }
+
+    /// A copy of [`Self::facts`].
     pub(crate) fn int_facts(&mut self, value: Value) -> IntFacts {
+        self.facts(value).clone()
+    }
+
+    /// The id of [`Self::facts`].
+    pub(super) fn int_fact(&mut self, value: Value) -> FactId {
         match value.kind() {
-            ValueKind::Const(constant) => self.constant_facts(constant),
+            ValueKind::Const(constant) => self
+                .state
+                .facts
+                .of_constant(constant)
+                .unwrap_or_else(|| self.constant_fact(constant)),
             ValueKind::Inst(inst) => {
+                let fact = self.fact(inst);
+                let fact = self.with_width(fact, value);
                 if self.state.marks[inst].accessed && !self.state.place.isolated {
-                    self.learn_from_access(inst);
+                    self.learn_from_access(inst, fact)
+                } else {
+                    fact
                 }
-                if let Fact::Int(facts) = self.fact(inst) {
-                    return facts.clone();
-                }
-                IntFacts::unknown(self.width_of(value))
             }
         }
     }
 
+    /// `fact`, which is about `value`, in the form that tells its width.
+    #[inline]
+    pub(super) fn with_width(&mut self, fact: FactId, value: Value) -> FactId {
+        if fact != FactId::NOTHING {
+            return fact;
+        }
+        let width = self.width_of(value);
+        self.state.facts.unknown(width)
+    }
+
     /// The value of an `i1`, in every lane, if it is known here.
     pub(crate) fn known_truth(&mut self, condition: Value) -> Option<bool> {
-        self.int_facts(condition).as_constant().map(|value| value.is_one())
+        self.int_fact(condition).truth()
     }
 
-    /// The facts about the result of the instruction at the current place, an integer.
+    /// The facts about the integer result of `op`: the instruction `own` at the current place, for
+    /// which they are kept, or else one that is made up.
     #[inline]
-    pub(crate) fn defined_facts(&mut self, inst: InstId) -> Option<&IntFacts> {
-        if let Fact::Int(facts) = self.define(inst) { Some(facts) } else { None }
+    pub(crate) fn result_facts(&mut self, op: Op<'_>, own: Option<InstId>) -> &IntFacts {
+        let fact = match own {
+            Some(inst) => self.define(inst),
+            None => self.op_fact(op, None),
+        };
+        self.state.facts.int(fact)
     }
 
-    #[inline]
+    #[cold]
+    fn constant_fact(&mut self, constant: ConstId) -> FactId {
+        let facts = self.constant_facts(constant);
+        let fact = self.state.facts.of_int(facts);
+        // What is known of an address depends on the function, which may allow null to be valid.
+        if !self.pool().holds(constant, Contents::SYMBOL) {
+            self.state.facts.remember_constant(constant, fact);
+        }
+        fact
+    }
+
     pub(super) fn constant_facts(&mut self, constant: ConstId) -> IntFacts {
         match self.pool().as_int(constant) {
             Some(value) => IntFacts::constant(value.clone()),
@@ -124,131 +164,160 @@ impl<'a> Analysis<'a> {
     }
 
     /// The fact about `inst` that follows from its operands and its attributes.
-    pub(super) fn transfer(&mut self, inst: InstId) -> Fact {
+    pub(super) fn transfer(&mut self, inst: InstId) -> FactId {
         let op = self.function.op(inst);
         // A condition on some lanes says nothing of a value that mixes them with the rest.
         let mixes_lanes = |this: &Self| {
             op.operands.iter().any(|&operand| this.types().is_vector(this.type_of(operand)))
         };
         if self.state.place.some_lanes && !op.opcode.is_lanewise() && mixes_lanes(self) {
-            return Fact::Unknown;
+            return FactId::NOTHING;
         }
         if op.opcode == Opcode::Phi {
             return self.phi_fact(inst);
         }
         if let Some(width) = self.fact_width(op.ty) {
+            let computed = self.op_fact(op, Some(inst));
             if !matches!(op.opcode, Opcode::Parameter | Opcode::Load) && !op.opcode.is_call() {
-                return self.op_facts(op, Some(inst)).into();
+                return computed;
             }
-            return self.declared_fact(inst, width).meet(&self.op_facts(op, Some(inst)).into());
+            let Some(range) = self.function.result_attrs(self.pool(), inst).range else {
+                return computed;
+            };
+            let declared = self.range_fact(range, width);
+            return self.state.facts.meet(computed, declared);
         }
         if self.types().float_format(op.ty).is_some() {
-            return self.float_op_facts(op, Some(inst)).into();
+            let facts = self.float_op_facts(op, Some(inst));
+            return self.state.facts.of(facts.into());
         }
         match (checked_operator(op.opcode), op.operands) {
             (Some((operator, signedness)), &[a, b]) => {
-                truth(self.overflows(operator, signedness, a, b)).into()
+                FactId::of_truth(self.overflows(operator, signedness, a, b))
             }
-            _ => Fact::Unknown,
+            _ => FactId::NOTHING,
         }
     }
 
-    fn phi_fact(&mut self, phi: InstId) -> Fact {
+    fn phi_fact(&mut self, phi: InstId) -> FactId {
         if !self.joins_on_demand(phi) {
             return self.merged_fact(phi);
         }
-        let mut joined: Option<Fact> = None;
+        let mut joined = None;
         for (&arm, &from) in self.function.operands(phi).iter().zip(self.function.blocks_of(phi)) {
             if !self.is_poison(arm) && self.flow().is_reachable(from) {
-                let fact = self.value_fact(arm);
-                joined = Some(joined.map_or(fact.clone(), |joined| joined.join(&fact)));
+                let fact = self.any_fact(arm);
+                joined = Some(self.state.facts.join(joined.unwrap_or(fact), fact));
             }
         }
-        joined.unwrap_or(Fact::Unknown)
+        joined.unwrap_or_default()
     }
 
-    /// What `range` says of an integer result.
-    fn declared_fact(&mut self, inst: InstId, width: Width) -> Fact {
-        let Some(range) = self.function.result_attrs(self.pool(), inst).range else {
-            return Fact::Unknown;
-        };
-        let mut bounds = (0..).map_while(|index| {
-            let bound = self.folder.pool.element(range, index)?;
-            self.pool().as_int(bound).filter(|bound| bound.width() == width).cloned()
+    /// What the bounds in `range` say of an integer result.
+    fn range_fact(&mut self, range: ConstId, width: Width) -> FactId {
+        let known = self.state.facts.of_constant(range).unwrap_or_else(|| {
+            let pool = &mut *self.folder.pool;
+            let mut bounds = (0..).map_while(|index| {
+                pool.element(range, index).and_then(|bound| pool.as_int(bound).cloned())
+            });
+            let ranges = std::iter::from_fn(|| {
+                Some(IntFacts::from_range(Range::half_open(bounds.next()?, bounds.next()?)))
+            });
+            let fact = ranges
+                .reduce(|a, b| a.join(&b))
+                .map_or(FactId::NOTHING, |facts| self.state.facts.of_int(facts));
+            self.state.facts.remember_constant(range, fact);
+            fact
         });
-        let ranges = std::iter::from_fn(|| {
-            Some(IntFacts::from_range(Range::half_open(bounds.next()?, bounds.next()?)))
-        });
-        ranges.reduce(|a, b| a.join(&b)).map_or(Fact::Unknown, Fact::from)
+        if self.state.facts.int(known).width() == width { known } else { FactId::NOTHING }
     }
 
     /// The facts about the result of `op`, an integer or a pointer. `origin` is the instruction,
     /// unless the operation is made up.
     pub(crate) fn op_facts(&mut self, op: Op<'_>, origin: Option<InstId>) -> IntFacts {
+        let fact = self.op_fact(op, origin);
+        self.state.facts.int(fact).clone()
+    }
+
+    /// The id of [`Self::op_facts`].
+    fn op_fact(&mut self, op: Op<'_>, origin: Option<InstId>) -> FactId {
         let width = self.fact_width(op.ty).unwrap_or(Width::BOOL);
-        let on_ints = |this: &Self| {
-            op.operands
-                .iter()
-                .all(|&operand| this.types().int_width(this.type_of(operand)).is_some())
-        };
-        match (op.opcode, op.operands) {
-            (opcode, &[a, b]) if opcode.is_int_binary() => self.binary_facts(op, a, b, width),
+        let is_int = |this: &Self, ty| this.types().int_width(ty).is_some();
+        let facts = match (op.opcode, op.operands) {
+            (opcode, &[a, b]) if opcode.is_int_binary() => {
+                return self.binary_fact(op, a, b, width);
+            }
             (Opcode::ICmp(predicate), &[a, b]) => {
-                truth(self.decide_flagged(predicate, op.flags, a, b))
+                return FactId::of_truth(self.decide_flagged(predicate, op.flags, a, b));
             }
             (Opcode::Trunc | Opcode::ZExt | Opcode::SExt, &[a]) => {
-                IntFacts::apply(op.opcode, op.flags, width, &[&self.int_facts(a)])
+                let operand = self.int_fact(a);
+                return self.state.facts.apply(op.opcode, op.flags, width, &[operand]);
             }
             (Opcode::Select, &[condition, a, b]) => {
-                let arms = self.chosen_arms(condition, a, b, Self::int_facts);
-                arms.reduce(|a, b| a.join(&b)).unwrap_or(IntFacts::unknown(width))
+                let arms = self.chosen_arms(condition, a, b, Self::int_fact);
+                let joined = arms
+                    .reduce(|a, b| self.state.facts.join(a, b))
+                    .filter(|&joined| joined != FactId::NOTHING);
+                return joined.unwrap_or_else(|| self.state.facts.unknown(width));
             }
-            (Opcode::Freeze, &[a]) if self.is_never_poison(a) => self.int_facts(a),
-            (Opcode::Freeze | Opcode::Phi, _) => IntFacts::unknown(width),
+            (Opcode::Freeze, &[a]) if self.is_never_poison(a) => return self.int_fact(a),
+            (Opcode::Freeze | Opcode::Phi, _) => return self.state.facts.unknown(width),
             (Opcode::ExtractValue, &[aggregate, field]) => {
-                self.checked_field_facts(aggregate, field, width)
+                return self.checked_field_fact(aggregate, field, width);
             }
             (Opcode::ExtractElement | Opcode::InsertElement | Opcode::ShuffleVector, _) => {
                 self.lane_op_facts(op, width)
             }
-            _ if self.types().int_width(op.ty).is_none() => self.pointer_facts(op, origin, width),
+            _ if !is_int(self, op.ty) => self.pointer_facts(op, origin, width),
             (Opcode::PtrToInt | Opcode::PtrToAddr | Opcode::Load, _) => {
                 self.pointer_facts(op, origin, width)
             }
             (Opcode::Call | Opcode::Invoke, _) => {
                 match origin.and_then(|call| self.returned_argument(call)) {
-                    Some(argument) => self.int_facts(argument),
-                    None => IntFacts::unknown(width),
+                    Some(argument) => return self.int_fact(argument),
+                    None => return self.state.facts.unknown(width),
                 }
             }
             (Opcode::Intrinsic(Intrinsic::Expect | Intrinsic::ExpectWithProbability), &[a, ..]) => {
-                self.int_facts(a)
+                return self.int_fact(a);
             }
-            (Opcode::Intrinsic(_), _) if op.opcode.is_lanewise() && on_ints(self) => {
-                let operands: SmallVec<[IntFacts; 3]> =
-                    op.operands.iter().map(|&operand| self.int_facts(operand)).collect();
-                let operands: SmallVec<[_; 3]> = operands.iter().collect();
-                self.idiom_facts(op, IntFacts::apply(op.opcode, op.flags, width, &operands))
+            (Opcode::Intrinsic(_), operands)
+                if op.opcode.is_lanewise()
+                    && operands.iter().all(|&operand| is_int(self, self.type_of(operand))) =>
+            {
+                let operands: SmallVec<[FactId; 3]> =
+                    operands.iter().map(|&operand| self.int_fact(operand)).collect();
+                let plain = self.state.facts.apply(op.opcode, op.flags, width, &operands);
+                self.idiom_facts(op, self.state.facts.int(plain).clone())
             }
             (_, &[a, ..]) if self.types().float_format(self.type_of(a)).is_some() => {
                 self.facts_from_float(op, width)
             }
             (Opcode::BitCast | Opcode::Intrinsic(_), _) => self.lane_op_facts(op, width),
-            _ => IntFacts::unknown(width),
-        }
+            _ => return self.state.facts.unknown(width),
+        };
+        self.state.facts.of_vague_int(facts)
     }
 
-    fn binary_facts(&mut self, op: Op<'_>, a: Value, b: Value, width: Width) -> IntFacts {
-        let (left, right) = (self.int_facts(a), self.int_facts(b));
+    fn binary_fact(&mut self, op: Op<'_>, a: Value, b: Value, width: Width) -> FactId {
+        let operands = [self.int_fact(a), self.int_fact(b)];
         if a == b && self.is_never_undef(a) {
-            return IntFacts::apply_to_same(op.opcode, op.flags, width, &[&left, &left]);
+            let facts = IntFacts::apply_to_same(
+                op.opcode,
+                op.flags,
+                width,
+                &operands.map(|id| self.state.facts.int(id)),
+            );
+            return self.state.facts.of_int(facts);
         }
-        let facts = IntFacts::apply(op.opcode, op.flags, width, &[&left, &right]);
+        let plain = self.state.facts.apply(op.opcode, op.flags, width, &operands);
         if a.is_const() || b.is_const() {
-            return facts;
+            return plain;
         }
-        let facts = self.idiom_facts(op, facts);
-        self.related_facts(op, a, b, facts)
+        let facts = self.idiom_facts(op, self.state.facts.int(plain).clone());
+        let facts = self.related_facts(op, a, b, facts);
+        if facts == *self.state.facts.int(plain) { plain } else { self.state.facts.of_int(facts) }
     }
 
     /// The argument that a call promises to return, if it has the type of the result.
@@ -308,19 +377,16 @@ impl<'a> Analysis<'a> {
     pub(super) fn checked_result(&mut self, aggregate: Value) -> Option<Op<'a>> {
         let call = self.def(aggregate)?;
         let (operator, signedness) = checked_operator(call.opcode)?;
-        let exact = *self.fact(aggregate.as_inst()?) == Fact::Int(truth(Some(false)));
+        let exact = self.fact(aggregate.as_inst()?).truth() == Some(false);
         let op = Op::new(operator, self.type_of(call.operands[0]), call.operands);
         Some(if exact { op.with_flags(no_wrap(signedness)) } else { op })
     }
 
-    fn checked_field_facts(&mut self, aggregate: Value, field: Value, width: Width) -> IntFacts {
+    fn checked_field_fact(&mut self, aggregate: Value, field: Value, width: Width) -> FactId {
         match (self.checked_result(aggregate), aggregate.as_inst()) {
-            (Some(op), _) if self.is_zero(field) => self.op_facts(op, None),
-            (Some(_), Some(call)) => match self.fact(call) {
-                Fact::Int(facts) => facts.clone(),
-                _ => IntFacts::unknown(width),
-            },
-            _ => IntFacts::unknown(width),
+            (Some(op), _) if self.is_zero(field) => self.op_fact(op, None),
+            (Some(_), Some(call)) => FactId::of_truth(self.fact(call).truth()),
+            _ => self.state.facts.unknown(width),
         }
     }
 }

@@ -2,8 +2,9 @@
 //! dominators, and keeps in force the conditions that hold there.
 
 use super::Analysis;
-use super::cache::Fact;
 use super::domain::IntFacts;
+use super::facts::FactId;
+use super::readers::in_body;
 use crate::ir::{
     BlockId, Const, Detail, Function, FunctionFlags, InstId, IntPredicate, Intrinsic, Opcode,
     Value, ValueFlags,
@@ -21,7 +22,9 @@ impl Analysis<'_> {
                 let from = self.flow().edges(edge..edge + 1)[0].from;
                 !self.state.cut[edge] && !self.flow().dominates(block, from)
             });
-        if let Some(from) = self.flow().only_entry(block) {
+        if let Some(from) = self.flow().only_entry(block)
+            && self.branch_matters_from(from, in_body(self.flow(), block))
+        {
             let scope = self.open_scope();
             if self.assume_edge(from, block).is_err() {
                 self.close_scope(scope);
@@ -132,16 +135,15 @@ impl Analysis<'_> {
                     let mask = Int::low_bits(width, align.trailing_zeros().min(width.bits()));
                     let low = IntFacts::constant(&offset & &mask);
                     let operands = [&self.int_facts(pointer), &IntFacts::constant(mask)];
-                    self.learn(
-                        pointer,
-                        IntFacts::operand_given(
-                            Opcode::And,
-                            crate::ir::Flags::NONE,
-                            0,
-                            &low,
-                            &operands,
-                        ),
-                    )?;
+                    let aligned = IntFacts::operand_given(
+                        Opcode::And,
+                        crate::ir::Flags::NONE,
+                        0,
+                        &low,
+                        &operands,
+                    );
+                    let aligned = self.state.facts.of_int(aligned);
+                    self.learn(pointer, aligned)?;
                 }
                 _ => {}
             }
@@ -159,7 +161,9 @@ impl Analysis<'_> {
     /// Notes that `pointer` is not null, and so neither is a pointer that it is in bounds of.
     /// Accesses are too common to put each in the cache: one is only marked until a fold asks.
     fn note_access(&mut self, mut pointer: Value) {
-        if self.null_is_valid(pointer) {
+        if !pointer.as_inst().is_some_and(|inst| !self.state.marks[inst].accessed)
+            || self.null_is_valid(pointer)
+        {
             return;
         }
         while let Some(inst) = pointer.as_inst().filter(|&inst| !self.state.marks[inst].accessed) {
@@ -179,18 +183,16 @@ impl Analysis<'_> {
     }
 
     /// Moves what [`Self::note_access`] marked into the cache.
-    pub(super) fn learn_from_access(&mut self, pointer: InstId) {
-        let width = self.width_of(pointer.into());
-        let facts = match self.fact(pointer) {
-            Fact::Int(facts) if facts.is_non_zero() => return,
-            Fact::Int(facts) => facts.clone(),
-            _ => IntFacts::unknown(width),
-        };
-        let facts = facts.satisfying(IntPredicate::Ne, &IntFacts::constant(Int::zero(width)));
-        if !facts.is_empty() {
-            self.state.cache.tick();
-            self.state.cache.set(pointer, Fact::Int(facts));
+    pub(super) fn learn_from_access(&mut self, pointer: InstId, known: FactId) -> FactId {
+        if self.state.facts.int(known).is_non_zero() {
+            return known;
         }
+        let fact = self.state.facts.non_zero(known);
+        if self.state.facts.is_empty(fact) {
+            return known;
+        }
+        self.state.cache.narrow(pointer, fact);
+        fact
     }
 
     /// Goes past the end of `block`. Says whether that showed a back edge never to be taken, which

@@ -120,6 +120,7 @@ impl Run<'_> {
     fn sweep(&mut self) -> bool {
         self.own.unsettled = false;
         self.own.analysis.rewind(self.function);
+        self.own.analysis.skip_unread(self.function, &self.pool.types);
         let reachable = self.own.analysis.flow().order().len();
         for position in 0..reachable {
             self.visit_block(self.own.analysis.flow().order()[position]);
@@ -203,6 +204,7 @@ impl Run<'_> {
         }
         self.own.changes.set(fold.inst, Fate::Replaced(fold.replacement));
         self.own.unsettled |= self.own.analysis.was_speculated(fold.inst);
+        self.own.analysis.note_replacement(fold.inst, fold.replacement);
         self.own.folds.push(fold);
     }
 

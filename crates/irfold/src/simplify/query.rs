@@ -5,7 +5,7 @@ use std::ops::{Deref, DerefMut};
 use smallvec::SmallVec;
 
 use super::{Reason, reason};
-use crate::analysis::{Analysis, IntFacts};
+use crate::analysis::Analysis;
 use crate::ir::{ConstId, Contents, InstId, Op, Opcode, TypeId, Value};
 
 /// What liberties an answer may take.
@@ -234,16 +234,8 @@ impl<'a> Query<'a> {
     #[inline]
     pub(super) fn known_result(&mut self, op: Op<'_>, origin: Option<InstId>) -> Option<Value> {
         self.types().int_width(op.ty)?;
-        let made_up: IntFacts;
-        let facts = match origin {
-            Some(inst) if op.operands == self.function.operands(inst) => {
-                self.defined_facts(inst)?
-            }
-            _ => {
-                made_up = self.op_facts(op, None);
-                &made_up
-            }
-        };
+        let own = origin.filter(|&inst| std::ptr::eq(op.operands, self.function.operands(inst)));
+        let facts = self.result_facts(op, own);
         if facts.is_empty() {
             let poison = self.pool_mut().poison(op.ty);
             return self.because(&reason::ALWAYS_POISON, poison);

@@ -1,0 +1,383 @@
+//! Uniqued facts, and a memo of the functions on them.
+//!
+//! Real code asks the same few questions again and again: a byte widened, a counter plus one, an
+//! unknown pointer that is not null. So a fact is an id, and a transfer function runs once for each
+//! combination of ids.
+
+use std::hash::BuildHasher;
+
+use foldhash::fast::RandomState;
+use hashbrown::{HashMap, HashTable};
+
+use super::domain::{FloatFacts, IntFacts};
+use crate::ir::{ConstId, Flags, Id, IntPredicate, Opcode, Table, id};
+use crate::num::{Int, Width};
+
+/// What is known of a value unless it is poison. For a vector, it is known of every lane.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Fact {
+    Unknown,
+    /// Of an integer, of a pointer's address, or of whether a `with.overflow` call overflows.
+    Int(IntFacts),
+    Float(FloatFacts),
+}
+
+impl From<IntFacts> for Fact {
+    fn from(facts: IntFacts) -> Self {
+        if facts.is_unknown() { Self::Unknown } else { Self::Int(facts) }
+    }
+}
+
+impl From<FloatFacts> for Fact {
+    fn from(facts: FloatFacts) -> Self {
+        if facts == FloatFacts::UNKNOWN { Self::Unknown } else { Self::Float(facts) }
+    }
+}
+
+impl Fact {
+    pub(super) fn is_unknown(&self) -> bool {
+        matches!(self, Self::Unknown)
+    }
+
+    /// What is known if both hold.
+    pub(super) fn meet(self, other: &Self) -> Self {
+        match (self, other) {
+            (Self::Int(a), Self::Int(b)) => Self::Int(a.meet(b)),
+            (Self::Float(a), Self::Float(b)) => Self::Float(a.meet(*b)),
+            (Self::Unknown, _) => other.clone(),
+            (known, _) => known,
+        }
+    }
+
+    /// What is known if either holds.
+    pub(super) fn join(&self, other: &Self) -> Self {
+        match (self, other) {
+            (Self::Int(a), Self::Int(b)) => a.join(b).into(),
+            (Self::Float(a), Self::Float(b)) => a.join(*b).into(),
+            _ => Self::Unknown,
+        }
+    }
+
+    /// A join that reaches a fixed point in a few steps.
+    fn widen(&self, next: &Self) -> Self {
+        match (self, next) {
+            (Self::Int(a), Self::Int(b)) => a.widen(b).into(),
+            (Self::Float(a), Self::Float(b)) => a.widen(*b).into(),
+            _ => Self::Unknown,
+        }
+    }
+}
+
+id! {
+    /// A [`Fact`]. Equal facts about integers have equal ids.
+    FactId
+}
+
+impl FactId {
+    /// Nothing, of a value of any type. [`Facts::unknown`] is the same for an integer of one width.
+    pub(super) const NOTHING: Self = Self::at(0);
+    const ANY_BOOL: Self = Self::at(1);
+    const FALSE: Self = Self::at(2);
+    const TRUE: Self = Self::at(3);
+
+    /// The fact about an `i1` with this value, if it is known.
+    #[inline]
+    pub(super) fn of_truth(known: Option<bool>) -> Self {
+        known.map_or(Self::ANY_BOOL, |holds| if holds { Self::TRUE } else { Self::FALSE })
+    }
+
+    /// The value of an `i1` with this fact.
+    #[inline]
+    pub(super) fn truth(self) -> Option<bool> {
+        (self == Self::TRUE || self == Self::FALSE).then_some(self == Self::TRUE)
+    }
+}
+
+impl Default for FactId {
+    fn default() -> Self {
+        Self::NOTHING
+    }
+}
+
+/// A function of up to three facts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Step {
+    Meet,
+    Join,
+    Widen,
+    Compare(IntPredicate),
+    Satisfying(IntPredicate),
+    Apply(Opcode, Flags, Width),
+    Operand(Opcode, Flags, u8),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Extent {
+    Everything,
+    Some,
+    Nothing,
+}
+
+/// Past this many facts, the table starts afresh with the next function.
+const KEPT_FACTS: usize = 1 << 14;
+
+#[derive(Debug)]
+pub(super) struct Facts {
+    entries: Table<FactId, Fact>,
+    extents: Table<FactId, Extent>,
+    ints: HashTable<FactId>,
+    hasher: RandomState,
+    /// By width, up to a word.
+    unknown: [Option<FactId>; 65],
+    /// Of the constants that are plain numbers.
+    constants: Table<ConstId, Option<FactId>>,
+    memo: HashMap<(Step, [FactId; 3]), FactId>,
+}
+
+impl Default for Facts {
+    fn default() -> Self {
+        let mut facts = Self {
+            entries: [Fact::Unknown].into_iter().collect(),
+            extents: [Extent::Everything].into_iter().collect(),
+            ints: HashTable::new(),
+            hasher: RandomState::default(),
+            unknown: [None; 65],
+            constants: Table::default(),
+            memo: HashMap::new(),
+        };
+        // In the order of `FactId`'s constants.
+        facts.unknown(Width::BOOL);
+        for value in [false, true] {
+            facts.of_int(IntFacts::constant(Int::from_bool(value)));
+        }
+        facts
+    }
+}
+
+impl Facts {
+    /// Bounds the table's memory. No id from before may be used afterwards.
+    pub(super) fn trim(&mut self) {
+        if self.entries.len() + self.memo.len() / 4 > KEPT_FACTS + self.constants.len() / 16 {
+            *self = Self::default();
+        }
+    }
+
+    #[inline]
+    pub(super) fn get(&self, id: FactId) -> &Fact {
+        &self.entries[id]
+    }
+
+    /// The facts about an integer. Only ill-formed IR can make this read another kind.
+    #[inline]
+    pub(super) fn int(&self, id: FactId) -> &IntFacts {
+        match &self.entries[id] {
+            Fact::Int(facts) => facts,
+            _ => self.int(FactId::ANY_BOOL),
+        }
+    }
+
+    #[inline]
+    pub(super) fn is_unknown(&self, id: FactId) -> bool {
+        self.extents[id] == Extent::Everything
+    }
+
+    /// Whether an integer has no possible value.
+    #[inline]
+    pub(super) fn is_empty(&self, id: FactId) -> bool {
+        self.extents[id] == Extent::Nothing
+    }
+
+    pub(super) fn of_int(&mut self, facts: IntFacts) -> FactId {
+        let Self { entries, extents, ints, hasher, .. } = self;
+        let hash = hasher.hash_one(facts.range());
+        let hash = hash ^ hasher.hash_one(facts.bits());
+        if let Some(&id) =
+            ints.find(hash, |&id| matches!(&entries[id], Fact::Int(own) if *own == facts))
+        {
+            return id;
+        }
+        let extent = if facts.is_empty() { Extent::Nothing } else { Extent::Some };
+        extents.push(if facts.is_unknown() { Extent::Everything } else { extent });
+        let id = entries.push(Fact::Int(facts));
+        ints.insert_unique(hash, id, |&id| match &entries[id] {
+            Fact::Int(facts) => hasher.hash_one(facts.range()) ^ hasher.hash_one(facts.bits()),
+            _ => 0,
+        });
+        id
+    }
+
+    /// As [`Self::of_int`], for facts that are often unknown.
+    #[inline]
+    pub(super) fn of_vague_int(&mut self, facts: IntFacts) -> FactId {
+        if facts.is_unknown() { self.unknown(facts.width()) } else { self.of_int(facts) }
+    }
+
+    pub(super) fn of(&mut self, fact: Fact) -> FactId {
+        match fact {
+            Fact::Unknown => FactId::NOTHING,
+            Fact::Int(facts) => self.of_int(facts),
+            Fact::Float(_) => {
+                self.extents.push(Extent::Some);
+                self.entries.push(fact)
+            }
+        }
+    }
+
+    #[inline]
+    pub(super) fn unknown(&mut self, width: Width) -> FactId {
+        self.unknown.get(width.bits() as usize).copied().flatten().unwrap_or_else(|| {
+            let id = self.of_int(IntFacts::unknown(width));
+            self.unknown
+                .iter_mut()
+                .skip(width.bits() as usize)
+                .take(1)
+                .for_each(|slot| *slot = Some(id));
+            id
+        })
+    }
+
+    #[inline]
+    pub(super) fn of_constant(&self, constant: ConstId) -> Option<FactId> {
+        *self.constants.get(constant)?
+    }
+
+    pub(super) fn remember_constant(&mut self, constant: ConstId, fact: FactId) {
+        self.constants.grow(constant.index() + 1, None);
+        self.constants[constant] = Some(fact);
+    }
+
+    #[inline]
+    fn memoised(
+        &mut self,
+        step: Step,
+        ids: [FactId; 3],
+        compute: impl FnOnce(&mut Self) -> FactId,
+    ) -> FactId {
+        if let Some(&known) = self.memo.get(&(step, ids)) {
+            return known;
+        }
+        let result = compute(self);
+        self.memo.insert((step, ids), result);
+        result
+    }
+
+    /// A lattice operation, whose result has the id of an operand that it equals.
+    fn combine(
+        &mut self,
+        step: Step,
+        a: FactId,
+        b: FactId,
+        compute: impl FnOnce(&Fact, &Fact) -> Fact,
+    ) -> FactId {
+        self.memoised(step, [a, b, b], |this| match compute(this.get(a), this.get(b)) {
+            result if result == *this.get(a) => a,
+            result => this.of(result),
+        })
+    }
+
+    /// What is known if both hold. It is `a` if `b` adds nothing.
+    #[inline]
+    pub(super) fn meet(&mut self, a: FactId, b: FactId) -> FactId {
+        if a == b || a != FactId::NOTHING && self.is_unknown(b) {
+            return a;
+        }
+        if self.is_unknown(a) {
+            b
+        } else {
+            self.combine(Step::Meet, a, b, |a, b| a.clone().meet(b))
+        }
+    }
+
+    /// What is known if either holds. It is `a` if that covers `b`.
+    #[inline]
+    pub(super) fn join(&mut self, a: FactId, b: FactId) -> FactId {
+        if a == b || self.is_unknown(a) {
+            return a;
+        }
+        if self.is_unknown(b) { b } else { self.combine(Step::Join, a, b, Fact::join) }
+    }
+
+    /// A join that reaches a fixed point in a few steps.
+    pub(super) fn widen(&mut self, a: FactId, next: FactId) -> FactId {
+        self.combine(Step::Widen, a, next, Fact::widen)
+    }
+
+    /// See [`IntFacts::compare`].
+    #[inline]
+    pub(super) fn compare(
+        &mut self,
+        predicate: IntPredicate,
+        a: FactId,
+        b: FactId,
+    ) -> Option<bool> {
+        if predicate.is_equality() && (self.is_unknown(a) || self.is_unknown(b)) {
+            return None;
+        }
+        let compute = |this: &mut Self| {
+            FactId::of_truth(IntFacts::compare(predicate, this.int(a), this.int(b)))
+        };
+        self.memoised(Step::Compare(predicate), [a, b, b], compute).truth()
+    }
+
+    /// See [`IntFacts::satisfying`].
+    pub(super) fn satisfying(&mut self, a: FactId, predicate: IntPredicate, b: FactId) -> FactId {
+        let compute = |this: &mut Self| this.of_int(this.int(a).satisfying(predicate, this.int(b)));
+        self.memoised(Step::Satisfying(predicate), [a, b, b], compute)
+    }
+
+    /// The facts about an integer, given that it is not zero.
+    pub(super) fn non_zero(&mut self, a: FactId) -> FactId {
+        let compute = |this: &mut Self| this.of_int(this.int(a).without_zero());
+        self.memoised(
+            Step::Satisfying(IntPredicate::Ne),
+            [a, FactId::NOTHING, FactId::NOTHING],
+            compute,
+        )
+    }
+
+    /// See [`IntFacts::apply`]. There are one to three operands.
+    pub(super) fn apply(
+        &mut self,
+        opcode: Opcode,
+        flags: Flags,
+        width: Width,
+        operands: &[FactId],
+    ) -> FactId {
+        let ids = padded(operands);
+        self.memoised(Step::Apply(opcode, flags, width), ids, |this| {
+            this.of_int(IntFacts::apply(
+                opcode,
+                flags,
+                width,
+                &ids.map(|id| this.int(id))[..operands.len()],
+            ))
+        })
+    }
+
+    /// See [`IntFacts::operand_given`]. There are one or two operands.
+    pub(super) fn operand_given(
+        &mut self,
+        opcode: Opcode,
+        flags: Flags,
+        index: u8,
+        result: FactId,
+        operands: &[FactId],
+    ) -> FactId {
+        let [a, b, _] = padded(operands);
+        self.memoised(Step::Operand(opcode, flags, index), [a, b, result], |this| {
+            let operands = &[this.int(a), this.int(b)][..operands.len()];
+            this.of_int(IntFacts::operand_given(
+                opcode,
+                flags,
+                index.into(),
+                this.int(result),
+                operands,
+            ))
+        })
+    }
+}
+
+#[inline]
+fn padded(ids: &[FactId]) -> [FactId; 3] {
+    std::array::from_fn(|index| ids.get(index).copied().unwrap_or_default())
+}

@@ -1,0 +1,115 @@
+//! How far into the walk the facts about each value may still be asked for.
+//!
+//! Most branches test a value that nothing looks at again. Knowing that, the walk need not work out
+//! what they say.
+
+use super::{Analysis, Flow};
+use crate::ir::{BlockId, Function, InstId, Opcode, Table, Types, Value};
+
+/// A point in the walk: two for each block, its body and then the edges out of it.
+pub(super) type Moment = u32;
+
+/// Earlier than any reading.
+const NEVER: Moment = 0;
+/// How deep a condition is searched for a value that is still wanted, before that is presumed.
+const MAX_DEPTH: u32 = 4;
+
+pub(super) fn in_body(flow: &Flow, block: BlockId) -> Moment {
+    flow.position(block).saturating_mul(2).saturating_add(1)
+}
+
+pub(super) fn on_edges(flow: &Flow, block: BlockId) -> Moment {
+    in_body(flow, block).saturating_add(1)
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Readers {
+    /// The last moment at which the facts about a value, or one computed from it, are read.
+    /// Empty if any value may be asked about anywhere.
+    last: Table<InstId, Moment>,
+    block: Vec<InstId>,
+}
+
+impl Readers {
+    pub(super) fn clear(&mut self) {
+        self.last.clear();
+    }
+
+    pub(super) fn compute(&mut self, function: &Function, types: &Types, flow: &Flow) {
+        self.last.reset(function.len(), NEVER);
+        for &block in flow.order().iter().rev() {
+            self.block.extend(function.insts(block));
+            while let Some(inst) = self.block.pop() {
+                self.note_reads(function, types, flow, inst);
+            }
+        }
+    }
+
+    #[inline]
+    fn note_reads(&mut self, function: &Function, types: &Types, flow: &Flow, inst: InstId) {
+        let (data, operands) = (&function[inst], function.operands(inst));
+        let (now, later) = (in_body(flow, data.block), self.last[inst]);
+        let moment = match data.opcode {
+            Opcode::Load | Opcode::Store | Opcode::Ret | Opcode::Alloca => return,
+            // A load through it may read a constant table.
+            Opcode::GetElementPtr if operands[0].is_const() => Moment::MAX,
+            Opcode::GetElementPtr | Opcode::Call | Opcode::Invoke => later,
+            Opcode::Phi if later == NEVER && types.int_width(data.ty).is_none() => return,
+            Opcode::Phi => {
+                for (&arm, &from) in operands.iter().zip(function.blocks_of(inst)) {
+                    self.read(arm, on_edges(flow, from).max(later));
+                }
+                return;
+            }
+            _ => later.max(now),
+        };
+        if moment != NEVER {
+            operands.iter().for_each(|&operand| self.read(operand, moment));
+        }
+    }
+
+    #[inline]
+    fn read(&mut self, value: Value, moment: Moment) {
+        if let Some(inst) = value.as_inst() {
+            self.last[inst] = self.last[inst].max(moment);
+        }
+    }
+
+    /// Hands the readers of `old` to the value that replaces it.
+    pub(super) fn inherit(&mut self, old: InstId, new: Value) {
+        if let Some(&moment) = self.last.get(old) {
+            self.read(new, moment);
+        }
+    }
+
+    /// Whether the facts about `inst` may be asked for at `moment` or later.
+    #[inline]
+    pub(super) fn is_read_from(&self, inst: InstId, moment: Moment) -> bool {
+        self.last.get(inst).is_none_or(|&last| last >= moment)
+    }
+}
+
+impl Analysis<'_> {
+    /// Whether learning about `value` could change an answer at `moment` or later.
+    pub(super) fn matters_from(&self, value: Value, moment: Moment) -> bool {
+        self.matters_within(value, moment, MAX_DEPTH)
+    }
+
+    fn matters_within(&self, value: Value, moment: Moment, depth: u32) -> bool {
+        let Some(inst) = value.as_inst() else { return false };
+        self.state.readers.is_read_from(inst, moment)
+            || match self.function[inst].opcode {
+                Opcode::Parameter | Opcode::Load | Opcode::Call | Opcode::Invoke => false,
+                // Its value may tell which way control came.
+                Opcode::Phi => true,
+                _ => {
+                    depth == 0
+                        || self
+                            .function
+                            .operands(inst)
+                            .iter()
+                            .any(|&operand| self.matters_within(operand, moment, depth - 1))
+                }
+            }
+    }
+}

@@ -31,14 +31,15 @@ define void @exact(ptr %out) {
   ret void
 }
 
+; These calls stay for their effect on errno, and give their value where C defines it.
 define void @sets_errno(ptr %out) {
-  %v0 = call float @powf(float 10.0, float 50.0)
+  %v0 = call float @powf(float 10.0, float 50.0)  ; => 0x7FF0000000000000
   store float %v0, ptr %out
-  %v1 = call double @log(double 0.0)
+  %v1 = call double @log(double 0.0)  ; => 0xFFF0000000000000
   store double %v1, ptr %out
   %v2 = call double @sqrt(double -1.0)
   store double %v2, ptr %out
-  %v3 = call double @exp(double -800.0)
+  %v3 = call double @exp(double -800.0)  ; => 0.000000e+00
   store double %v3, ptr %out
   %v4 = call double @fmod(double 1.0, double 0.0)
   store double %v4, ptr %out
@@ -56,7 +57,7 @@ define double @errno_is_not_kept() {
 
 define void @unused() {
   %fine = call double @log(double 3.0)  ; => 0x3FF193EA7AAD030B
-  %pole = call double @log(double 0.0)
+  %pole = call double @log(double 0.0)  ; => 0xFFF0000000000000
   ret void
 }
 

@@ -84,11 +84,11 @@ impl Folder<'_> {
 
     /// One lane of an intrinsic that works lane by lane.
     fn scalar_intrinsic(&mut self, intrinsic: Intrinsic, op: Op<'_, ConstId>) -> Option<ConstId> {
-        if op.operands.iter().any(|&operand| self.pool.is_poison(operand)) {
-            return Some(self.pool.poison(op.ty));
-        }
         if intrinsic.signature().contains('F') {
             return self.float_intrinsic(intrinsic, op);
+        }
+        if op.operands.iter().any(|&operand| self.pool.is_poison(operand)) {
+            return Some(self.pool.poison(op.ty));
         }
         self.integer_intrinsic(intrinsic, op)
     }

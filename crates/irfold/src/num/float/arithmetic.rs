@@ -51,14 +51,9 @@ impl Float {
         if let Some(nan) = self.nan_with(other) {
             return nan;
         }
-        if self.format == FloatFormat::DoubleDouble && !(self.is_zero() && other.is_zero()) {
-            // The runtime's own definition, which decides the signs of zeros in the result.
-            let mirrored = match rounding {
-                Rounding::Upward => Rounding::Downward,
-                Rounding::Downward => Rounding::Upward,
-                symmetric => symmetric,
-            };
-            let (negated, status) = (-self).add(other, mirrored);
+        if self.format == FloatFormat::DoubleDouble && rounding == Rounding::NearestEven {
+            // The same value, with the sign that LLVM gives to a lesser half of zero.
+            let (negated, status) = (-self).add(other, rounding);
             if !negated.is_zero() && !negated.is_nan() {
                 return (-negated, status);
             }
@@ -90,13 +85,13 @@ impl Float {
         }
         let negative = self.is_negative() != divisor.is_negative();
         let infinity = Self::infinity(self.format).signed(negative);
-        let exact_divisor = divisor.exact();
+        let exact_divisor = divisor.operand();
         match (self.is_infinite(), divisor.is_infinite()) {
             (true, true) => self.invalid(),
             (true, false) => infinity.unchanged(),
             (false, true) => Self::zero(self.format).signed(negative).unchanged(),
             _ if !exact_divisor.mantissa.is_zero() => {
-                self.exact().quotient(&exact_divisor).round(self.format, rounding)
+                self.operand().quotient(&exact_divisor).round(self.format, rounding)
             }
             _ if self.is_zero() => self.invalid(),
             _ => (infinity, FloatStatus::DIVIDE_BY_ZERO),
@@ -112,7 +107,7 @@ impl Float {
         } else if !addend.is_finite() {
             Self::zero(self.format).add(addend, rounding)
         } else {
-            sum(self.exact() * factor.exact(), addend.exact(), rounding)
+            sum(self.operand() * factor.operand(), addend.operand(), rounding)
                 .round(self.format, rounding)
         }
     }
@@ -141,7 +136,7 @@ impl Float {
         if let Some(nan) = self.nan_with(divisor) {
             return nan;
         }
-        let (x, y) = (self.exact(), divisor.exact());
+        let (x, y) = (self.operand(), divisor.operand());
         if self.is_infinite() || y.mantissa.is_zero() {
             return self.invalid();
         }

@@ -36,6 +36,16 @@ impl Float {
         value
     }
 
+    /// The value that division and `fma` work on. As in LLVM, a pair is first rounded to 106 bits.
+    pub(super) fn operand(self) -> Exact {
+        let value = self.exact();
+        if self.format != FloatFormat::DoubleDouble {
+            return value;
+        }
+        let quantum = value.magnitude() + 1 - i64::from(self.format.precision());
+        value.round_at(quantum, Rounding::NearestEven).0
+    }
+
     pub(super) fn add_pairs(self, other: Self, rounding: Rounding) -> (Self, FloatStatus) {
         from_library(self.to_library().add_r(other.to_library(), library_rounding(rounding)))
     }

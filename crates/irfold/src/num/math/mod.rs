@@ -113,6 +113,10 @@ impl MathFunction {
             return None;
         }
         let result = self.on_doubles([x.to_f64(), y.to_f64()]);
+        // The library's thresholds for the ends of the range are not all exact: see `expm1`.
+        if !result.is_normal() {
+            return None;
+        }
         let rounded = |double| Float::from_f64(format, double);
         let is_clear = format == FloatFormat::Double
             || rounded(result.next_down()).abs() == rounded(result.next_up()).abs();

@@ -4,7 +4,7 @@ use super::intrinsic::clamped_power;
 use super::lane::{Answer, Lane, environment};
 use crate::ir::Intrinsic::{self, *};
 use crate::ir::{FloatPredicate, Opcode, Signedness};
-use crate::num::{Exceptions, Float, FloatEnv, FloatStatus, Int, Rounding};
+use crate::num::{Exceptions, Float, FloatEnv, FloatFormat, FloatStatus, Int, Rounding};
 
 /// One lane of the result.
 pub(super) fn fold(intrinsic: Intrinsic, lane: &Lane) -> Option<Answer> {
@@ -19,6 +19,15 @@ pub(super) fn fold(intrinsic: Intrinsic, lane: &Lane) -> Option<Answer> {
         ConstrainedRoundEven => Some(Rounding::NearestEven),
         _ => lane.text(1).and_then(Rounding::parse),
     };
+    // The runtime's arithmetic on pairs of doubles heeds neither the mode nor the flags.
+    let is_default = env.rounding == Some(Rounding::NearestEven) && env.may_hide(true);
+    if format == FloatFormat::DoubleDouble
+        && !is_default
+        && lane.float(1).is_some()
+        && lane.width.is_none()
+    {
+        return None;
+    }
     let binary = |opcode| lane.floats().and_then(|[a, b]| env.binary(opcode, a, b));
     let from_int = |signedness| {
         let int = lane.int(0)?;

@@ -44,9 +44,13 @@ fn whole_rounding(intrinsic: Intrinsic) -> Option<Rounding> {
     })
 }
 
+pub(super) fn is_min_or_max(intrinsic: Intrinsic) -> bool {
+    matches!(intrinsic, MinNum | MaxNum | Minimum | Maximum | MinimumNum | MaximumNum)
+}
+
 /// One lane of the result.
 pub(super) fn fold(intrinsic: Intrinsic, lane: &Lane) -> Option<Answer> {
-    if lane.is_undef(0) || lane.is_undef(1) {
+    if lane.is_undef(0) {
         return with_undef(intrinsic, lane);
     }
     match lane.width {
@@ -57,10 +61,6 @@ pub(super) fn fold(intrinsic: Intrinsic, lane: &Lane) -> Option<Answer> {
 
 fn with_undef(intrinsic: Intrinsic, lane: &Lane) -> Option<Answer> {
     match intrinsic {
-        // Undef can be the other operand.
-        MinNum | MaxNum | Minimum | Maximum | MinimumNum | MaximumNum => {
-            Some(lane.float(0).or(lane.float(1)).map_or(Answer::Undef, Answer::Float))
-        }
         // `cos` is only approximate, so zero is among its results.
         Canonicalize | Cos => lane.format.map(|format| Float::zero(format).into()),
         FPToSISat | FPToUISat => lane.width.map(|width| Int::zero(width).into()),

@@ -12,6 +12,7 @@ pub(super) enum Argument {
     Int(Int),
     /// A metadata string.
     Text(Arc<[u8]>),
+    /// Undef or poison.
     Undef,
 }
 

@@ -6,9 +6,7 @@ use super::availability::{Library, Symbol};
 use super::intrinsic::clamped_power;
 use super::lane::{Answer, Lane};
 use crate::fold::{CallSite, Folder};
-use crate::ir::{
-    Const, ConstId, FunctionFlags, Intrinsic, Op, Opcode, Signedness, TypeId, Untouched,
-};
+use crate::ir::{Const, ConstId, FunctionFlags, Intrinsic, Op, Opcode, Signedness, TypeId};
 use crate::num::{DenormalMode, Float, FloatStatus, Int, MathFunction, Rounding, Width};
 
 /// What a library function computes.
@@ -155,25 +153,17 @@ impl From<(Float, FloatStatus)> for Outcome {
 }
 
 impl Folder<'_> {
-    /// The value of a call to the math library, unless the call reports an error.
+    /// The value of a call to the math library. If it sets `errno`, the call has to stay.
     pub(in crate::fold) fn library_call(
         &mut self,
         site: CallSite,
         op: Op<'_, ConstId>,
     ) -> Option<ConstId> {
-        let (function, outcome) = self.run_library_call(site, op)?;
-        let untouched = site.attrs.untouched | self.pool.global(site.callee).attrs.untouched;
-        let mut may_set_errno = outcome.sets_errno;
+        let outcome = self.run_library_call(site, op)?;
         if let Answer::Float(result) = outcome.value
-            && result.is_subnormal()
+            // C leaves the value after a domain error to the library.
+            && (result.is_nan() && outcome.sets_errno || self.may_be_flushed(result))
         {
-            if self.caller.denormal_mode(result.format()) != DenormalMode::IEEE {
-                return None;
-            }
-            // C leaves it to the library whether a gradual underflow is an error.
-            may_set_errno |= matches!(function, Function::Math(_));
-        }
-        if may_set_errno && !untouched.contains(Untouched::ERRNO_WRITES) {
             return None;
         }
         self.answer(op.ty, outcome.value)
@@ -185,10 +175,10 @@ impl Folder<'_> {
         site: CallSite,
         op: Op<'_, ConstId>,
     ) -> bool {
-        self.run_library_call(site, op).is_some_and(|(_, outcome)| !outcome.sets_errno)
+        self.run_library_call(site, op).is_some_and(|outcome| !outcome.sets_errno)
     }
 
-    fn run_library_call(&self, site: CallSite, op: Op<'_, ConstId>) -> Option<(Function, Outcome)> {
+    fn run_library_call(&self, site: CallSite, op: Op<'_, ConstId>) -> Option<Outcome> {
         let function = self.library_symbol(site)?.function;
         let signature = self.pool.types.signature(self.pool.global(site.callee).value_type)?;
         let arguments = op.operands.iter().map(|&operand| self.pool.type_of(operand));
@@ -196,14 +186,16 @@ impl Folder<'_> {
             return None;
         }
         let lane = self.float_lane(op.ty, op.operands)?;
-        // Which steps of the library's code would flush a subnormal number is not known.
-        let may_be_flushed = |x: Float| {
-            x.is_subnormal() && self.caller.denormal_mode(x.format()) != DenormalMode::IEEE
-        };
-        if (0..op.operands.len()).filter_map(|index| lane.float(index)).any(may_be_flushed) {
+        let mut floats = (0..op.operands.len()).filter_map(|index| lane.float(index));
+        if floats.any(|x| self.may_be_flushed(x)) {
             return None;
         }
-        Some((function, function.evaluate(&lane)?))
+        function.evaluate(&lane)
+    }
+
+    /// Which steps of the library's code would flush a subnormal number is not known.
+    fn may_be_flushed(&self, x: Float) -> bool {
+        x.is_subnormal() && self.caller.denormal_mode(x.format()) != DenormalMode::IEEE
     }
 
     /// The instruction or intrinsic that gives the same result as a call to the math library.

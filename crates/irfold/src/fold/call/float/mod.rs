@@ -26,6 +26,18 @@ impl Folder<'_> {
         id: Intrinsic,
         op: Op<'_, ConstId>,
     ) -> Option<ConstId> {
+        // Undef can be the other operand. Poison allows any result, so it gets those of `opt`.
+        if let &[a, b] = op.operands
+            && intrinsic::is_min_or_max(id)
+            && (self.is_undefined(a) || self.is_undefined(b))
+        {
+            return Some(if self.is_undefined(a) { b } else { a });
+        }
+        let saturates = matches!(id, Intrinsic::FPToSISat | Intrinsic::FPToUISat);
+        let spreads_poison = id.is_lanewise() && !saturates;
+        if spreads_poison && op.operands.iter().any(|&operand| self.pool.is_poison(operand)) {
+            return Some(self.pool.poison(op.ty));
+        }
         if id.is_constrained() {
             return self.on_numbers(op.ty, op.operands, |lane| constrained::fold(id, lane));
         }
@@ -86,7 +98,7 @@ impl Folder<'_> {
                 Const::Float(float) => Argument::Float(*float),
                 Const::Int(int) => Argument::Int(int.clone()),
                 Const::String(text) => Argument::Text(text.clone()),
-                Const::Undef => Argument::Undef,
+                Const::Undef | Const::Poison => Argument::Undef,
                 _ => return None,
             })
         };

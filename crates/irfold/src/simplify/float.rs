@@ -89,6 +89,9 @@ impl Query<'_> {
 
     /// The constant that the analyses show the result to be.
     fn known_float(&mut self, op: Op<'_>, origin: Option<InstId>, ops: FloatOps) -> Option<Value> {
+        if matches!(op.opcode, Opcode::Intrinsic(id) if self.folder.has_unknown_modes(id)) {
+            return None;
+        }
         let mut facts = match origin {
             Some(inst) if op.operands == self.function.operands(inst) => {
                 self.float_facts(inst.into())

@@ -91,7 +91,7 @@ define void @perhaps_flushed(ptr %out) "denormal-fp-math"="dynamic" {
 }
 
 define void @strict(ptr %out) strictfp {
-  %v0 = call double @llvm.sqrt.f64(double 2.0) strictfp  ; => 0x3FF6A09E667F3BCD
+  %v0 = call double @llvm.sqrt.f64(double 2.0) strictfp
   store double %v0, ptr %out
   %v1 = call double @llvm.fabs.f64(double -2.0) strictfp  ; => 2.000000e+00
   store double %v1, ptr %out

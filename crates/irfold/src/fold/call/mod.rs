@@ -49,6 +49,11 @@ impl Folder<'_> {
         self.is_quiet_library_call(site, op)
     }
 
+    /// Whether the result depends on floating-point modes that the caller may have changed.
+    pub(crate) fn has_unknown_modes(&self, intrinsic: Intrinsic) -> bool {
+        self.caller.flags.contains(FunctionFlags::STRICTFP) && float::needs_default_modes(intrinsic)
+    }
+
     /// Whether `-disable-fp-call-folding` covers this call.
     fn is_disabled(&self, op: Op<'_, ConstId>) -> bool {
         let mut types =
@@ -62,8 +67,7 @@ impl Folder<'_> {
         intrinsic: Intrinsic,
         op: Op<'_, ConstId>,
     ) -> Option<ConstId> {
-        let is_strict = self.caller.flags.contains(FunctionFlags::STRICTFP);
-        if self.is_disabled(op) || is_strict && float::needs_default_modes(intrinsic) {
+        if self.is_disabled(op) || self.has_unknown_modes(intrinsic) {
             return None;
         }
         if intrinsic.is_constrained() {

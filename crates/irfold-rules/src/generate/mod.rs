@@ -12,7 +12,7 @@ mod tree;
 
 use irfold_ops::Opcode;
 
-use crate::{Error, Rule};
+use crate::{Case, Error, NodeId, NodeKind, Rule};
 use action::Action;
 use steps::Steps;
 use tree::{Tree, operand_variables, variable};
@@ -101,13 +101,27 @@ fn add_rule(rule: &Rule, index: usize, roots: &mut Vec<Root>, actions: &mut Code
         let make = || Root { opcode, operands: top.operands().len(), trees: Default::default() };
         let root = tree::find_or_push(roots, |root| root.opcode == opcode, make);
         let tree = root.trees[usize::from(asks_analyses)].get_or_insert_default();
-        for form in case.commute(case.ids().filter(|&id| id != case.root())) {
+        let forms = case.commute(case.ids().filter(|&id| id != case.root()));
+        for form in forms.into_iter().filter(has_constants_last) {
             let Steps { tests, paths } = Steps::of(&form);
             let arguments: String =
                 parameters.iter().map(|id| format!(", {}", variable(&paths[id.0]))).collect();
             tree.insert(&tests, format!("stop_at(self.{name}(it{arguments}))"));
         }
     }
+}
+
+/// Whether the form can match, given that the runtime moves a constant to the second place of any
+/// commutative operation below the root.
+fn has_constants_last(form: &Case) -> bool {
+    let is_constant =
+        |id: NodeId| matches!(form[id].kind, NodeKind::Literal(..) | NodeKind::Constant(_));
+    form.nodes[..form.root().0].iter().all(|node| {
+        match (node.opcode().and_then(Opcode::commuted), node.operands()) {
+            (Some(_), &[first, second, ..]) => !is_constant(first) || is_constant(second),
+            _ => true,
+        }
+    })
 }
 
 fn write_dispatch(roots: &[Root], code: &mut Code) {

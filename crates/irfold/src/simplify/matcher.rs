@@ -115,12 +115,41 @@ impl Query<'_> {
     /// The opcode of an instruction or a constant expression. No rule matches that of the rest.
     #[inline]
     fn operator(&self, value: Value) -> Opcode {
+        match self.written_opcode(value) {
+            opcode @ (Opcode::ICmp(_) | Opcode::FCmp(_)) => {
+                self.commuted(opcode, &self.written_operands::<2>(value)).unwrap_or(opcode)
+            }
+            opcode => opcode,
+        }
+    }
+
+    /// The first `N` operands that go with [`Self::operator`].
+    fn operands<const N: usize>(&self, value: Value) -> [Value; N] {
+        let mut operands = self.written_operands(value);
+        if self.commuted(self.written_opcode(value), &operands).is_some() {
+            operands.swap(0, 1);
+        }
+        operands
+    }
+
+    /// The opcode with which a leading constant takes second place, where patterns look for it.
+    #[inline]
+    fn commuted(&self, opcode: Opcode, operands: &[Value]) -> Option<Opcode> {
+        let is_literal = |value: Value| {
+            value.as_const().is_some_and(|id| !self.pool().holds(id, Contents::SYMBOL))
+        };
+        matches!(*operands, [first, second, ..] if is_literal(first) && !is_literal(second))
+            .then(|| opcode.commuted())?
+    }
+
+    #[inline]
+    fn written_opcode(&self, value: Value) -> Opcode {
         let of_constant = || Some(self.pool().as_expr(value.as_const()?)?.opcode);
         self.opcode(value).or_else(of_constant).unwrap_or(Opcode::Parameter)
     }
 
-    /// The first operands of a value whose [`Self::operator`] has at least `N`.
-    fn operands<const N: usize>(&self, value: Value) -> [Value; N] {
+    #[inline]
+    fn written_operands<const N: usize>(&self, value: Value) -> [Value; N] {
         let mut first = [value; N];
         if let Some(inst) = value.as_inst() {
             first.copy_from_slice(&self.function.operands(inst)[..N]);

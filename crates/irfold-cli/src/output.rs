@@ -50,7 +50,15 @@ impl Output {
             File::options().append(true).open(&path)?;
         }
         // Made by hand so that the umask applies, and so that errors do not name this file.
-        let create = |path: &Path| File::create_new(path);
+        let create = |path: &Path| {
+            let mut options = File::options();
+            #[cfg(unix)]
+            if old.is_some() {
+                // No one else may open it before it has the old file's permissions.
+                std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+            }
+            options.write(true).create_new(true).open(path)
+        };
         let folder = path.parent().unwrap_or(Path::new(""));
         let new =
             tempfile::Builder::new().prefix(".irfold-").suffix(".tmp").make_in(folder, create)?;

@@ -82,8 +82,8 @@ fn run_many(args: &Simplify, stats: &mut Stats) -> Result<usize, Failure> {
     let (next, (sender, receiver)) = (AtomicUsize::new(0), mpsc::channel());
     let work = |sender: mpsc::Sender<_>| loop {
         let position = next.fetch_add(1, Ordering::Relaxed);
-        let sent = jobs.get(position).map(|job| sender.send((position, job.run(args, &options))));
-        if !matches!(sent, Some(Ok(()))) {
+        let Some(job) = jobs.get(position) else { break };
+        if sender.send((position, job.run(args, &options))).is_err() {
             break;
         }
     };

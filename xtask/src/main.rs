@@ -9,6 +9,7 @@ mod differential;
 mod libm;
 mod programs;
 mod prove;
+mod verify;
 mod workspace;
 
 use anyhow::Result;
@@ -29,6 +30,8 @@ enum Task {
     Libm(libm::Args),
     /// Prove the rules with z3
     Prove(prove::Args),
+    /// Prove opt's or irfold's output on LLVM's tests against the input
+    Verify(verify::Args),
 }
 
 fn main() -> Result<()> {
@@ -38,6 +41,7 @@ fn main() -> Result<()> {
         Task::Conformance(args) => conformance::run(args),
         Task::Programs(args) => programs::run(args),
         Task::Libm(args) => libm::run(args),
+        Task::Verify(args) => verify::run(&args),
         Task::Prove(args) => prove::run(&args),
     }
 }

@@ -18,6 +18,8 @@ Examples:
   irfold --explain in.ll -o out.ll       Say why
   irfold build/ --out-dir simplified/    Simplify every module in a folder
   irfold eval 'add nsw i8 127, 1'        Fold one instruction
+  irfold --verify in.ll -o out.ll        Prove each fold
+  irfold verify before.ll after.ll       Prove any change to a module
 
 Long options also work with one dash, as in opt. NO_COLOR turns colour off.
 Exit status: 0 on success; 1 for bad input, a failed read or write, or a refuted fold; 2 for a
@@ -42,6 +44,8 @@ pub enum Command {
         #[command(flatten)]
         target: Target,
     },
+    /// Prove that each function of one module refines its namesake in another (needs z3)
+    Verify(Verify),
     /// List the rules, or those that mention a word
     Rules {
         /// Looked for in each rule's name, topic, text and description, in either case
@@ -84,6 +88,9 @@ pub struct Simplify {
     /// Show counts by rule and time by phase, on standard error
     #[arg(long, help_heading = "Reports")]
     pub stats: bool,
+    /// Prove each fold with z3 first, and write nothing if one is refuted
+    #[arg(long, help_heading = "Reports", conflicts_with = "keep_going")]
+    pub verify: bool,
 
     /// `instsimplify`, or `verify` to read and write only
     #[arg(short, long, value_name = "PASSES", help_heading = "Folding")]
@@ -99,7 +106,7 @@ pub struct Simplify {
     disable_rule: Vec<String>,
     /// Stop after N folds in each module
     #[arg(long, value_name = "N", help_heading = "Folding")]
-    fuel: Option<u64>,
+    pub fuel: Option<u64>,
     #[command(flatten)]
     target: Target,
 
@@ -112,6 +119,22 @@ pub struct Simplify {
     /// Where llvm-dis and llvm-as are, for bitcode [default: on PATH]
     #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath, help_heading = "Running")]
     pub llvm_bin: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Verify {
+    /// The module as it was
+    pub before: PathBuf,
+    /// The module that must refine it
+    pub after: PathBuf,
+    /// Use at most N threads [default: one for each processor]
+    #[arg(short, long, value_name = "N")]
+    pub jobs: Option<NonZeroUsize>,
+    /// Where llvm-dis is, for bitcode [default: on PATH]
+    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
+    pub llvm_bin: Option<PathBuf>,
+    #[command(flatten)]
+    pub target: Target,
 }
 
 #[derive(Args)]

@@ -9,7 +9,7 @@ use irfold::{Options, Report, RunError};
 use crate::args::Simplify;
 use crate::diagnostic::{self, Failure};
 use crate::output::Output;
-use crate::{bitcode, diff, explain, input};
+use crate::{bitcode, diff, explain, input, verify};
 
 pub struct Job {
     pub input: PathBuf,
@@ -29,6 +29,8 @@ impl Job {
         let name = input::name(&self.input);
         let llvm_bin = args.llvm_bin.as_deref();
         let before = input::read(&self.input, llvm_bin)?;
+        let proofs =
+            args.verify.then(|| verify::folds(&name, &before, args, options)).transpose()?;
         let unwritable = |error| self.unwritable(&error);
         let mut output = self.open_output(args).map_err(unwritable)?;
 
@@ -64,7 +66,12 @@ impl Job {
             .map(|after| diff::unified(&name, &before, &after, !args.keep_numbers));
         let explanation = args.explain.map(|format| explain::folds(format, &name, report.folds()));
         Ok(Outcome {
-            warnings: report.skipped().iter().map(|error| skipped(&name, error)).collect(),
+            warnings: report
+                .skipped()
+                .iter()
+                .map(|error| skipped(&name, error))
+                .chain(proofs)
+                .collect(),
             explanation: explanation.unwrap_or_default(),
             diff: diff.unwrap_or_default(),
             report,

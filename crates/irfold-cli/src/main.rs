@@ -14,6 +14,7 @@ mod passes;
 mod simplify;
 mod stats;
 mod terminal;
+mod verify;
 
 use std::process::ExitCode;
 
@@ -27,6 +28,7 @@ fn main() -> ExitCode {
     let result = match cli.command {
         None => simplify::run(&cli.simplify),
         Some(Command::Eval { text, target }) => eval::run(&text, &target),
+        Some(Command::Verify(args)) => verify::modules(&args),
         Some(Command::Rules { word }) => catalogue::run(word.as_deref()),
         Some(Command::Completions { shell }) => completions(shell),
     };

@@ -6,11 +6,13 @@
 #![deny(missing_docs)]
 
 mod model;
+mod module;
 #[doc(hidden)]
 pub mod rules;
 mod smt;
 mod verdict;
 
+pub use module::FoldChecker;
 pub use verdict::{Counterexample, Error, Verdict};
 
 /// Checks refinement. It starts a `z3` process when a query first needs one, and keeps it until
@@ -26,5 +28,31 @@ impl Prover {
         let mut prover = Self::default();
         prover.solver.start()?;
         Ok(prover)
+    }
+
+    /// Checks that `after` refines `before`: it does only what `before` may do. Globals and
+    /// declarations of the same name are taken to be the same in both modules.
+    ///
+    /// ```
+    /// use irfold::Module;
+    /// use irfold_prove::Prover;
+    ///
+    /// let before = Module::parse("define i8 @f(i8 %x) { %y = and i8 %x, 127  ret i8 %y }")?;
+    /// let after = Module::parse("define i8 @f(i8 %x) { ret i8 %x }")?;
+    /// let (before, after) = (before.function("f").unwrap(), after.function("f").unwrap());
+    /// let verdict = Prover::default().verify(before, after)?;
+    /// assert_eq!(verdict.to_string(), "refuted: with %x = -128, 0 becomes -128");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// The proof needs z3, which cannot be run.
+    pub fn verify(
+        &mut self,
+        before: irfold::Function<'_>,
+        after: irfold::Function<'_>,
+    ) -> Result<Verdict, Error> {
+        module::verify(&mut self.solver, before, after)
     }
 }

@@ -16,7 +16,8 @@ use walkdir::WalkDir;
 
 use crate::workspace;
 use functions::{Functions, size, targets};
-use opt::{Opt, filter};
+pub use opt::Opt;
+use opt::filter;
 
 const SIMPLIFY: &str = "-passes=instsimplify";
 
@@ -140,7 +141,7 @@ pub fn instructions_after(opt: &Path, passes: &str, module: &Path) -> Result<i64
     Ok(size(&String::from_utf8_lossy(&text)).try_into()?)
 }
 
-fn modules(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
+pub fn modules(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
     let mut files = Vec::new();
     for entry in paths.iter().flat_map(|path| WalkDir::new(path).sort_by_file_name()) {
         let entry = entry?;

@@ -3,7 +3,7 @@
 use irfold_ops::{FloatClass, FloatPredicate};
 
 use super::{Lane, Scalar};
-use crate::smt::{FloatFn, Format, Term, Terms};
+use crate::smt::{FloatFn, Format, Term};
 
 impl Format {
     pub(crate) const HALF: Self = Self { exponent: 5, fraction: 10 };
@@ -39,10 +39,6 @@ impl<'t> Float<'t> {
     pub(crate) fn of(lane: Lane<'t>) -> Option<Self> {
         let Scalar::Float(format) = lane.ty else { return None };
         Some(Self { format, bits: lane.bits })
-    }
-
-    pub(crate) fn zero(terms: &'t Terms, format: Format) -> Self {
-        Self { format, bits: terms.int(format.width(), 0) }
     }
 
     pub(crate) fn lane(self) -> Lane<'t> {

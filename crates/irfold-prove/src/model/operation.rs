@@ -44,6 +44,14 @@ impl<'t> Operation<'t> {
         Self { opcode, flags, ty, fields: 1, env, strides: Vec::new(), big_endian: false }
     }
 
+    pub(crate) fn name(&self) -> String {
+        match self.opcode {
+            Opcode::Intrinsic(intrinsic) => format!("llvm.{}", intrinsic.name()),
+            Opcode::FCmp(predicate) => format!("fcmp {}", predicate.name()),
+            opcode => opcode.name().into(),
+        }
+    }
+
     /// The operation that a constrained intrinsic does in [`Self::env`].
     pub(super) fn unconstrained(&self) -> Opcode {
         let Opcode::Intrinsic(intrinsic) = self.opcode else { return self.opcode };
@@ -77,7 +85,7 @@ impl<'t> Machine<'t> {
             |field: usize| results.iter().filter_map(move |lanes| lanes.get(field).copied());
         let value: Value<'t> = (0..fields).flat_map(field).collect();
         if !value.iter().map(|lane| lane.ty).eq(op.ty.iter().copied()) {
-            return unsupported(format_args!("{} of these types", name(op.opcode)));
+            return unsupported(format_args!("{} of these types", op.name()));
         }
         Ok(value)
     }
@@ -96,7 +104,7 @@ impl<'t> Machine<'t> {
             *arg = self.fast_math(&op.flags, *arg);
         }
         let Some(mut results) = self.compute(op, &args, ty) else {
-            return unsupported(name(op.opcode));
+            return unsupported(op.name());
         };
         let poison = self.terms.any(args.iter().map(|arg| arg.poison));
         for result in &mut results {
@@ -141,12 +149,5 @@ impl<'t> Machine<'t> {
         let bits =
             if flips.is_false() { x } else { x.negated().when(flips & self.choose(1), x) }.bits;
         Lane { bits, ..lane }.poison_if(poison)
-    }
-}
-
-fn name(opcode: Opcode) -> String {
-    match opcode {
-        Opcode::Intrinsic(intrinsic) => format!("llvm.{}", intrinsic.name()),
-        _ => opcode.name().into(),
     }
 }

@@ -100,7 +100,10 @@ impl<'t> Match<'_, '_, 't> {
         let ty = self.instance.scalar(expr.ty);
         let bits = match &expr.kind {
             ExprKind::Literal(literal) => return self.literal(*literal, ty),
-            ExprKind::Constant(id) => self.sample(*id)?[0].bits,
+            ExprKind::Constant(id) => {
+                let lanes = self.sample(*id)?;
+                lanes.get(self.lane).unwrap_or(&lanes[0]).bits
+            }
             ExprKind::Width(id) => {
                 let width = self.instance.scalar(self.instance.case[*id].ty).width();
                 self.machine.terms.int(ty.width(), width.into())

@@ -88,6 +88,8 @@ pub(super) struct Match<'a, 'm, 't> {
     pub(super) instance: Instance<'a>,
     pub(super) machine: &'m mut Machine<'t>,
     pub(super) env: FloatEnv<'t>,
+    /// The lane of each constant that a guard reads.
+    pub(super) lane: usize,
     values: Vec<Value<'t>>,
     root_ub: Term<'t>,
     /// What the analyses promise of the bounds that the rule names.
@@ -99,7 +101,8 @@ impl<'a, 'm, 't> Match<'a, 'm, 't> {
         machine.side = side;
         let (env, terms) = (environment(instance.case, machine), machine.terms);
         let (root_ub, promises) = (terms.bool(false), terms.bool(true));
-        let mut this = Self { instance, machine, env, values: Vec::new(), root_ub, promises };
+        let mut this =
+            Self { instance, machine, env, lane: 0, values: Vec::new(), root_ub, promises };
         for id in instance.case.ids() {
             let operands_ub = this.machine.take_ub();
             let value = this.node(id)?;
@@ -114,12 +117,26 @@ impl<'a, 'm, 't> Match<'a, 'm, 't> {
 
     fn precondition(&mut self) -> Encoded<Term<'t>> {
         let mut holds = !self.machine.take_ub();
-        for guard in &self.instance.case.guards {
-            holds &= self.guard(guard)?;
+        for lane in (0..self.instance.lanes).rev() {
+            self.lane = lane;
+            for guard in &self.instance.case.guards {
+                holds &= self.guard(guard)?;
+            }
         }
         // The result may name a bound too.
         self.result()?;
         Ok(holds & self.promises)
+    }
+
+    /// Whether the result is a constant that the matcher computes, which makes it a splat.
+    fn computes_result(&self) -> bool {
+        match &self.instance.case.outcome {
+            Outcome::Value(ast::Term::Node(_)) => false,
+            Outcome::Value(ast::Term::Expr(expr)) => {
+                !matches!(expr.kind, ast::ExprKind::Literal(_))
+            }
+            Outcome::Pair(..) => true,
+        }
     }
 
     fn root(&mut self) -> Encoded<Value<'t>> {
@@ -161,6 +178,11 @@ impl<'a, 'm, 't> Match<'a, 'm, 't> {
             value.push(match node.kind {
                 NodeKind::Op { .. } => return self.operation(id),
                 NodeKind::Any if !node.immediate => self.machine.input((id, lane), ty),
+                NodeKind::Constant(_)
+                    if matches!(ty, Scalar::Int(_)) && !self.computes_result() =>
+                {
+                    self.machine.defined_input((id, lane), ty)
+                }
                 NodeKind::Any | NodeKind::Constant(_) => self.machine.defined_input(id, ty),
                 NodeKind::Literal(Literal::Undef, _) if !self.instance.marks.chooses_undef => {
                     self.machine.defined_input((id, lane), ty)

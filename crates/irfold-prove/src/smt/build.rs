@@ -66,6 +66,12 @@ impl Terms {
             Op::And if ones => a,
             Op::Or | Op::Xor | Op::Add | Op::Sub | Op::Shl | Op::LShr | Op::AShr if zero => a,
             Op::Mul if b.value() == Some(1) => a,
+            Op::Add
+                if b.value().is_some() && a.node().op == Op::Add && a.arg(1).value().is_some() =>
+            {
+                a.arg(0) + (a.arg(1) + b)
+            }
+            Op::Sub if a.node().op == Op::Add && a.arg(0) == b => a.arg(1),
             Op::Eq if a.width() == 1 && ones => a,
             Op::Eq if a.width() == 1 && zero => !a,
             Op::Ite if a.is_true() || args[1] == b => args[1],

@@ -145,6 +145,9 @@ impl<'m> Function<'m> {
         options: &Options,
     ) -> Result<Vec<(Instruction<'m>, Value<'m>, &'static str)>, RunError> {
         let (mut simplifier, settings) = (Simplifier::default(), options.settings()?);
+        if !options.simplifies(self.name()) {
+            return Ok(Vec::new());
+        }
         simplifier.run(
             &mut self.module.lock().pool,
             self.module.deferred(),

@@ -82,6 +82,11 @@ impl<'m> Instruction<'m> {
         matches!(self.ir()[self.id].detail, Detail::Access(access) if access.volatile)
     }
 
+    /// Whether it is an atomic memory access, stronger than `unordered`.
+    pub fn is_ordered(self) -> bool {
+        matches!(self.ir()[self.id].detail, Detail::Access(access) if access.ordered)
+    }
+
     /// Whether control surely passes on to the next instruction, undefined behaviour aside.
     pub fn always_continues(self) -> bool {
         self.ir().always_continues(&self.function.module.lock().pool, self.id)

@@ -5,6 +5,7 @@ use crate::fold::LibraryOptions;
 use crate::ir::Pool;
 use crate::simplify::Settings;
 use crate::text::{Index, Numbering, Target};
+use crate::{Error, Module};
 
 /// How to simplify a module's text.
 ///
@@ -116,6 +117,20 @@ impl Options {
     /// [`Report::time`](super::Report::time).
     pub fn measure(self, measure: bool) -> Self {
         Self { measure, ..self }
+    }
+
+    /// As [`Module::parse`], with the triple and the data layout that these options set.
+    ///
+    /// # Errors
+    ///
+    /// The first place at which `text` is not valid IR.
+    pub fn parse(&self, text: impl AsRef<[u8]>) -> Result<Module, Error> {
+        Module::parse_for(text.as_ref(), self.target())
+    }
+
+    /// Whether a run simplifies the function of this name.
+    pub(crate) fn simplifies(&self, function: &str) -> bool {
+        !self.check_only && self.selects(function.as_bytes())
     }
 
     pub(super) fn selects(&self, function: &[u8]) -> bool {

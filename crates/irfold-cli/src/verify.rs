@@ -1,0 +1,150 @@
+//! `irfold verify` and `--verify`: proofs about the user's modules.
+
+use std::fmt::{self, Display, Write};
+use std::path::Path;
+use std::process::ExitCode;
+
+use indicatif::ProgressBar;
+use irfold::{Module, Options};
+use irfold_prove::{FoldChecker, Prover, Verdict};
+use rayon::prelude::*;
+
+use crate::args::{Simplify, Verify};
+use crate::diagnostic::Failure;
+use crate::input;
+use crate::terminal::{self, ADDED, NOTE, REMOVED, plain, styled};
+
+/// Slices are encoded by recursion, to a bounded depth.
+const STACK_BYTES: usize = 8 << 20;
+
+/// `irfold verify`: checks each function of one module against its namesake in another.
+pub fn modules(args: &Verify) -> Result<ExitCode, Failure> {
+    let options = args.target.options();
+    let parse = |path: &Path| {
+        let text = input::read(path, args.llvm_bin.as_deref())?;
+        options.parse(&*text).map_err(|error| Failure::input(&input::name(path), &error))
+    };
+    let (before, after) = (parse(&args.before)?, parse(&args.after)?);
+    let functions: Vec<_> = before.functions().collect();
+    let progress = ProgressBar::new(functions.len() as u64);
+    let verdicts = in_parallel(args.jobs.map_or(0, usize::from), &functions, |prover, &old| {
+        progress.inc(1);
+        match after.function(old.name()) {
+            Some(new) => prover.verify(old, new),
+            None => Ok(Verdict::Unknown("the second module does not define it".into())),
+        }
+    });
+    progress.finish_and_clear();
+    let mut rows: Vec<_> = functions.iter().map(ToString::to_string).zip(verdicts?).collect();
+    let added = after.functions().filter(|new| before.function(new.name()).is_none());
+    rows.extend(added.map(|new| {
+        (new.to_string(), Verdict::Unknown("the first module does not define it".into()))
+    }));
+
+    let (mut text, mut tally) = (String::new(), Tally::default());
+    for (name, verdict) in &rows {
+        tally.add(verdict);
+        let _ = writeln!(text, "{}: {}", plain(name), coloured(verdict));
+    }
+    let printed = terminal::print(&format!("{text}functions: {tally}\n"));
+    if tally.refuted > 0 { Ok(ExitCode::FAILURE) } else { printed.map(|()| ExitCode::SUCCESS) }
+}
+
+/// `--verify`: checks each fold that `options` makes in `text`. Returns the report, which lists
+/// the folds that are not proved; a refuted one makes it a failure.
+pub fn folds(
+    name: &str,
+    text: &[u8],
+    args: &Simplify,
+    options: &Options,
+) -> Result<String, Failure> {
+    let module: Module = options.parse(text).map_err(|error| Failure::input(name, &error))?;
+    let mut fuel = args.fuel.and_then(|fuel| usize::try_from(fuel).ok()).unwrap_or(usize::MAX);
+    let mut work = Vec::new();
+    for function in module.functions() {
+        let mut folds = function.folds(options).map_err(Failure::new)?;
+        folds.truncate(fuel);
+        fuel -= folds.len();
+        work.extend((!folds.is_empty()).then_some((function, folds)));
+    }
+    let total = work.iter().map(|(_, folds)| folds.len() as u64).sum();
+    // Many files have one bar between them, and a thread each.
+    let (progress, threads) = if args.is_one_file() {
+        (ProgressBar::new(total), args.jobs())
+    } else {
+        (ProgressBar::hidden(), 1)
+    };
+    let verdicts = in_parallel(threads, &work, |prover, (function, folds)| {
+        let mut checker = FoldChecker::new(*function);
+        let folds = folds.iter().inspect(|_| progress.inc(1));
+        folds
+            .map(|&(instruction, replacement, _)| checker.check(prover, instruction, replacement))
+            .collect::<Result<Vec<_>, _>>()
+    });
+    progress.finish_and_clear();
+
+    let (mut report, mut tally) = (String::new(), Tally::default());
+    for ((function, folds), verdicts) in work.iter().zip(verdicts?) {
+        for ((instruction, replacement, rule), verdict) in folds.iter().zip(verdicts) {
+            tally.add(&verdict);
+            if verdict != Verdict::Proved {
+                let fold = format!("{name}: {function}: {instruction} => {replacement} ({rule})");
+                let _ = writeln!(report, "{}\n  {}", plain(fold), coloured(&verdict));
+            }
+        }
+    }
+    let _ = writeln!(report, "{}: folds: {tally}", plain(name));
+    if tally.refuted > 0 { Err(Failure::Message(report)) } else { Ok(report) }
+}
+
+/// The results of `prove`, in order, with one solver for each thread.
+fn in_parallel<T: Sync, R: Send>(
+    threads: usize,
+    items: &[T],
+    prove: impl Fn(&mut Prover, &T) -> Result<R, irfold_prove::Error> + Sync,
+) -> Result<Vec<R>, Failure> {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES).build();
+    let results: Result<Vec<_>, _> = pool.map_err(Failure::new)?.install(|| {
+        let numbered = items.iter().enumerate().par_bridge();
+        numbered
+            .map_init(Prover::default, |prover, (at, item)| {
+                prove(prover, item).map(|result| (at, result))
+            })
+            .collect()
+    });
+    let mut results = results.map_err(Failure::new)?;
+    results.sort_by_key(|&(at, _)| at);
+    Ok(results.into_iter().map(|(_, result)| result).collect())
+}
+
+fn coloured(verdict: &Verdict) -> impl Display {
+    let style = match verdict {
+        Verdict::Proved => ADDED,
+        Verdict::Refuted(_) => REMOVED,
+        _ => NOTE,
+    };
+    styled(style, verdict.to_string())
+}
+
+#[derive(Default)]
+struct Tally {
+    proved: usize,
+    refuted: usize,
+    unknown: usize,
+}
+
+impl Tally {
+    fn add(&mut self, verdict: &Verdict) {
+        *match verdict {
+            Verdict::Proved => &mut self.proved,
+            Verdict::Refuted(_) => &mut self.refuted,
+            _ => &mut self.unknown,
+        } += 1;
+    }
+}
+
+impl Display for Tally {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} proved, {} refuted, {} unknown", self.proved, self.refuted, self.unknown)
+    }
+}

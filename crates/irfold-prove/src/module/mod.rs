@@ -1,0 +1,17 @@
+//! Proofs about users' modules, read through irfold's public interface.
+
+mod attributes;
+mod constant;
+mod encoder;
+mod flow;
+mod fold;
+mod function;
+mod memory;
+mod slice;
+mod types;
+
+pub use fold::FoldChecker;
+pub(crate) use function::verify;
+
+/// The limit on each query.
+const EFFORT: crate::smt::Effort = crate::smt::Effort(5_000_000);

@@ -30,7 +30,7 @@ const BINARY_INTRINSICS: &[&str] =
     &["smax", "smin", "umax", "umin", "sadd.sat", "uadd.sat", "ssub.sat", "usub.sat"];
 const REDUCTIONS: &[&str] = &["add", "mul", "and", "or", "xor", "smax", "smin", "umax", "umin"];
 const BOOL: Scalar = Scalar::Int(1);
-/// Its arithmetic and `fptrunc` are in [`super::pair`].
+/// Its arithmetic, and conversions from it, are in [`super::pair`].
 const PAIR: Scalar = Scalar::Float(FloatFormat::DoubleDouble);
 
 pub struct Operation {
@@ -62,6 +62,12 @@ fn suffix(ty: Type) -> String {
     ty.lanes.map(|lanes| format!("v{lanes}")).unwrap_or_default() + &ty.scalar.to_string()
 }
 
+/// Whether a `bitcast` between these types would cut across lanes, which opt gets wrong.
+fn is_uneven(from: Type, to: Type) -> bool {
+    let [a, b] = [from, to].map(|ty| ty.scalar.bits());
+    from.bits() == to.bits() && !a.is_multiple_of(b) && !b.is_multiple_of(a)
+}
+
 impl Random {
     pub fn operation(&mut self, id: usize) -> Operation {
         let (mut global, mut in_steps) = (String::new(), None);
@@ -74,7 +80,7 @@ impl Random {
             14..16 => self.element_operation(),
             16..19 => self.intrinsic(),
             19 => self.pair_operation(id, &mut in_steps),
-            _ => self.load(id, &mut global),
+            _ => self.load(id, &mut global, &mut in_steps),
         };
         Operation { id, ty, text: format!("%v{id} = {text}"), global, in_steps }
     }
@@ -112,10 +118,11 @@ impl Random {
         let (from, to, lanes) = (self.number(), self.number(), self.lanes());
         let (widens, narrows) = (to.bits() > from.bits(), to.bits() < from.bits());
         let opcode = match (from, to) {
+            (PAIR, _) => return self.conversion(),
             (Scalar::Int(_), Scalar::Int(_)) if widens => self.pick(&["zext", "sext"]),
             (Scalar::Int(_), Scalar::Int(_)) if narrows => "trunc",
             (Scalar::Float(_), Scalar::Float(_)) if widens => "fpext",
-            (Scalar::Float(_), Scalar::Float(_)) if narrows && from != PAIR => "fptrunc",
+            (Scalar::Float(_), Scalar::Float(_)) if narrows => "fptrunc",
             (Scalar::Int(_), Scalar::Float(_)) => self.pick(&["uitofp", "sitofp"]),
             (Scalar::Float(_), Scalar::Int(_)) => self.pick(&["fptoui", "fptosi"]),
             _ => return self.conversion(),
@@ -140,10 +147,8 @@ impl Random {
     fn bitcast(&mut self, id: usize, in_steps: &mut Option<String>) -> Typed {
         let bits = self.pick(&[6, 12, 16, 32, 48, 60, 64, 80, 96, 128, 160, 256]);
         let (from, to) = (self.shape(bits), self.shape(bits));
-        let [a, b] = [from, to].map(|ty| ty.scalar.bits());
-        // opt needs lanes that divide evenly, and leaves `half` to `bfloat` unfolded.
-        let even = a.is_multiple_of(b) || b.is_multiple_of(a);
-        if even && (a, b) != (16, 16) {
+        // opt leaves `half` to `bfloat` unfolded.
+        if !is_uneven(from, to) && [from, to].map(|ty| ty.scalar.bits()) != [16, 16] {
             return typed(to, format!("bitcast {} to {to}", self.operand(from)));
         }
         let value = self.defined(from);
@@ -248,7 +253,7 @@ impl Random {
         scalar.times(self.one_in(5).then(|| self.0.u32(1..=4)))
     }
 
-    fn load(&mut self, id: usize, global: &mut String) -> Typed {
+    fn load(&mut self, id: usize, global: &mut String, in_steps: &mut Option<String>) -> Typed {
         let [a, b, c] = [(); 3].map(|()| self.stored_type());
         let (open, close) = self.pick(&[("{", "}"), ("<{", "}>")]);
         let members = format!(
@@ -261,9 +266,13 @@ impl Random {
             "@g{id} = constant {open} {a}, [3 x {b}], {c} {close} {open} {members} {close}"
         );
         let ty = if self.one_in(4) { self.int().times(None) } else { self.stored_type() };
-        typed(
-            ty,
-            format!("load {ty}, ptr getelementptr (i8, ptr @g{id}, i64 {})", self.0.i32(-4..28)),
-        )
+        let address = format!("ptr getelementptr (i8, ptr @g{id}, i64 {})", self.0.i32(-4..28));
+        if [a, b, c].into_iter().any(|member| is_uneven(member, ty)) {
+            let bits = ty.bits();
+            *in_steps = Some(format!(
+                "%w{id} = load i{bits}, {address} %v{id} = bitcast i{bits} %w{id} to {ty}"
+            ));
+        }
+        typed(ty, format!("load {ty}, {address}"))
     }
 }

@@ -1,7 +1,7 @@
 //! Random operations on `ppc_fp128`, a pair of doubles.
 //!
-//! opt gets the sign of a zero or infinite result wrong, and drops the lesser half in `fptrunc`.
-//! So for those it is given the same operation in an IEEE format.
+//! opt gets the sign of a zero or infinite result wrong, and mishandles the lesser half in
+//! conversions. So for those it is given the same operation in an IEEE format.
 
 use super::operation::Typed;
 use super::value::Random;
@@ -41,17 +41,22 @@ impl Random {
     }
 
     pub fn pair_operation(&mut self, id: usize, in_steps: &mut Option<String>) -> Typed {
-        let operator = self.pick(&["fadd", "fsub", "fmul", "fdiv", "frem", "fptrunc"]);
+        let operator =
+            self.pick(&["fadd", "fsub", "fmul", "fdiv", "frem", "fptrunc", "fptosi", "fptoui"]);
         let (mut a, mut b) = (self.pair(), self.pair());
-        if operator == "fptrunc" {
-            let to = self.pick(&["half", "bfloat", "float", "double", "x86_fp80"]);
+        if operator.starts_with("fpt") {
+            let to = match operator {
+                "fptrunc" => self.pick(&["half", "bfloat", "float", "double", "x86_fp80"]).into(),
+                _ => self.int().to_string(),
+            };
             // Adding -0 changes nothing, not even the sign of a zero.
             let [high, low] = [a[0], if a[1] == 0.0 { -0.0 } else { a[1] }].map(double);
             *in_steps = Some(format!(
                 "%h{id} = fpext double {high} to fp128 %l{id} = fpext double {low} to fp128 \
-                 %w{id} = fadd fp128 %h{id}, %l{id} %v{id} = fptrunc fp128 %w{id} to {to}"
+                 %w{id} = fadd fp128 %h{id}, %l{id} %v{id} = {operator} fp128 %w{id} to {to}"
             ));
-            return (to.into(), format!("fptrunc ppc_fp128 {} to {to}", literal(a)));
+            let text = format!("{operator} ppc_fp128 {} to {to}", literal(a));
+            return (to, text);
         }
         if !is_modest(a[0]) || !is_modest(b[0]) || a[0].abs() == b[0].abs() {
             // With such an operand, the result is exact in a double.

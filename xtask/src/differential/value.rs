@@ -30,6 +30,12 @@ impl Scalar {
     }
 }
 
+impl Type {
+    pub fn bits(self) -> u32 {
+        self.scalar.bits() * self.lanes.unwrap_or(1)
+    }
+}
+
 impl fmt::Display for Scalar {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {

@@ -29,6 +29,9 @@ impl Folder<'_> {
         if let (Some(a), Some(b)) = (self.pool.as_int(a), self.pool.as_int(b)) {
             return Some(self.pool.bool(ty, a.holds(predicate, b)));
         }
+        if let Some(value) = self.icmp_of_booleans(predicate, a, b) {
+            return Some(value);
+        }
         if self.pool.types.is_vector(ty) {
             return self.lanewise(Op::new(Opcode::ICmp(predicate), ty, &[a, b]), Self::build);
         }
@@ -37,9 +40,7 @@ impl Folder<'_> {
         }
         match self.relation(a, b).and_then(|relation| relation.decides(predicate)) {
             Some(holds) => Some(self.pool.bool(ty, holds)),
-            None => self
-                .icmp_of_booleans(predicate, a, b)
-                .or_else(|| self.narrowed_icmp(predicate, a, b)),
+            None => self.narrowed_icmp(predicate, a, b),
         }
     }
 
@@ -49,11 +50,12 @@ impl Folder<'_> {
         a: ConstId,
         mut b: ConstId,
     ) -> Option<ConstId> {
-        if self.pool.type_of(a) != TypeId::BOOL || !predicate.is_equality() {
+        let ty = self.pool.type_of(a);
+        if self.pool.types.scalar(ty) != TypeId::BOOL || !predicate.is_equality() {
             return None;
         }
         if predicate == IntPredicate::Eq {
-            let yes = self.pool.bool(TypeId::BOOL, true);
+            let yes = self.pool.bool(ty, true);
             b = self.build_binary(Opcode::Xor, b, yes)?;
         }
         self.build_binary(Opcode::Xor, a, b)

@@ -172,7 +172,7 @@ fn error_function(context: Context<HalfEven>, x: &Repr<2>) -> Option<Real> {
     let mut term = real(context.mul(x, &Repr::one()))?;
     let mut sum = term.clone();
     for n in 1u32.. {
-        term = (term * &square << 1) / (2 * n + 1);
+        term = ((term * &square) << 1) / (2 * n + 1);
         if magnitude(term.repr()) < magnitude(sum.repr()) - context.precision() as i64 {
             break;
         }

@@ -9,3 +9,7 @@ pub const MAX_MODULE_BYTES: usize = 1 << 30;
 /// How deep types and constants may nest. They are read by recursion, and this much of it fits a
 /// worker thread's stack many times over.
 pub(crate) const MAX_NESTING: u32 = 256;
+
+/// How long a name for a type other than a struct may be, once such names in it are written out.
+/// Each can double the last one, and messages and new constants spell the whole.
+pub(crate) const MAX_ABBREVIATION_BYTES: usize = 1 << 14;

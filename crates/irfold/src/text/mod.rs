@@ -11,7 +11,7 @@ mod splice;
 
 pub use error::Error;
 pub use limits::MAX_MODULE_BYTES;
-use limits::MAX_NESTING;
+use limits::{MAX_ABBREVIATION_BYTES, MAX_NESTING};
 pub(crate) use print::*;
 pub(crate) use read::*;
 pub(crate) use source::decode;

@@ -1,21 +1,15 @@
-//! The grammar of attributes, and their meaning where folding reads them.
+//! The attributes of values, and what all attributes have in common.
 
 use std::hash::BuildHasher;
 
 use foldhash::fast::FixedState;
-use smallvec::SmallVec;
 
 use super::constant::starts_constant;
 use super::lexer::{Fault, Parsed};
-use super::names::unescape;
 use super::parser::Parser;
 use super::scan::{self, is};
 use super::types::starts_type;
-use crate::ir::{
-    Align, Const, ConstId, FloatClass, FunctionAttrs, FunctionFlags, Type, TypeId, Untouched,
-    ValueAttrs, ValueFlags,
-};
-use crate::num::DenormalMode;
+use crate::ir::{Align, ConstId, FloatClass, Type, TypeId, ValueAttrs, ValueFlags};
 use crate::text::Span;
 
 /// The most bytes in a list of attributes that is remembered.
@@ -55,45 +49,6 @@ fn follows_attributes(word: &[u8]) -> bool {
     )
 }
 
-fn is_calling_convention(word: &[u8]) -> bool {
-    let families = ["aarch64_", "amdgpu_", "cheriot_", "ptx_", "spir_"];
-    word.ends_with(b"cc") || families.iter().any(|family| word.starts_with(family.as_bytes()))
-}
-
-/// The attributes of a function, a call or a group.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct FunctionAttributes {
-    pub(super) attrs: FunctionAttrs,
-    pub(super) align: Option<Align>,
-}
-
-/// The numbers of the groups that a list of attributes mentions.
-pub(super) type Groups = SmallVec<[u32; 2]>;
-
-impl FunctionAttributes {
-    /// Adds what a group says, which wins where the two differ.
-    pub(super) fn merge(&mut self, group: &Self) {
-        fn overlay<T: Copy + Default + PartialEq>(own: &mut T, other: T) {
-            if other != T::default() {
-                *own = other;
-            }
-        }
-        self.attrs.flags |= group.attrs.flags;
-        overlay(&mut self.align, group.align);
-        overlay(&mut self.attrs.untouched, group.attrs.untouched);
-        overlay(&mut self.attrs.denormal, group.attrs.denormal);
-        overlay(&mut self.attrs.denormal_f32, group.attrs.denormal_f32);
-        overlay(&mut self.attrs.vscale_range, group.attrs.vscale_range);
-        match (self.attrs.no_builtin, group.attrs.no_builtin) {
-            // Joining the lists at each mention could cost their length each time.
-            (Some(own), Some(other)) if own != other => {
-                self.attrs.flags |= FunctionFlags::NO_BUILTINS
-            }
-            (own, other) => self.attrs.no_builtin = own.or(other),
-        }
-    }
-}
-
 impl<'a> Parser<'a, '_> {
     /// `align 8` or `align(8)`, after the keyword.
     #[inline]
@@ -104,30 +59,8 @@ impl<'a> Parser<'a, '_> {
         align.ok_or_else(|| Fault::new(start, "an alignment is a power of two, up to 2^32"))
     }
 
-    /// The flag that a calling convention sets, if one comes next.
-    #[inline]
-    pub(super) fn calling_convention(&mut self) -> Parsed<FunctionFlags> {
-        let word = self.word();
-        let is_c = match word {
-            b"ccc" => {
-                self.pass(word.len());
-                true
-            }
-            [b'c', b'c'] | [b'c', b'c', b'0'..=b'9', ..] => {
-                self.pass(2);
-                self.number::<u32>()? == 0
-            }
-            _ if is_calling_convention(word) => {
-                self.skip_attribute(word)?;
-                false
-            }
-            _ => true,
-        };
-        Ok(if is_c { FunctionFlags::NONE } else { FunctionFlags::FOREIGN_CONVENTION })
-    }
-
     /// Passes `word` and its arguments.
-    fn skip_attribute(&mut self, word: &[u8]) -> Parsed<()> {
+    pub(super) fn skip_attribute(&mut self, word: &[u8]) -> Parsed<()> {
         self.pass(word.len());
         if self.peek() == b'(' { self.skip_group() } else { Ok(()) }
     }
@@ -135,7 +68,7 @@ impl<'a> Parser<'a, '_> {
     /// Whether `word`, which comes next and has no meaning here, is an attribute to pass over.
     /// One that no LLVM up to 22 knows counts too, unless it starts a line, where it is more likely
     /// a misspelled instruction.
-    fn is_carried(&mut self, word: &[u8]) -> bool {
+    pub(super) fn is_carried(&mut self, word: &[u8]) -> bool {
         let ends_list = !self.peek().is_ascii_lowercase()
             || self.keyword().0.starts_instruction()
             || starts_type(word)
@@ -146,7 +79,7 @@ impl<'a> Parser<'a, '_> {
     }
 
     /// `"key"` or `"key"="value"`.
-    fn string_attribute(&mut self) -> Parsed<(&'a [u8], &'a [u8])> {
+    pub(super) fn string_attribute(&mut self) -> Parsed<(&'a [u8], &'a [u8])> {
         let key = self.string()?;
         Ok((key, if self.eat(b'=') { self.string()? } else { &[] }))
     }
@@ -304,160 +237,6 @@ impl<'a> Parser<'a, '_> {
                 }
             }
         }
-    }
-
-    /// The attributes of a function, a call or a group. The groups that they mention are only listed.
-    #[inline]
-    pub(super) fn function_attributes(
-        &mut self,
-        into: &mut FunctionAttributes,
-        groups: &mut Groups,
-    ) -> Parsed<()> {
-        let mut no_builtin = Vec::new();
-        loop {
-            match self.peek() {
-                b'#' if self.byte(self.at + 1).is_ascii_digit() => {
-                    groups.push(self.group_number()?)
-                }
-                b'"' if self.label().is_none() => {
-                    self.function_string_attribute(&mut into.attrs, &mut no_builtin)?
-                }
-                b'a'..=b'z'
-                    if !self.keyword().0.starts_instruction()
-                        && self.function_attribute(into)? => {}
-                _ => break,
-            }
-        }
-        if let Some((_comma, names)) = no_builtin.split_last() {
-            into.attrs.no_builtin =
-                Some(self.pool.intern(TypeId::METADATA, Const::String(names.into())));
-        }
-        Ok(())
-    }
-
-    /// `#7`
-    #[inline]
-    pub(super) fn group_number(&mut self) -> Parsed<u32> {
-        if self.peek() != b'#' {
-            return Err(self.expected("an attribute group, such as `#0`"));
-        }
-        self.at += 1;
-        self.number()
-    }
-
-    fn function_string_attribute(
-        &mut self,
-        attrs: &mut FunctionAttrs,
-        no_builtin: &mut Vec<u8>,
-    ) -> Parsed<()> {
-        let start = self.at;
-        let (key, value) = self.string_attribute()?;
-        let mode = || {
-            let mode = str::from_utf8(&unescape(value)).ok().and_then(DenormalMode::parse);
-            mode.ok_or_else(|| Fault::new(start, "this is not a denormal mode"))
-        };
-        match &*unescape(key) {
-            b"denormal-fp-math" => attrs.denormal = mode()?,
-            b"denormal-fp-math-f32" => attrs.denormal_f32 = Some(mode()?),
-            b"no-builtins" => attrs.flags |= FunctionFlags::NO_BUILTINS,
-            b"null-pointer-is-valid" if value == b"true" => {
-                attrs.flags |= FunctionFlags::NULL_POINTER_IS_VALID
-            }
-            b"coroutine.presplit" => attrs.flags |= FunctionFlags::PRESPLIT_COROUTINE,
-            key if let Some(name) = key.strip_prefix(b"no-builtin-") => {
-                no_builtin.extend(name.iter().chain(b","))
-            }
-            _ => {}
-        }
-        Ok(())
-    }
-
-    /// Reads one attribute, if one comes next.
-    fn function_attribute(&mut self, into: &mut FunctionAttributes) -> Parsed<bool> {
-        let (word, attrs) = (self.word(), &mut into.attrs);
-        if self.label().is_some() {
-            return Ok(false);
-        }
-        match word {
-            b"nounwind" => attrs.flags |= FunctionFlags::NOUNWIND,
-            b"willreturn" => attrs.flags |= FunctionFlags::WILLRETURN,
-            b"noreturn" => attrs.flags |= FunctionFlags::NORETURN,
-            b"nobuiltin" => attrs.flags |= FunctionFlags::NOBUILTIN,
-            b"builtin" => attrs.flags |= FunctionFlags::BUILTIN,
-            b"strictfp" => attrs.flags |= FunctionFlags::STRICTFP,
-            b"null_pointer_is_valid" => attrs.flags |= FunctionFlags::NULL_POINTER_IS_VALID,
-            b"optnone" => attrs.flags |= FunctionFlags::OPTNONE,
-            b"presplitcoroutine" => attrs.flags |= FunctionFlags::PRESPLIT_COROUTINE,
-            b"readnone" => attrs.untouched |= Untouched::ALL,
-            b"readonly" => attrs.untouched |= Untouched::WRITES,
-            b"writeonly" => attrs.untouched |= Untouched::READS,
-            b"argmemonly" | b"inaccessiblememonly" | b"inaccessiblemem_or_argmemonly" => {
-                attrs.untouched |= Untouched::ERRNO_WRITES;
-            }
-            b"memory" | b"allockind" | b"vscale_range" | b"align" | b"alignstack" => {}
-            _ if self.is_carried(word) => return self.skip_attribute(word).map(|()| true),
-            _ => return Ok(false),
-        }
-        self.pass(word.len());
-        match word {
-            b"memory" => attrs.untouched = self.memory_effects()?,
-            b"allockind" => attrs.flags |= self.allocation_kind()?,
-            b"vscale_range" => attrs.vscale_range = self.vscale_range()?,
-            // A group spells these two with `=`.
-            b"align" | b"alignstack" => {
-                self.eat(b'=');
-                into.align = Some(self.alignment()?).filter(|_| word == b"align").or(into.align);
-            }
-            _ => {}
-        }
-        Ok(true)
-    }
-
-    fn memory_effects(&mut self) -> Parsed<Untouched> {
-        self.expect(b'(')?;
-        let (mut default, mut errno, mut elsewhere) = (Untouched::ALL, None, Untouched::ALL);
-        loop {
-            let mut after = self.lexer;
-            let location = Some(after.take_word("a kind of access")?).filter(|_| after.eat(b':'));
-            if location.is_some() {
-                self.lexer = after;
-            }
-            let start = self.lexer;
-            let untouched = match self.take_word("a kind of access")? {
-                b"none" => Untouched::ALL,
-                b"read" => Untouched::WRITES,
-                b"write" => Untouched::READS,
-                b"readwrite" => Untouched::NONE,
-                _ => return Err(start.expected("`none`, `read`, `write` or `readwrite`")),
-            };
-            match location {
-                None => default = untouched,
-                Some(b"errnomem") => errno = Some(untouched),
-                Some(_) => elsewhere &= untouched,
-            }
-            if !self.continues(b')')? {
-                let errno = errno.unwrap_or(default) | Untouched::OTHER_WRITES;
-                return Ok(errno & (default & elsewhere | Untouched::ERRNO_WRITES));
-            }
-        }
-    }
-
-    fn allocation_kind(&mut self) -> Parsed<FunctionFlags> {
-        self.expect(b'(')?;
-        let flags = self.string()?.split(|&byte| byte == b',').map(|kind| match kind {
-            b"alloc" => FunctionFlags::ALLOCATES,
-            b"realloc" => FunctionFlags::REALLOCATES,
-            b"free" => FunctionFlags::FREES,
-            _ => FunctionFlags::NONE,
-        });
-        self.expect(b')').map(|()| flags.fold(FunctionFlags::NONE, FunctionFlags::union))
-    }
-
-    fn vscale_range(&mut self) -> Parsed<(u32, u32)> {
-        self.expect(b'(')?;
-        let least = self.number()?;
-        let most = if self.eat(b',') { self.number()? } else { least };
-        self.expect(b')').map(|()| (least, most))
     }
 }
 

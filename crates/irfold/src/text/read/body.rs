@@ -130,7 +130,8 @@ impl<'a> BodyReader<'a> {
 impl<'a> Body<'a, '_> {
     fn read(&mut self, definition: &Definition) -> Parsed<()> {
         self.parameters()?;
-        self.lexer = Lexer::new(self.text, definition.body as usize);
+        let horizon = definition.span.end as usize;
+        self.lexer = Lexer { horizon, ..Lexer::new(self.text, definition.body as usize) };
         self.expect(b'{')?;
         loop {
             self.block_header()?;
@@ -140,7 +141,7 @@ impl<'a> Body<'a, '_> {
             }
         }
         while self.use_list_order()? {}
-        if self.at + 1 != definition.span.end as usize {
+        if self.at + 1 != horizon {
             return Err(self.expected("the function's `}`"));
         }
         self.resolve_forward_uses()

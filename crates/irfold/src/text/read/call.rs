@@ -1,7 +1,7 @@
 //! The grammar of `call`, `invoke` and `callbr`.
 
-use super::attributes::{FunctionAttributes, Groups};
 use super::body::Body;
+use super::function_attributes::{FunctionAttributes, Groups};
 use super::lexer::{Fault, Parsed};
 use super::list::List;
 use super::names::{Ident, unescape};
@@ -155,7 +155,7 @@ impl<'a> Body<'a, '_> {
             let (found, wanted) = (parts.typed.len(), signature.params.len());
             if found < wanted || found > wanted && !signature.variadic {
                 let message = format!(
-                    "the call has {found} arguments, but {} takes {wanted}",
+                    "wrong number of arguments: {found}, but {} takes {wanted}",
                     self.show(written)
                 );
                 return Err(Fault::new(self.end - 1, message));

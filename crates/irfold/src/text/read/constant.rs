@@ -10,6 +10,7 @@ use super::parser::Parser;
 use crate::ir::{
     Const, ConstId, Flags, GlobalId, GlobalKind, InRange, Op, Opcode, Type, TypeId, Typed,
 };
+use crate::num::Int;
 
 /// Whether a constant can start with `word`, operators aside.
 #[inline]
@@ -118,8 +119,11 @@ impl Parser<'_, '_> {
             self.expect(b'>')?;
         }
         if elements.len() as u64 != count {
-            let message =
-                format!("{} has {count} elements, but this has {}", self.show(ty), elements.len());
+            let message = format!(
+                "wrong number of elements: {}, but {} has {count}",
+                elements.len(),
+                self.show(ty)
+            );
             return Err(Fault::new(start, message));
         }
         Ok(self.pool.aggregate(ty, &elements))
@@ -228,11 +232,11 @@ impl Parser<'_, '_> {
         let in_range =
             if is_gep && self.eat_word("inrange") { Some(self.in_range_bytes()?) } else { None };
         self.expect(b'(')?;
-        self.expression_operands(opcode, flags, in_range, Some(b')'))
+        self.expression_operands(opcode, flags, in_range)
     }
 
     /// The opcode and flags of an expression, if one comes next.
-    pub(super) fn operator(&mut self) -> Parsed<Option<(Opcode, Flags)>> {
+    fn operator(&mut self) -> Parsed<Option<(Opcode, Flags)>> {
         match self.keyword() {
             (keyword @ (Keyword::ICmp | Keyword::FCmp), length) => {
                 self.pass(length);
@@ -246,13 +250,12 @@ impl Parser<'_, '_> {
         }
     }
 
-    /// The operands of an operation on constants, up to `close` if it has brackets.
-    pub(super) fn expression_operands(
+    /// Reads on from an expression's `(`.
+    fn expression_operands(
         &mut self,
         opcode: Opcode,
         flags: Flags,
         mut in_range: Option<InRange>,
-        close: Option<u8>,
     ) -> Parsed<ConstId> {
         let is_gep = opcode == Opcode::GetElementPtr;
         let source = if is_gep { Some(self.stored_type()?) } else { None };
@@ -267,10 +270,6 @@ impl Parser<'_, '_> {
                 (Opcode::ExtractValue, [_, ..]) | (Opcode::InsertValue, [_, _, ..]) => {
                     self.member_index()?
                 }
-                // Without brackets it is spelled as an instruction, which gives the type once.
-                (_, &[first]) if close.is_none() && (opcode.is_binary() || opcode.is_compare()) => {
-                    self.constant(self.pool.type_of(first))?
-                }
                 _ => self.typed_constant()?,
             });
         }
@@ -279,7 +278,7 @@ impl Parser<'_, '_> {
         } else {
             None
         };
-        close.map_or(Ok(()), |close| self.expect(close))?;
+        self.expect(b')')?;
         let typed: SmallVec<[Typed; 4]> = constants
             .iter()
             .map(|&c| Typed { ty: self.pool.type_of(c), value: c.into() })
@@ -299,7 +298,7 @@ impl Parser<'_, '_> {
         let mut bound = |before| {
             self.expect(before)?;
             let (start, value) = (self.at, self.literal(TypeId::I64)?);
-            let value = self.pool.as_int(value).and_then(crate::num::Int::to_i64);
+            let value = self.pool.as_int(value).and_then(Int::to_i64);
             value.ok_or_else(|| Fault::new(start, "expected an offset"))
         };
         let range = InRange::Bytes(bound(b'(')?, bound(b',')?);

@@ -2,8 +2,8 @@
 //!
 //! None of these uses reaches the IR, so debug info cannot change what is folded.
 
-use super::attributes::FunctionAttributes;
 use super::body::Body;
+use super::function_attributes::FunctionAttributes;
 use super::lexer::{Fault, Parsed};
 use super::list::List;
 use super::names::unescape;

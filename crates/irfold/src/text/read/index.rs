@@ -86,10 +86,7 @@ impl<'a> Index<'a> {
         } else {
             (outline(), Keywords::find(text))
         };
-        let outline = outline.map_err(|fault| {
-            let (offset, message) = fault.into_parts();
-            Error::new(text, offset, message)
-        })?;
+        let outline = outline.map_err(|fault| fault.locate(text))?;
         let typed = outline
             .may_have_typed_pointers
             .then(|| module::read(text, target, Pointers::Typed).ok())
@@ -129,11 +126,6 @@ impl<'a> Index<'a> {
         offset: usize,
     ) -> Parser<'a, 'p> {
         Parser::new(Lexer::new(self.text, offset), pool, Scope::Closed(&self.symbols), caches)
-    }
-
-    /// Whether the module is LLVM 14's or 15's, with pointers such as `i8*`.
-    pub(crate) fn typed_pointers(&self) -> bool {
-        self.symbols.pointers == Pointers::Typed
     }
 
     /// The node `!number`, without any `distinct`.

@@ -4,6 +4,7 @@ use memchr::{memchr, memmem};
 
 use super::names::Ident;
 use super::scan::{self, in_name, in_word, is};
+use crate::text::Error;
 
 /// An error before its line is worked out. Boxed, so that a result fits in registers.
 #[derive(Debug)]
@@ -15,6 +16,11 @@ impl Fault {
     #[cold]
     pub(super) fn new(offset: usize, message: impl Into<String>) -> Self {
         Self(Box::new((offset, message.into())))
+    }
+
+    pub(super) fn locate(self, text: &[u8]) -> Error {
+        let (offset, message) = *self.0;
+        Error::new(text, offset, message)
     }
 
     pub(super) fn into_parts(self) -> (usize, String) {
@@ -76,13 +82,16 @@ pub(super) struct Lexer<'a> {
     pub(super) at: usize,
     /// Where the last token ended.
     pub(super) end: usize,
+    /// The end of the function that is being read, or else of the text. No bracket is sought past it.
+    pub(super) horizon: usize,
     /// Whether a `*`, which only a typed pointer has, was passed.
     pub(super) saw_star: bool,
 }
 
 impl<'a> Lexer<'a> {
     pub(super) fn new(text: &'a [u8], offset: usize) -> Self {
-        let mut lexer = Self { text, at: offset, end: offset, saw_star: false };
+        let mut lexer =
+            Self { text, at: offset, end: offset, horizon: text.len(), saw_star: false };
         lexer.skip_trivia();
         lexer
     }

@@ -104,7 +104,9 @@ fn float(format: FloatFormat, spelling: &str) -> Option<Float> {
         }
     };
     let bits = match (format, digits.split_at_checked(1)?) {
-        (FloatFormat::Half, ("H", digits)) | (FloatFormat::BFloat, ("R", digits)) => hex(digits)?,
+        (FloatFormat::Half, ("H", digits)) | (FloatFormat::BFloat, ("R", digits)) => {
+            u16::from_str_radix(digits, 16).ok()?.into()
+        }
         (FloatFormat::X87, ("K", digits)) => {
             let (high, low) = digits.split_at(digits.len().min(4));
             hex(high)? << 64 | hex(low)?

@@ -12,12 +12,14 @@ use crate::text::Error;
 use crate::text::source::check_size;
 
 pub(crate) fn parse_type(pool: &mut Pool, text: &str) -> Result<TypeId, Error> {
-    read_all(pool, text, |parser| parser.any_type())
-}
-
-/// Reads a typed constant such as `i32 7`, or a constant expression with or without its type.
-pub(crate) fn parse_constant(pool: &mut Pool, text: &str) -> Result<ConstId, Error> {
-    read_all(pool, text, |parser| parser.lone_constant())
+    let text = text.as_bytes();
+    check_size(text)?;
+    let (symbols, mut caches) = (Symbols::new(0, Pointers::Opaque), Caches::default());
+    let mut parser = Parser::new(Lexer::new(text, 0), pool, Scope::Closed(&symbols), &mut caches);
+    let ty = parser.any_type();
+    let whole =
+        |ty| if parser.at < text.len() { Err(parser.expected("nothing more")) } else { Ok(ty) };
+    ty.and_then(whole).map_err(|fault| fault.locate(text))
 }
 
 /// What a module must have around an instruction or constant that stands alone.
@@ -62,9 +64,7 @@ impl BodyReader<'_> {
 impl Body<'_, '_> {
     fn lone_instruction(&mut self) -> Parsed<Needs> {
         self.instruction(self.at)?;
-        while self.eat(b',') {
-            self.attachment()?;
-        }
+
         let State { function, spans, locals, .. } = &*self.state;
         let mut parameters = BTreeMap::new();
         for (ident, mention, ty) in locals.undefined() {
@@ -95,22 +95,4 @@ impl Parser<'_, '_> {
             self.typed_constant()
         }
     }
-}
-
-fn read_all<T>(
-    pool: &mut Pool,
-    text: &str,
-    rule: impl FnOnce(&mut Parser<'_, '_>) -> Parsed<T>,
-) -> Result<T, Error> {
-    let text = text.as_bytes();
-    check_size(text)?;
-    let (symbols, mut caches) = (Symbols::new(0, Pointers::Opaque), Caches::default());
-    let mut parser = Parser::new(Lexer::new(text, 0), pool, Scope::Closed(&symbols), &mut caches);
-    let result = rule(&mut parser).and_then(|value| {
-        if parser.at < text.len() { Err(parser.expected("nothing more")) } else { Ok(value) }
-    });
-    result.map_err(|fault| {
-        let (offset, message) = fault.into_parts();
-        Error::new(text, offset, message)
-    })
 }

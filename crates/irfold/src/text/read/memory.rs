@@ -114,12 +114,23 @@ impl Body<'_, '_> {
         let compares = opcode == Opcode::CmpXchg;
         let _weak = compares && self.eat_word("weak");
         let volatile = self.eat_word("volatile");
-        if !compares {
-            self.take_word("an operation, such as `add`")?;
-        }
+        let operation =
+            if compares { b"cmpxchg" } else { self.take_word("an operation, such as `add`")? };
         self.address(None)?;
         self.expect(b',')?;
-        let mut ty = self.operand()?;
+        let (start, mut ty) = (self.at, self.operand()?);
+        let types = &self.pool.types;
+        let (int, float) = (types.int_width(ty).is_some(), types.float_format(ty).is_some());
+        let (fits, wanted) = match operation {
+            b"xchg" | b"cmpxchg" => {
+                (int || float || types.address_space(ty).is_some(), "a number or a pointer")
+            }
+            [b'f', ..] => (float, "a float"),
+            _ => (int, "an integer"),
+        };
+        if !fits {
+            return Err(self.wrong_type(start, ty, wanted));
+        }
         if compares {
             self.expect(b',')?;
             let (start, new) = (self.at, self.operand()?);

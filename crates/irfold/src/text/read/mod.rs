@@ -14,6 +14,7 @@ mod call;
 mod constant;
 mod control;
 mod debug;
+mod function_attributes;
 mod index;
 mod instruction;
 mod keyword;
@@ -34,11 +35,13 @@ mod scan;
 mod shortcut;
 mod skim;
 mod symbol;
+#[cfg(test)]
+mod tests;
 mod triple;
 mod types;
 
 pub(crate) use body::BodyReader;
-pub(crate) use index::{BlockAddress, Definition, Index, Target};
+pub(crate) use index::{BlockAddress, Index, Target};
 pub(super) use lexer::token_length;
-pub(crate) use lone::{Needs, parse_constant, parse_type};
+pub(crate) use lone::{Needs, parse_type};
 pub(super) use names::unescape;

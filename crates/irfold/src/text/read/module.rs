@@ -3,15 +3,15 @@
 use std::num::NonZeroU32;
 use std::ops::{Deref, DerefMut};
 
-use super::attributes::{FunctionAttributes, Groups};
+use super::function_attributes::{FunctionAttributes, Groups};
 use super::index::{Definition, Target};
 use super::lexer::{Fault, Lexer, Parsed};
 use super::line::Line;
 use super::names::unescape;
-use super::parser::{Caches, NamedType, Parser, Pointers, Scope, Symbols};
+use super::parser::{Caches, Expansion, NamedType, Parser, Pointers, Scope, Symbols};
 use super::triple::default_layout;
 use crate::ir::{AddressSpace, DataLayout, GlobalId, Pool, Table, Type};
-use crate::text::Span;
+use crate::text::{MAX_ABBREVIATION_BYTES, Span};
 
 /// What the pass makes.
 pub(super) struct Outline<'a> {
@@ -247,7 +247,8 @@ impl<'a> TopLevel<'a, '_> {
         self.expect_word("type")?;
         let opaque = self.eat_word("opaque");
         let body = if opaque { None } else { self.struct_body()? };
-        self.deepest = 0;
+        let type_start = self.at;
+        (self.deepest, self.expanded) = (0, 0);
         let abbreviated = if opaque || body.is_some() { None } else { Some(self.any_type()?) };
         let ty = match (self.symbols().types.get(ident), abbreviated) {
             (Some(earlier), _) if earlier.defined => return Err(self.redefined(start)),
@@ -260,7 +261,14 @@ impl<'a> TopLevel<'a, '_> {
         if let (Some((fields, packed)), Type::Struct(id)) = (body, self.pool.types.get(ty)) {
             self.pool.types.define_struct(id, &fields, packed);
         }
-        let abbreviation = abbreviated.map(|_| self.deepest);
+        let bytes = self.expanded.saturating_add(self.end.saturating_sub(type_start));
+        let abbreviation = abbreviated.map(|_| Expansion { depth: self.deepest, bytes });
+        if abbreviation.is_some() && bytes > MAX_ABBREVIATION_BYTES {
+            let message = format!(
+                "written out, this type is longer than the limit of {MAX_ABBREVIATION_BYTES} bytes"
+            );
+            return Err(Fault::new(start, message));
+        }
         self.symbols_mut().types.insert(ident, NamedType { ty, abbreviation, defined: true });
         Ok(())
     }

@@ -5,7 +5,7 @@ use std::ops::{Deref, DerefMut};
 
 use hashbrown::HashMap;
 
-use super::attributes::FunctionAttributes;
+use super::function_attributes::FunctionAttributes;
 use super::keyword::Keyword;
 use super::lexer::{Fault, Lexer, Parsed};
 use super::memo::Memo;
@@ -21,11 +21,18 @@ pub(super) enum Pointers {
     Typed,
 }
 
+/// How large a type is when it is written out.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Expansion {
+    pub(super) depth: u32,
+    pub(super) bytes: usize,
+}
+
 #[derive(Clone, Copy, Debug)]
 pub(super) struct NamedType {
     pub(super) ty: TypeId,
-    /// How deep the type nests, if the name is only an abbreviation.
-    pub(super) abbreviation: Option<u32>,
+    /// `None` for a struct, which is known by its name. Any other name stands for its type written out.
+    pub(super) abbreviation: Option<Expansion>,
     pub(super) defined: bool,
 }
 
@@ -94,6 +101,8 @@ pub(super) struct Parser<'a, 'p> {
     pub(super) depth: u32,
     /// The greatest depth so far.
     pub(super) deepest: u32,
+    /// The bytes that the abbreviations so far stand for.
+    pub(super) expanded: usize,
     /// Whether the keyword `ptr` was passed.
     pub(super) saw_ptr: bool,
 }
@@ -121,7 +130,7 @@ impl<'a, 'p> Parser<'a, 'p> {
         scope: Scope<'a, 'p>,
         caches: &'p mut Caches,
     ) -> Self {
-        Self { lexer, pool, scope, caches, depth: 0, deepest: 0, saw_ptr: false }
+        Self { lexer, pool, scope, caches, depth: 0, deepest: 0, expanded: 0, saw_ptr: false }
     }
 
     #[inline(always)]

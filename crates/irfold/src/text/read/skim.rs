@@ -39,7 +39,7 @@ impl Lexer<'_> {
         let (mut from, mut depth) = (self.at + 1, 1_usize);
         // `in_string` is all ones if a string is open at `offset`.
         let (mut offset, mut in_string) = (from, 0);
-        'blocks: while offset < self.text.len() {
+        'blocks: while offset < self.horizon {
             let bytes = scan::window(self.text, offset);
             let quotes = scan::members(&bytes, |bytes| is(bytes, b'"'));
             // A byte is in a string if an odd number of quotes come before it.
@@ -89,9 +89,17 @@ impl Lexer<'_> {
         Ok(())
     }
 
+    /// The bracket that comes next has no partner. If no function follows, the file is likely cut short.
     #[cold]
     fn unclosed(&self) -> Fault {
-        Fault::new(self.at, format!("the input ends before this {} is closed", self.quote(self.at)))
+        let rest = &self.text[self.at..];
+        if self.horizon < self.text.len() || memchr::memmem::find(rest, b"\ndefine ").is_some() {
+            return Fault::new(self.at, format!("this {} is never closed", self.quote(self.at)));
+        }
+        let line = 1 + memchr::memchr_iter(b'\n', &self.text[..self.at]).count();
+        let message =
+            format!("the input ends before the {} in line {line} is closed", self.quote(self.at));
+        Fault::new(self.at + rest.trim_ascii_end().len(), message)
     }
 
     /// Moves to `offset`, or past the string or comment that holds it. Says whether it is in neither.

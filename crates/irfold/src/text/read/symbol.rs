@@ -1,6 +1,6 @@
 //! The grammar of global variables, aliases and function headers.
 
-use super::attributes::{FunctionAttributes, Groups};
+use super::function_attributes::{FunctionAttributes, Groups};
 use super::index::Definition;
 use super::lexer::{Fault, Parsed};
 use super::list::List;

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::lexer::{Fault, Lexer, Parsed, is_trivia};
 use super::list::List;
 use super::names::unescape;
-use super::parser::{NamedType, Parser, Scope};
+use super::parser::{Expansion, NamedType, Parser, Scope};
 use super::scan::{self, WINDOW, is};
 use crate::ir::{AddressSpace, Lanes, Signature, TargetType, Type, TypeId};
 use crate::num::{FloatFormat, Width};
@@ -220,7 +220,9 @@ impl<'a> Parser<'a, '_> {
         let start = self.at;
         let ident = self.ident()?;
         if let Some(NamedType { ty, abbreviation, .. }) = self.symbols().types.get(ident) {
-            return self.reach(abbreviation.unwrap_or(0)).map(|()| ty);
+            let Expansion { depth, bytes } = abbreviation.unwrap_or_default();
+            self.expanded = self.expanded.saturating_add(bytes);
+            return self.reach(depth).map(|()| ty);
         }
         let Scope::Open { symbols, early } = &mut self.scope else {
             return Err(self.undefined("type", start));

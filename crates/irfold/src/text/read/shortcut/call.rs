@@ -2,9 +2,9 @@
 
 use crate::ir::{Const, Opcode, TypeId, Value, ValueAttrs, ValueFlags};
 use crate::text::Role;
-use crate::text::read::attributes::FunctionAttributes;
 use crate::text::read::body::Body;
 use crate::text::read::call::Head;
+use crate::text::read::function_attributes::FunctionAttributes;
 use crate::text::read::line::Line;
 use crate::text::read::scan::is;
 

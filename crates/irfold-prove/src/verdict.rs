@@ -29,7 +29,7 @@ impl fmt::Display for Verdict {
 }
 
 /// Inputs on which new code does what the old code cannot. It displays as one line of values.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Counterexample {
     pub(crate) inputs: Vec<(String, String)>,
     pub(crate) difference: String,

@@ -109,16 +109,17 @@ impl<'t> Machine<'t> {
         let result = self.number(op, &floats, args.last()?.bits, format)?;
         let result = op.env.outputs.apply(result, flush_output);
 
+        // With every choice zero, a NaN operand passes through: the likeliest answer to a fold.
         let mut nan = result.like(f64::NAN);
         let may_signal = op.env.ignores_exceptions & self.terms.bool(!canonicalizes);
-        let unchanged = self.choose(1) & may_signal;
+        let unchanged = !self.choose(1) & may_signal;
         for x in floats {
-            let copy = x.payload_in(format);
-            let quiet = copy.with(copy.bits | nan.like(f64::NAN).bits);
+            let copy = x.payload_in(format).with_sign(x.sign());
+            let quiet = copy.with(copy.bits | result.like(f64::NAN).bits);
             let copy = copy.when(unchanged & copy.is_nan(), quiet);
             nan = copy.when(x.is_nan() & !self.choose(1), nan);
         }
-        Some(nan.with_sign(self.choose(1)).when(result.is_nan(), result))
+        Some(nan.with_sign(nan.sign() ^ self.choose(1)).when(result.is_nan(), result))
     }
 
     /// The result that IEEE 754 gives, with any NaN standing for all. `int` is the last operand.

@@ -117,6 +117,17 @@ impl<'t> Machine<'t> {
         self.new_choice(width, Choice { side: self.side, origin, per_use: false, input: None })
     }
 
+    /// The choices of `side` in `term`, in the order of their first use.
+    pub(super) fn choices_in(&self, term: Term<'t>, side: Side) -> Vec<Term<'t>> {
+        let is_choice =
+            |var: &Term<'t>| self.choices.get(var).is_some_and(|choice| choice.side == side);
+        if self.choices.is_empty() {
+            Vec::new()
+        } else {
+            term.vars().into_iter().filter(is_choice).collect()
+        }
+    }
+
     pub(crate) fn undef(&mut self, ty: Scalar) -> Lane<'t> {
         let choice = Choice { side: self.side, origin: 0, per_use: true, input: None };
         Lane::new(ty, self.new_choice(ty.model_width(), choice))

@@ -8,6 +8,7 @@ mod machine;
 mod operation;
 mod pointer;
 mod refine;
+mod search;
 mod show;
 mod value;
 mod vector;

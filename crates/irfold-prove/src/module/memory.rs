@@ -66,7 +66,7 @@ impl<'m, 't> Encoder<'_, 'm, 't> {
         if size.is_none() {
             self.machine.axioms &= start.ult(end);
         }
-        self.machine.show(key.into(), &[Lane::int(start)]);
+
         Ok(pointer)
     }
 

@@ -14,4 +14,4 @@ pub use fold::FoldChecker;
 pub(crate) use function::verify;
 
 /// The limit on each query.
-const EFFORT: crate::smt::Effort = crate::smt::Effort(5_000_000);
+const EFFORT: crate::smt::Effort = crate::smt::Effort(2_000_000);

@@ -319,7 +319,7 @@ fn can_make(pool: &Pool, function: &Function, op: Op<'_>, defect: Defect) -> boo
         Opcode::Shl | Opcode::LShr | Opcode::AShr | Opcode::Intrinsic(SShlSat | UShlSat) => {
             !below(1, pool.types.int_width(op.ty).map(|width| width.bits()))
         }
-        Opcode::Intrinsic(Abs | Ctlz | Cttz) => !below(1, Some(1)),
+        Opcode::Intrinsic(Abs | Ctlz | Cttz) => op.operands.len() > 1 && !below(1, Some(1)),
         Opcode::ExtractElement => !below(1, lane_count()),
         Opcode::InsertElement => !below(2, lane_count()),
         Opcode::FPToSI | Opcode::FPToUI | Opcode::AddrSpaceCast => true,

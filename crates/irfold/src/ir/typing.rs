@@ -225,7 +225,11 @@ impl Types {
     /// table is an ordinary function, so no fold meets operands that it does not expect.
     pub(crate) fn intrinsic(&self, name: &[u8], ty: TypeId) -> Option<Intrinsic> {
         let intrinsic = Intrinsic::from_symbol(str::from_utf8(name).ok()?)?;
-        self.fits(intrinsic.signature(), self.signature(ty)?).then_some(intrinsic)
+        let signature = self.signature(ty)?;
+        // LLVM still reads the bit counts without their flag, which it takes to be false.
+        let is_count = matches!(intrinsic, Intrinsic::Ctlz | Intrinsic::Cttz);
+        (self.fits(intrinsic.signature(), signature) || is_count && self.fits("I:I", signature))
+            .then_some(intrinsic)
     }
 
     /// See [`Intrinsic::signature`] for the letters.

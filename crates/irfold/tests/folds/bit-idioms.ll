@@ -47,3 +47,15 @@ define void @few_products(i16 %n) {
   call void (...) @use(i16 %even)
   ret void
 }
+
+; The oldest form of the bit counts has no flag.
+declare i16 @llvm.cttz.i16(i16)
+
+define void @count_without_flag(i16 noundef %x) {
+  %count = call i16 @llvm.cttz.i16(i16 %x)  ; dead
+  %frozen = freeze i16 %count  ; => %count
+  %high = lshr i16 %frozen, 5  ; => 0
+  %all = call i16 @llvm.cttz.i16(i16 0)  ; => 16
+  call void (...) @use(i16 %high, i16 %all)
+  ret void
+}

@@ -217,7 +217,8 @@ impl IntFacts {
                 let (least, most) = count();
                 let range =
                     Range::inclusive(Int::low_bits(width, least), Int::high_bits(width, most));
-                Self::draft(KnownBits::unknown(width), range).single_bit_if(most <= 1).reduced()
+                let facts = Self::from_range(range);
+                if most <= 1 { facts.with_single_bit() } else { facts }
             }
             (Ctlz, _, 0) => {
                 let (least, most) = count();

@@ -192,6 +192,9 @@ impl IntFacts {
         if self.range.is_subset_of(range) {
             return self.clone();
         }
+        if self.is_unknown() {
+            return Self::from_range(range.clone());
+        }
         self.clone().bounded_by(range).reduced()
     }
 
@@ -342,7 +345,11 @@ impl fmt::Display for IntFacts {
             f.write_str(", not zero")?;
         }
         if self.single_bit && !by_range.single_bit {
-            f.write_str(", at most one bit set")?;
+            f.write_str(if self.is_power_of_two() {
+                ", one bit set"
+            } else {
+                ", at most one bit set"
+            })?;
         }
         Ok(())
     }

@@ -117,10 +117,12 @@ impl KnownBits {
     /// The first value that fits, counting up from `from` and wrapping around.
     #[inline]
     pub(super) fn round_up(&self, from: &Int) -> Int {
+        if self.contains(from) { from.clone() } else { self.next_above(from) }
+    }
+
+    /// As [`Self::round_up`], from a value that does not fit.
+    fn next_above(&self, from: &Int) -> Int {
         let wrong = from & &self.zeros | !from & &self.ones;
-        if wrong.is_zero() {
-            return from.clone();
-        }
         // Set the lowest bit that can rise and is no lower than any wrong one; minimise the rest.
         let can_rise = !(from | &self.zeros | Int::low_bits(self.width(), wrong.active_bits() - 1));
         let rise = -&can_rise & can_rise;
@@ -130,7 +132,7 @@ impl KnownBits {
     /// The first value that fits, counting down from `from` and wrapping around.
     #[inline]
     pub(super) fn round_down(&self, from: &Int) -> Int {
-        !self.not().round_up(&!from)
+        if self.contains(from) { from.clone() } else { !self.not().next_above(&!from) }
     }
 
     /// What is known if both hold.

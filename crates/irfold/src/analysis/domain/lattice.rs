@@ -11,7 +11,7 @@ impl IntFacts {
         if other.is_unknown() {
             return self.clone();
         }
-        if self.is_unknown() {
+        if self.covers(other) {
             return other.clone();
         }
         let mut both = Self { bits: self.bits.meet(&other.bits), ..self.clone() };

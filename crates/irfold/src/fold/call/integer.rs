@@ -42,8 +42,8 @@ fn compute(intrinsic: Intrinsic, width: Width, arguments: &[Int]) -> Option<Int>
         (BitReverse, [a]) => a.reverse_bits(),
         (BSwap, [a]) => a.swap_bytes(),
         (CtPop, [a]) => count(a.count_ones()),
-        (Ctlz, [a, _]) => count(a.leading_zeros()),
-        (Cttz, [a, _]) => count(a.trailing_zeros()),
+        (Ctlz, [a, ..]) => count(a.leading_zeros()),
+        (Cttz, [a, ..]) => count(a.trailing_zeros()),
         (SMax | UMax, [a, b]) => a.max(b, sign),
         (SMin | UMin, [a, b]) => a.min(b, sign),
         (SCmp | UCmp, [a, b]) => Int::from_i64(width, a.compare(b, sign) as i64),
@@ -122,7 +122,9 @@ impl Folder<'_> {
         let both = self.pool.is_undef(a) && self.pool.is_undef(b);
         Some(match intrinsic {
             BitReverse | BSwap => a,
-            Abs | Ctlz | Cttz if self.pool.as_int(b)?.is_one() => self.pool.poison(op.ty),
+            Abs | Ctlz | Cttz if self.pool.as_int(b).is_some_and(Int::is_one) => {
+                self.pool.poison(op.ty)
+            }
             SMax | UMax | SMin | UMin | SAddSat | UAddSat | SSubSat | USubSat if both => a,
             SMax | UMax => self.pool.int(op.ty, Int::max_value(width, signedness(intrinsic))),
             SMin | UMin => self.pool.int(op.ty, Int::min_value(width, signedness(intrinsic))),

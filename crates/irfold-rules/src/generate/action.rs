@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use irfold_ops::IntPredicate;
+
 use super::{Code, spell};
 use crate::{
     Binary, Bound, Case, Environment, Expr, ExprKind, Fact, Guard, Kinds, Literal, NodeId, Outcome,
@@ -136,17 +138,24 @@ impl Writer<'_> {
             }
             &Guard::Decide(predicate, a, Term::Node(b)) => {
                 self.asked = true;
-                format!(
-                    "self.decide(IntPredicate::{predicate:?}, {}, {}) == Some(true)",
-                    self.value(a),
-                    self.value(b)
-                )
+                let on_conditions = self.case.types[self.case[a].ty.0].bits == Some(1);
+                let (a, b) = (self.value(a), self.value(b));
+                match predicate {
+                    IntPredicate::Eq => format!("self.are_known_equal({a}, {b})"),
+                    IntPredicate::Ule if on_conditions => {
+                        format!("self.is_sufficient_for({a}, {b})")
+                    }
+                    _ => {
+                        format!("self.decide(IntPredicate::{predicate:?}, {a}, {b}) == Some(true)")
+                    }
+                }
             }
             Guard::Decide(predicate, a, Term::Expr(b)) => {
                 format!(
-                    "always(IntPredicate::{predicate:?}, &{}, {})",
-                    self.ask("int_facts", *a),
-                    self.expr(b)
+                    "bounds({}, IntPredicate::{:?}, {})",
+                    self.expr(b),
+                    predicate.swapped(),
+                    self.ask("facts", *a)
                 )
             }
             &Guard::Fact(fact, id) => self.fact(fact, id),
@@ -175,8 +184,8 @@ impl Writer<'_> {
 
     fn fact(&mut self, fact: Fact, id: NodeId) -> String {
         match fact {
-            Fact::PowerOfTwo => self.ask("int_facts", id) + ".is_power_of_two()",
-            Fact::PowerOfTwoOrZero => self.ask("int_facts", id) + ".is_power_of_two_or_zero()",
+            Fact::PowerOfTwo => self.ask("facts", id) + ".is_power_of_two()",
+            Fact::PowerOfTwoOrZero => self.ask("facts", id) + ".is_power_of_two_or_zero()",
             Fact::NotUndef => self.ask("is_never_undef", id),
             Fact::NotPoison => self.ask("is_never_poison", id),
             Fact::Class(set) => {
@@ -253,7 +262,7 @@ impl Writer<'_> {
                 )
             }
             &ExprKind::Bound(bound, id) => {
-                let facts = self.ask("int_facts", id);
+                let facts = self.ask("facts", id);
                 match bound {
                     Bound::MaybeOne => format!("(!{facts}.bits().zeros())"),
                     Bound::KnownOne => format!("{facts}.bits().ones().clone()"),

@@ -134,7 +134,7 @@ impl Analysis<'_> {
 
     /// Whether any condition in force relates `value` to another.
     #[inline]
-    pub(super) fn has_relations(&self, value: Value) -> bool {
+    pub(crate) fn has_relations(&self, value: Value) -> bool {
         value
             .as_inst()
             .and_then(|inst| self.state.relations.newest[inst])

@@ -22,8 +22,9 @@ impl Query<'_> {
         if let Some(answer) = regrouped {
             return self.because(&reason::REASSOCIATION, answer);
         }
-        let answer =
-            self.distribute(op.opcode, a, b).or_else(|| self.distribute(op.opcode, b, a))?;
+        let answer = (self.distribute(op.opcode, a, b))
+            .or_else(|| self.distribute(op.opcode, b, a))
+            .or_else(|| self.logic_before_cast(op, a, b))?;
         self.because(&reason::DISTRIBUTION, answer)
     }
 
@@ -68,6 +69,29 @@ impl Query<'_> {
             source(a).zip(source(b)).filter(|&(x, y)| self.type_of(x) == self.type_of(y))?;
         let wide = self.binary(Sub, x, y)?;
         self.made_up(Op::new(Opcode::Trunc, self.type_of(a), &[wide]))
+    }
+
+    /// Logic on two conditions that were cast alike, as the cast of logic on the conditions.
+    fn logic_before_cast(&mut self, op: Op<'_>, a: Value, b: Value) -> Option<Value> {
+        let cast = self
+            .opcode(a)
+            .filter(|cast| matches!(cast, Opcode::ZExt | Opcode::SExt | Opcode::BitCast))?;
+        let (x, y) = (
+            self.def(a)?.operands[0],
+            self.def(b).filter(|other| other.opcode == cast)?.operands[0],
+        );
+        let ty = self.type_of(x);
+        if !matches!(op.opcode, And | Or)
+            || ty != self.type_of(y)
+            || self.types().scalar(ty) != TypeId::BOOL
+        {
+            return None;
+        }
+        match self.binary(op.opcode, x, y)? {
+            same if same == x => Some(a),
+            same if same == y => Some(b),
+            other => self.made_up(Op::new(cast, op.ty, &[other])),
+        }
     }
 
     /// `(x inner y) outer other` as `(x outer other) inner (y outer other)`.

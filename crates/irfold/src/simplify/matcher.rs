@@ -82,9 +82,18 @@ impl Literal {
     }
 }
 
-/// Whether each value within `facts` compares so with `bound`.
-fn always(predicate: IntPredicate, facts: &IntFacts, bound: Int) -> bool {
-    IntFacts::compare(predicate, facts, &IntFacts::constant(bound)) == Some(true)
+/// Whether `bound predicate x` holds for each `x` within `facts`.
+#[inline]
+fn bounds(bound: Int, predicate: IntPredicate, facts: &IntFacts) -> bool {
+    use IntPredicate::{Sge, Sgt, Uge, Ugt};
+    match predicate.signedness() {
+        Some(reading) if matches!(predicate, Ugt | Uge | Sgt | Sge) => {
+            bound.holds(predicate, &facts.max(reading))
+        }
+        Some(reading) => bound.holds(predicate, &facts.min(reading)),
+        None if predicate == IntPredicate::Eq => facts.as_constant() == Some(&bound),
+        None => !facts.contains(&bound),
+    }
 }
 
 fn count(value: Int, bits: fn(&Int) -> u32) -> Int {
@@ -248,6 +257,18 @@ impl Query<'_> {
 
     fn float_constant(&self, value: Value) -> Option<Float> {
         self.pool().as_float(self.pool().unsplat_allowing_poison(value.as_const()?))
+    }
+
+    /// Looks only where equality can come from, and spends nothing on showing that they differ.
+    #[inline]
+    fn are_known_equal(&mut self, a: Value, b: Value) -> bool {
+        (a == b || self.has_relations(a) || self.facts(a).as_constant().is_some())
+            && self.decide(IntPredicate::Eq, a, b) == Some(true)
+    }
+
+    fn is_sufficient_for(&mut self, premise: Value, conclusion: Value) -> bool {
+        self.implies(premise, true, conclusion) == Some(true)
+            || self.implies(conclusion, false, premise) == Some(false)
     }
 
     fn lane_bits(&self, ty: TypeId) -> Option<u64> {

@@ -5,8 +5,8 @@ use super::transfer::truth;
 use super::{Analysis, Contradiction, FloatFacts, FloatOps, IntFacts, KnownBits, Learnt};
 use super::{Operands, Range};
 use crate::ir::{
-    Const, ConstId, Flags, FloatClass, FloatPredicate, InstId, Intrinsic, Op, Opcode, Signedness,
-    TypeId, Value, ValueKind,
+    Const, ConstId, Flags, FloatClass, FloatPredicate, FunctionFlags, InstId, Intrinsic, Op,
+    Opcode, Signedness, TypeId, Value, ValueKind,
 };
 use crate::num::{Exceptions, FloatEnv, FloatFormat, Int, Rounding, Width};
 
@@ -64,14 +64,17 @@ impl Analysis<'_> {
         };
         match pool.elements(constant) {
             Some(lanes) => lanes.map(lane).fold(FloatFacts::EMPTY, FloatFacts::join),
-            None => lane(constant),
+            None => pool.as_float(constant).map_or(FloatFacts::UNKNOWN, FloatFacts::constant),
         }
     }
 
     /// The transfer functions for a float of type `ty`, in the function's environment.
     pub(crate) fn float_ops(&self, ty: TypeId) -> Option<FloatOps> {
         let format = self.types().float_format(ty)?;
-        let env = FloatEnv::DEFAULT.with_denormals(self.folder.caller.denormal_mode(format));
+        let mut env = FloatEnv::DEFAULT.with_denormals(self.folder.caller.denormal_mode(format));
+        if self.folder.caller.flags.contains(FunctionFlags::STRICTFP) {
+            env.rounding = None;
+        }
         Some(FloatOps { format, env })
     }
 
@@ -129,7 +132,12 @@ impl Analysis<'_> {
         if plain.is_some() || op.opcode == Opcode::Intrinsic(FPTruncRound) {
             (operands, ops.env) = self.split_environment(op, ops.env);
         }
-        let mut read = |this: &mut Self, value| facts_of(this, value).under(op.flags);
+        let mut poisoned = false;
+        let mut read = |this: &mut Self, value| {
+            let facts = facts_of(this, value).under(op.flags);
+            poisoned |= facts.is_empty();
+            facts
+        };
         let mut pair = |this: &mut Self, a, b| match a == b && this.is_never_undef(a) {
             true => Operands::Same(read(this, a)),
             false => Operands::Distinct(read(this, a), read(this, b)),
@@ -179,6 +187,9 @@ impl Analysis<'_> {
             }
             _ => FloatFacts::UNKNOWN,
         };
+        if poisoned {
+            return FloatFacts::EMPTY;
+        }
         if op.flags.intersects(REWRITES) { facts.approximate() } else { facts }.under(op.flags)
     }
 

@@ -4,8 +4,11 @@
 use smallvec::SmallVec;
 
 use super::facts::Fact;
+use super::transfer::truth;
 use super::{Analysis, FloatFacts, IntFacts, KnownBits, Range};
-use crate::ir::{ByteOrder, Flags, FloatClass, Intrinsic, Op, Opcode, Signedness, TypeId, Value};
+use crate::ir::{
+    ByteOrder, ConstId, Flags, FloatClass, Intrinsic, Op, Opcode, Signedness, TypeId, Value,
+};
 use crate::num::{Int, Width};
 
 /// The origin of one lane of a vector.
@@ -54,6 +57,30 @@ impl<'a> Analysis<'a> {
             None if self.is_poison(choice) => Lane::Poison,
             None => Lane::Undef,
         })
+    }
+
+    /// Whether no lane of the result of `op` depends on another lane of a vector operand.
+    pub(crate) fn stays_in_lane(&mut self, op: Op<'_>) -> bool {
+        let same_shape = |this: &Self| {
+            this.types().lanes(op.ty) == this.types().lanes(this.type_of(op.operands[0]))
+        };
+        match op.opcode {
+            Opcode::InsertElement => true,
+            Opcode::BitCast => same_shape(self),
+            Opcode::ShuffleVector => {
+                let count = self
+                    .types()
+                    .element_count(op.ty)
+                    .filter(|&count| count <= MAX_LANES.into() && same_shape(self));
+                count.is_some_and(|count| {
+                    (0..count as u32).all(|index| match self.shuffled_lane(op, index) {
+                        Some(Lane::Of(_, from)) => from == index,
+                        other => other == Some(Lane::Poison),
+                    })
+                })
+            }
+            opcode => opcode.is_lanewise(),
+        }
     }
 
     /// Takes one step from lane `index` of `vector` toward its origin, if there is one to take.
@@ -126,10 +153,23 @@ impl<'a> Analysis<'a> {
             (Opcode::BitCast, &[source], Some(width)) if on_ints => {
                 self.regrouped_facts(source, width, Some(index), depth).into()
             }
+            (Opcode::ExtractValue, &[call, field], _) if self.is_zero(field) => {
+                let plain = self.checked_result(call);
+                plain.map_or(Fact::Unknown, |plain| self.computed_lane_fact(plain, index, depth))
+            }
             (Opcode::Select, &[_, a, b], _) if op.flags.is_empty() => {
                 join([lane(self, a), lane(self, b)]).unwrap_or(Fact::Unknown)
             }
-            (Opcode::Select | Opcode::Freeze | Opcode::ICmp(_), ..) => Fact::Unknown,
+            (Opcode::ICmp(predicate), &[a, b], _) if on_ints => {
+                let [a, b] = [a, b].map(|operand| self.int_lane_facts(operand, index, depth));
+                truth(IntFacts::compare(predicate, &a, &b)).into()
+            }
+            (Opcode::FCmp(predicate), &[a, b], _) => {
+                let ops = self.float_ops(self.type_of(a));
+                let [a, b] = [a, b].map(|operand| float_fact(lane(self, operand)).under(op.flags));
+                truth(ops.and_then(|ops| ops.compare(predicate, a, b))).into()
+            }
+            (Opcode::Select | Opcode::Freeze, ..) => Fact::Unknown,
             (opcode, ..) if !opcode.is_lanewise() => Fact::Unknown,
             (opcode, operands, Some(width)) if on_ints => {
                 let facts: SmallVec<[IntFacts; 3]> = operands
@@ -140,6 +180,27 @@ impl<'a> Analysis<'a> {
                 IntFacts::apply(opcode, op.flags, width, &facts).into()
             }
             _ => self.float_arithmetic_facts(op, &mut |this, a| float_fact(lane(this, a))).into(),
+        }
+    }
+
+    /// The constant that lane `index` of `op` is known to be, or poison.
+    pub(crate) fn known_lane(&mut self, op: Op<'_>, index: u32) -> Option<ConstId> {
+        let scalar = self.types().scalar(op.ty);
+        let is_poison = |this: &mut Self, &operand: &Value| {
+            operand.is_const() && this.lane_before(operand, index) == Some(Lane::Poison)
+        };
+        let poisoned = op.opcode.propagates_poison()
+            && op.operands.iter().any(|operand| is_poison(self, operand));
+        match (!poisoned).then(|| self.computed_lane_fact(op, index, 1)) {
+            Some(Fact::Unknown) => None,
+            Some(Fact::Int(facts)) if !facts.is_empty() => {
+                Some(self.folder.pool.int(scalar, facts.as_constant()?.clone()))
+            }
+            Some(Fact::Float(facts)) if !facts.is_empty() => {
+                let value = facts.as_constant(self.types().float_format(scalar)?)?;
+                Some(self.pool_mut().float(scalar, value))
+            }
+            _ => Some(self.pool_mut().poison(scalar)),
         }
     }
 

@@ -109,6 +109,8 @@ pub(crate) struct State {
     marks: Table<InstId, Marks>,
     facts: Facts,
     readers: Readers,
+    /// How often each instruction is used, saturated. Empty until it is asked for.
+    use_counts: Table<InstId, u8>,
     /// The pointers that are marked as accessed.
     accesses: Vec<InstId>,
     /// What a condition is yet to be followed through.
@@ -134,6 +136,7 @@ impl State {
         self.marks.reset(function.len(), Marks::default());
         self.facts.trim();
         self.readers.clear();
+        self.use_counts.clear();
         self.accesses.clear();
         self.memory.reset();
         self.defects.reset();
@@ -270,6 +273,22 @@ impl<'a> Analysis<'a> {
     #[inline]
     pub(crate) fn width_of(&self, value: Value) -> Width {
         self.fact_width(self.type_of(value)).unwrap_or(Width::BOOL)
+    }
+
+    /// Whether just one operand in the function is `inst`. Replaced instructions count as users,
+    /// since their own users may come to use it.
+    pub(crate) fn has_one_use(&mut self, inst: InstId) -> bool {
+        let (function, counts) = (self.function, &mut self.state.use_counts);
+        // A function that is being built has no flow, and can yet get more uses.
+        if counts.len() == 0 && self.state.flow.is_reachable(Function::ENTRY) {
+            counts.reset(function.len(), 0);
+            for used in
+                function.ids().flat_map(|id| function.uses(id)).filter_map(|used| used.as_inst())
+            {
+                counts[used] = counts[used].saturating_add(1);
+            }
+        }
+        counts.get(inst) == Some(&1)
     }
 
     /// Whether `value` is defined on every path to the top of `block`.

@@ -9,13 +9,14 @@ impl Query<'_> {
     /// Simplifies an operation whose result or first operand is a float.
     /// `origin` is the instruction, unless the operation is made up.
     pub(super) fn simplify_float(&mut self, op: Op<'_>, origin: Option<InstId>) -> Option<Value> {
-        let ops = self.float_ops(op.ty)?;
+        let Some(ops) = self.float_ops(op.ty) else { return self.test_of_bound(op, origin?) };
         if let Some(opcode) = unconstrained(op.opcode) {
             let (operands, env) = self.split_environment(op, ops.env);
             return self.simplify_constrained(Op { opcode, operands, ..op }, env);
         }
         self.special_operand(op)
             .or_else(|| self.decided_bound(op, ops))
+            .or_else(|| self.known_lanes(op))
             .or_else(|| self.known_float(op, origin, ops))
     }
 
@@ -40,7 +41,7 @@ impl Query<'_> {
         if !(undef && passes_nans(op.opcode)) {
             return self.nan_operand(op);
         }
-        let answer = if op.flags.intersects(Flags::NNAN | Flags::NINF) {
+        let answer = if is_flagged_operator(op, Flags::NNAN | Flags::NINF) {
             self.pool_mut().poison(op.ty)
         } else {
             let nan = Float::nan(self.types().float_format(op.ty)?);
@@ -57,7 +58,7 @@ impl Query<'_> {
             self.pool().type_of(operand) == op.ty
                 && FloatClass::NAN.contains(self.float_facts(operand.into()).classes())
         })?;
-        let answer = match op.flags.contains(Flags::NNAN) {
+        let answer = match is_flagged_operator(op, Flags::NNAN) {
             true => self.pool_mut().poison(op.ty),
             false => self.quieted(nan),
         };
@@ -87,11 +88,28 @@ impl Query<'_> {
         self.because(&reason::DECIDED_BOUND, answer)
     }
 
+    /// Decides an `fcmp` of a `minnum` or `maxnum` that may treat a signalling NaN as a quiet one.
+    /// That choice can be made for it only if nothing else sees its result.
+    fn test_of_bound(&mut self, op: Op<'_>, test: InstId) -> Option<Value> {
+        let (Opcode::FCmp(predicate), &[a, b]) = (op.opcode, op.operands) else { return None };
+        let (predicate, bound, other) =
+            if a.is_const() { (predicate.swapped(), b, a) } else { (predicate, a, b) };
+        let call = self.def(bound).filter(|_| op.operands == self.function.operands(test))?;
+        let (Opcode::Intrinsic(function @ (Intrinsic::MinNum | Intrinsic::MaxNum)), &[x, y]) =
+            (call.opcode, call.operands)
+        else {
+            return None;
+        };
+        let ops = self.float_ops(call.ty)?;
+        let [x, y] = [x, y].map(|operand| self.float_facts(operand).under(call.flags).quieted());
+        let result = ops.binary(function, x, y).under(call.flags);
+        let holds = ops.compare(predicate, result, self.float_facts(other))?;
+        let answer = self.pool_mut().bool(op.ty, holds);
+        self.has_one_use(bound.as_inst()?).then(|| self.because(&reason::QUIET_BOUND, answer))?
+    }
+
     /// The constant that the analyses show the result to be.
     fn known_float(&mut self, op: Op<'_>, origin: Option<InstId>, ops: FloatOps) -> Option<Value> {
-        if matches!(op.opcode, Opcode::Intrinsic(id) if self.folder.has_unknown_modes(id)) {
-            return None;
-        }
         let mut facts = match origin {
             Some(inst) if op.operands == self.function.operands(inst) => {
                 self.float_facts(inst.into())
@@ -109,6 +127,12 @@ impl Query<'_> {
         let constant = self.pool_mut().float(op.ty, value);
         self.because(&reason::KNOWN_FLOAT, constant)
     }
+}
+
+/// Whether `op` is an operator with one of `flags`. A call would be poison for the same operands,
+/// but `opt` gives the NaN.
+fn is_flagged_operator(op: Op<'_>, flags: Flags) -> bool {
+    op.opcode.is_float_binary() && op.flags.intersects(flags)
 }
 
 /// Whether any NaN among the float operands makes the result a NaN.

@@ -95,7 +95,7 @@ impl Query<'_> {
     }
 
     /// Whether `other` refines `taken` here, where `condition` is not poison.
-    fn can_stand_for(&mut self, other: Value, taken: Value, condition: Value) -> bool {
+    pub(super) fn can_stand_for(&mut self, other: Value, taken: Value, condition: Value) -> bool {
         self.types().int_width(self.type_of(other)).is_some()
             && self.decide(IntPredicate::Eq, other, taken) == Some(true)
             && (self.is_tested(other)

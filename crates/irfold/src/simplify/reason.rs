@@ -62,6 +62,8 @@ mechanisms! {
     INSERTED "extract_of_insert": "The part that is taken out is one that was put in.";
     UNCHANGED "unchanged_whole": "The vector or aggregate has those parts in those places already.";
     REASSEMBLED "reassembled": "The parts of one vector or aggregate are put back where they were.";
+    KNOWN_LANES "known_lanes": "What is known of each lane leaves it one possible value.";
+    QUIET_BOUND "quiet_bound": "The comparison is decided if its operand, a minnum or maxnum with no other use, takes every NaN for a quiet one.";
     CONSTANT_LANES "constant_lanes": "Every lane that the shuffle takes is a constant.";
     LANES_AGREE "lanes_agree": "One value refines the select in each lane.";
     NO_SUCH_LANE "no_such_lane": "The index is past the last lane, so the result is poison.";

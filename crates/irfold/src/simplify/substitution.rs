@@ -163,7 +163,7 @@ impl Query<'_> {
             opcode => opcode.is_lanewise(),
         };
         let lane_by_lane = self.types().is_vector(self.type_of(equality.condition));
-        if !pure || lane_by_lane && !op.opcode.is_lanewise() || op.operands.len() > 8 {
+        if !pure || lane_by_lane && !self.stays_in_lane(op) || op.operands.len() > 8 {
             return None;
         }
         // A value that cannot be poison here has no refinement but itself.

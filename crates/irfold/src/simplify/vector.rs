@@ -5,6 +5,7 @@ use smallvec::SmallVec;
 use super::{Query, reason};
 use crate::analysis::Lane;
 use crate::ir::{ConstId, Contents, Flags, Op, Opcode, Signedness, TypeId, Value};
+use crate::num::Float;
 
 /// How many shuffles and inserts back a shuffle looks for the vector that it restores.
 const MAX_SHUFFLES: usize = 8;
@@ -30,13 +31,46 @@ impl Query<'_> {
                 .then(|| self.because(&reason::UNCHANGED, vector))?,
             (Opcode::ShuffleVector, _) => self.simplify_shuffle(op),
             (Opcode::Select, &[condition, yes, no]) => {
-                let answer =
-                    self.chosen_by_lanes(condition, yes, no).or_else(|| self.blended(yes, no))?;
+                let answer = self
+                    .chosen_by_lanes(condition, yes, no)
+                    .or_else(|| self.blended(yes, no))
+                    .or_else(|| self.common_to_mix(condition, yes, no))?;
                 self.because(&reason::LANES_AGREE, answer)
             }
-            (Opcode::Intrinsic(intrinsic), _) => self.simplify_vector_intrinsic(intrinsic, op),
-            _ => None,
+            (Opcode::Intrinsic(intrinsic), _) if !intrinsic.is_lanewise() => {
+                self.simplify_vector_intrinsic(intrinsic, op)
+            }
+            _ => self.known_lanes(op),
         }
+    }
+
+    /// The constant that the analyses show the result to be lane by lane, where a constant operand
+    /// makes the lanes differ.
+    pub(super) fn known_lanes(&mut self, op: Op<'_>) -> Option<Value> {
+        let is_ragged =
+            |operand: &Value| operand.as_const().and_then(|c| self.pool().elements(c)).is_some();
+        if !op.opcode.is_lanewise() || !op.operands.iter().any(is_ragged) {
+            return None;
+        }
+        let count = self.types().lanes(op.ty)?.count;
+        let lanes = (0..count).map(|index| match (op.opcode, op.operands) {
+            // Undef can be an amount that is too great.
+            (Opcode::Shl | Opcode::LShr | Opcode::AShr, &[_, amount])
+                if matches!(self.lane_before(amount, index), Some(Lane::Scalar(lane)) if self.is_choosable_undef(lane)) =>
+            {
+                let scalar = self.types().scalar(op.ty);
+                Some(self.pool_mut().poison(scalar))
+            }
+            _ => self.known_lane(op, index),
+        });
+        let lanes = lanes.collect::<Option<Vec<_>>>()?;
+        let mut constant = self.pool_mut().aggregate(op.ty, &lanes);
+        // As `opt` does, fill in the poison lanes of a splat, but for one of an infinity.
+        let common = self.pool().unsplat_allowing_poison(constant);
+        if common != constant && !self.pool().as_float(common).is_some_and(Float::is_infinite) {
+            constant = self.pool_mut().splat(op.ty, common);
+        }
+        self.because(&reason::KNOWN_LANES, constant)
     }
 
     /// Whether `at` is, or can be chosen to be, past the last lane of `vector`.
@@ -199,6 +233,33 @@ impl Query<'_> {
         mask.as_const().is_some_and(|mask| {
             self.pool().elements(mask).map_or(agrees(mask), |mut lanes| lanes.all(agrees))
         })
+    }
+
+    /// Where one arm mixes two vectors lane by lane, the one of them that can stand for the other
+    /// when that arm is taken, and for the other arm when it is not.
+    fn common_to_mix(&mut self, condition: Value, yes: Value, no: Value) -> Option<Value> {
+        for (taken, mix, other_arm) in [(true, yes, no), (false, no, yes)] {
+            let Some(mix) = self
+                .def(mix)
+                .filter(|&mix| mix.opcode == Opcode::ShuffleVector && self.stays_in_lane(mix))
+            else {
+                continue;
+            };
+            for (kept, dropped) in
+                [(mix.operands[0], mix.operands[1]), (mix.operands[1], mix.operands[0])]
+            {
+                let serves = |(holds, value)| {
+                    self.scoped(|this| {
+                        this.assume(condition, holds).is_ok()
+                            && this.can_stand_for(kept, value, condition)
+                    })
+                };
+                if [(taken, dropped), (!taken, other_arm)].into_iter().all(serves) {
+                    return Some(kept);
+                }
+            }
+        }
+        None
     }
 
     /// The constant that refines both `yes` and `no`, lane by lane.

@@ -57,7 +57,9 @@ impl FloatOps {
             match function {
                 Floor => self.to_integer(x, f64::floor, f64::ceil),
                 Ceil => self.to_integer(x, f64::ceil, f64::floor),
-                Trunc => self.to_integer(x, f64::floor, f64::floor),
+                Trunc => self
+                    .to_integer(x, f64::floor, f64::floor)
+                    .only(x.classes() | FloatClass::FINITE),
                 Round => self.to_integer(x, f64::round, f64::round),
                 RoundEven => self.to_integer(x, f64::round_ties_even, f64::round_ties_even),
                 Rint | NearbyInt => self

@@ -186,6 +186,12 @@ impl FloatFacts {
         self
     }
 
+    /// This set, with quiet NaNs in place of the signalling ones.
+    #[must_use]
+    pub(crate) fn quieted(self) -> Self {
+        self.join(self.propagated_nans()).without(FloatClass::SNAN)
+    }
+
     /// The classes alone: what is left when an operation may be computed in another way.
     #[must_use]
     pub(crate) fn approximate(self) -> Self {

@@ -1,0 +1,76 @@
+; A freeze goes when its operand is neither undef nor poison.
+
+declare void @use(...)
+declare void @demand(i32 noundef)
+declare void @may_not_return()
+
+define void @operations(i32 noundef %x, <2 x i32> noundef %v, i32 %any) {
+  %wraps = mul i32 %x, 5
+  %a = freeze i32 %wraps
+  %flagged = mul nsw i32 %x, 5
+  %b = freeze i32 %flagged
+  %short = shl i32 %x, 31
+  %c = freeze i32 %short
+  %long = shl i32 1, %x
+  %d = freeze i32 %long
+  %one = insertelement <2 x i32> poison, i32 %x, i32 0
+  %e = freeze <2 x i32> %one
+  %all = shufflevector <2 x i32> %one, <2 x i32> poison, <2 x i32> zeroinitializer
+  %f = freeze <2 x i32> %all
+  %lane = extractelement <2 x i32> %v, i32 %x
+  %g = freeze i32 %lane
+  call void (...) @use(i32 %a, i32 %b, i32 %c, i32 %d, <2 x i32> %e, <2 x i32> %f, i32 %g)
+  ret void
+}
+
+define void @cycles(i32 noundef %start, i32 %any, i1 %again) {
+entry:
+  br label %loop
+loop:
+  %clean = phi i32 [ %start, %entry ], [ %clean.next, %loop ]
+  %tainted = phi i32 [ %start, %entry ], [ %tainted.next, %loop ]
+  %a = freeze i32 %clean
+  %b = freeze i32 %tainted
+  %clean.next = add i32 %clean, 3
+  %tainted.next = add i32 %tainted, %any
+  %c = freeze i32 %tainted.next
+  call void (...) @use(i32 %a, i32 %b, i32 %c)
+  br i1 %again, label %loop, label %exit
+exit:
+  ret void
+}
+
+define void @later_use(i32 %x, i32 %y) {
+  %a = freeze i32 %x
+  %b = freeze i32 %y
+  call void @demand(i32 %x)
+  %c = freeze i32 %y
+  call void @demand(i32 %y)
+  call void (...) @use(i32 %a, i32 %b, i32 %c)
+  ret void
+}
+
+define void @dominating_use(i32 %x, i32 %y, i1 %c) {
+entry:
+  br i1 %c, label %tested, label %join
+tested:
+  call void @llvm.assume(i1 true) [ "noundef"(i32 %x) ]
+  %a = freeze i32 %x
+  call void (...) @use(i32 %a)
+  br label %join
+join:
+  %b = freeze i32 %x
+  %d = freeze i1 %c
+  call void (...) @use(i32 %b, i1 %d)
+  ret void
+}
+
+; A divisor is not poison, but some of its bits may be undef.
+define void @divisor(i32 %x, i32 %y, i1 %c) {
+  %q = udiv i32 %x, %y
+  %a = freeze i32 %y
+  %b = select i1 %c, i32 %y, i32 undef
+  %d = select i1 %c, i32 %x, i32 undef
+  call void (...) @use(i32 %q, i32 %a, i32 %b, i32 %d)
+  ret void
+}

@@ -14,6 +14,10 @@ impl Query<'_> {
             let (operands, env) = self.split_environment(op, ops.env);
             return self.simplify_constrained(Op { opcode, operands, ..op }, env);
         }
+        // Facts cover all the lanes at once, so they would lose which are poison.
+        if matches!(op.opcode, Opcode::ShuffleVector | Opcode::InsertElement) {
+            return None;
+        }
         self.special_operand(op)
             .or_else(|| self.decided_bound(op, ops))
             .or_else(|| self.known_lanes(op))

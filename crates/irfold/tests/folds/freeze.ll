@@ -6,17 +6,17 @@ declare void @may_not_return()
 
 define void @operations(i32 noundef %x, <2 x i32> noundef %v, i32 %any) {
   %wraps = mul i32 %x, 5
-  %a = freeze i32 %wraps
+  %a = freeze i32 %wraps  ; => %wraps
   %flagged = mul nsw i32 %x, 5
   %b = freeze i32 %flagged
   %short = shl i32 %x, 31
-  %c = freeze i32 %short
+  %c = freeze i32 %short  ; => %short
   %long = shl i32 1, %x
   %d = freeze i32 %long
   %one = insertelement <2 x i32> poison, i32 %x, i32 0
   %e = freeze <2 x i32> %one
   %all = shufflevector <2 x i32> %one, <2 x i32> poison, <2 x i32> zeroinitializer
-  %f = freeze <2 x i32> %all
+  %f = freeze <2 x i32> %all  ; => %all
   %lane = extractelement <2 x i32> %v, i32 %x
   %g = freeze i32 %lane
   call void (...) @use(i32 %a, i32 %b, i32 %c, i32 %d, <2 x i32> %e, <2 x i32> %f, i32 %g)
@@ -29,7 +29,7 @@ entry:
 loop:
   %clean = phi i32 [ %start, %entry ], [ %clean.next, %loop ]
   %tainted = phi i32 [ %start, %entry ], [ %tainted.next, %loop ]
-  %a = freeze i32 %clean
+  %a = freeze i32 %clean  ; => %clean
   %b = freeze i32 %tainted
   %clean.next = add i32 %clean, 3
   %tainted.next = add i32 %tainted, %any
@@ -41,10 +41,10 @@ exit:
 }
 
 define void @later_use(i32 %x, i32 %y) {
-  %a = freeze i32 %x
+  %a = freeze i32 %x  ; => %x
   %b = freeze i32 %y
   call void @demand(i32 %x)
-  %c = freeze i32 %y
+  %c = freeze i32 %y  ; => %y
   call void @demand(i32 %y)
   call void (...) @use(i32 %a, i32 %b, i32 %c)
   ret void
@@ -55,12 +55,12 @@ entry:
   br i1 %c, label %tested, label %join
 tested:
   call void @llvm.assume(i1 true) [ "noundef"(i32 %x) ]
-  %a = freeze i32 %x
+  %a = freeze i32 %x  ; => %x
   call void (...) @use(i32 %a)
   br label %join
 join:
   %b = freeze i32 %x
-  %d = freeze i1 %c
+  %d = freeze i1 %c  ; => %c
   call void (...) @use(i32 %b, i1 %d)
   ret void
 }
@@ -69,7 +69,7 @@ join:
 define void @divisor(i32 %x, i32 %y, i1 %c) {
   %q = udiv i32 %x, %y
   %a = freeze i32 %y
-  %b = select i1 %c, i32 %y, i32 undef
+  %b = select i1 %c, i32 %y, i32 undef  ; => %y
   %d = select i1 %c, i32 %x, i32 undef
   call void (...) @use(i32 %q, i32 %a, i32 %b, i32 %d)
   ret void

@@ -50,7 +50,7 @@ impl Folder<'_> {
     }
 
     /// Whether the result depends on floating-point modes that the caller may have changed.
-    pub(crate) fn has_unknown_modes(&self, intrinsic: Intrinsic) -> bool {
+    fn has_unknown_modes(&self, intrinsic: Intrinsic) -> bool {
         self.caller.flags.contains(FunctionFlags::STRICTFP) && float::needs_default_modes(intrinsic)
     }
 

@@ -10,6 +10,8 @@ use crate::text::{Index, Span};
 /// Large enough that handing a batch over and writing it cost little, and small enough that its
 /// output is still in the cache when it is written.
 pub(super) const BATCH_BYTES: usize = 192 << 10;
+/// Batches shrink to this towards the last function, so that the threads finish together.
+const LAST_BATCH_BYTES: usize = 24 << 10;
 
 /// A stretch of the text. The batches of a module cover it without gaps.
 #[derive(Debug)]
@@ -38,15 +40,17 @@ impl Plan {
                 |span: Option<Span>| span.is_some_and(|span| gap.contains(&span.range().start));
             gap.len() > BATCH_BYTES / 4 || holds(index.triple_span) || holds(index.layout_span)
         };
+        let end = index.definitions.last().map_or(0, |last| last.span.range().end);
         let mut batches = Vec::new();
         let mut open = batch(0..0, 0);
         for (position, definition) in index.definitions.iter().enumerate() {
             let span = definition.span.range();
             let gap = open.text.end..span.start;
+            let limit = ((end - gap.start) / 8).clamp(LAST_BATCH_BYTES, BATCH_BYTES);
             if stands_alone(&gap) {
                 batches.push(std::mem::replace(&mut open, batch(gap.end..gap.end, position)));
                 batches.push(batch(gap, position));
-            } else if span.end - open.text.start > BATCH_BYTES {
+            } else if span.end - open.text.start > limit {
                 batches.push(std::mem::replace(&mut open, batch(gap, position)));
             }
             open.text.end = span.end;
@@ -69,7 +73,8 @@ impl Plan {
             let mut remaining: usize = self.batches.iter().map(work).sum();
             let priority = |batch: &Batch| {
                 remaining -= work(batch);
-                let straggles = work(batch) > 2 * BATCH_BYTES && work(batch) * threads > remaining;
+                let is_oversized = batch.definitions.len() == 1 && work(batch) > LAST_BATCH_BYTES;
+                let straggles = is_oversized && work(batch) * threads > remaining;
                 Reverse((batch.is_awaited, if straggles { work(batch) } else { 0 }))
             };
             let priorities: Vec<_> = self.batches.iter().map(priority).collect();

@@ -59,12 +59,13 @@ impl Printer<'_> {
         self.ty(signature.result);
         self.out.push(" ");
         self.global_name(id);
+        let mut names = body.map(|body| body.function.params());
         let params = signature.params.iter().enumerate();
         self.parameters(params, signature.variadic, |printer, (position, &ty)| {
             printer.ty(ty);
             printer.value_attrs(global.param(position));
             if let Some(body) = body
-                && let Some(param) = body.function.params().nth(position)
+                && let Some(param) = names.as_mut().and_then(Iterator::next)
             {
                 printer.out.push(" ");
                 printer.value(body, param.into());

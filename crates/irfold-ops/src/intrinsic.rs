@@ -209,7 +209,7 @@ intrinsics! {
     LaunderInvariantGroup "launder.invariant.group" "P:P" READS;
     StripInvariantGroup "strip.invariant.group" "P:P" PURE;
     ThreadLocalAddress "threadlocal.address" "P:P" PURE;
-    ObjectSize "objectsize" "n:pbbb" PURE;
+    ObjectSize "objectsize" "n:pb*" PURE;
     GcRelocate "experimental.gc.relocate" "p:_nn" PURE;
     GcResult "experimental.gc.result" "_:_" PURE;
 

@@ -171,7 +171,9 @@ pub(super) fn intrinsic<'t>(
         BSwap if width % 8 == 0 => reverse(a, 8),
         CtPop => count_ones(a),
         Ctlz | Cttz => {
-            poison = b & a.is(0);
+            if args.len() > 1 {
+                poison = b & a.is(0);
+            }
             if intrinsic == Ctlz { leading_zeros(a) } else { trailing_zeros(a) }
         }
         FShl | FShr => {

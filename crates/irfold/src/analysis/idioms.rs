@@ -65,7 +65,6 @@ impl Analysis<'_> {
             [first, second] if second == x => (false, first),
             _ => return None,
         };
-        let is_logic = matches!(op.opcode, Opcode::And | Opcode::Or | Opcode::Xor);
         let is_decrement = |this: &Self| {
             let step = this.as_int(other);
             step.is_some_and(if inner.opcode == Opcode::Add {
@@ -81,14 +80,7 @@ impl Analysis<'_> {
             (Opcode::Xor, Opcode::Add | Opcode::Sub) if is_decrement(self) => {
                 Some(self.int_facts(x).through_lowest_set_bit())
             }
-            // An odd step flips the lowest bit.
-            (_, Opcode::Add | Opcode::Sub)
-                if is_logic && self.int_facts(other).bits().ones().bit(0) =>
-            {
-                let lowest = Int::one(self.width_of(x));
-                let bits = KnownBits::constant(lowest.with_bit(0, op.opcode != Opcode::And));
-                Some(IntFacts::from_bits(bits.only(&lowest)))
-            }
+            (_, Opcode::Add | Opcode::Sub) => self.parity_facts(op, Self::int_facts),
             // A single bit plus itself or nothing.
             (Opcode::Add, Opcode::And) => {
                 let bit = Some(self.int_facts(x)).filter(IntFacts::is_power_of_two_or_zero)?;
@@ -101,6 +93,25 @@ impl Analysis<'_> {
             }
             _ => None,
         }
+    }
+
+    /// The lowest bit of a bitwise operation on a value and one that is an odd step from it.
+    pub(super) fn parity_facts(
+        &mut self,
+        op: Op<'_>,
+        facts_of: impl FnOnce(&mut Self, Value) -> IntFacts,
+    ) -> Option<IntFacts> {
+        let (Opcode::And | Opcode::Or | Opcode::Xor, &[a, b]) = (op.opcode, op.operands) else {
+            return None;
+        };
+        let step = [(a, b), (b, a)].into_iter().find_map(|(x, derived)| {
+            let sum =
+                self.def(derived).filter(|op| matches!(op.opcode, Opcode::Add | Opcode::Sub))?;
+            Some(sum.operands[1 - sum.operands.iter().position(|&operand| operand == x)?])
+        })?;
+        let lowest = Int::one(self.width_of(a));
+        let bits = KnownBits::constant(lowest.with_bit(0, op.opcode != Opcode::And)).only(&lowest);
+        facts_of(self, step).bits().ones().bit(0).then(|| IntFacts::from_bits(bits))
     }
 
     /// The facts about `op`, whose operands are `x` and an extension of a test of `x`, for each

@@ -177,7 +177,10 @@ impl<'a> Analysis<'a> {
                     .map(|&operand| self.int_lane_facts(operand, index, depth))
                     .collect();
                 let facts: SmallVec<[&IntFacts; 3]> = facts.iter().collect();
-                IntFacts::apply(opcode, op.flags, width, &facts).into()
+                let result = IntFacts::apply(opcode, op.flags, width, &facts);
+                let parity =
+                    self.parity_facts(op, |this, step| this.int_lane_facts(step, index, depth));
+                parity.map(|parity| parity.meet(&result)).unwrap_or(result).into()
             }
             _ => self.float_arithmetic_facts(op, &mut |this, a| float_fact(lane(this, a))).into(),
         }

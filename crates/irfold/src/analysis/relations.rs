@@ -211,11 +211,12 @@ impl Analysis<'_> {
         if a.is_const() || b.is_const() {
             return Ok(());
         }
-        if let Some(a) = self.pointer_with_address(a)
-            && let Some(b) =
-                self.pointer_with_address(b).filter(|&b| self.type_of(b) == self.type_of(a))
+        if let Some((p, q)) = self.pointer_behind(a).zip(self.pointer_behind(b))
+            && self.type_of(p) == self.type_of(q)
+            // Addresses that differ in their low bits differ.
+            && (self.width_of(a) == self.width_of(p) || predicate == Ne && self.width_of(a) < self.width_of(p))
         {
-            return self.relate(predicate, a, b);
+            return self.relate(predicate, p, q);
         }
         match (predicate, predicate.signedness()) {
             (Eq, _) => {

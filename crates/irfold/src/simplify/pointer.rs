@@ -24,6 +24,15 @@ impl Query<'_> {
         }
     }
 
+    /// Folds a GEP whose indices are all zero, which is exactly its base whatever its flags.
+    pub(super) fn simplify_zero_gep(&mut self, op: Op<'_>) -> Option<Value> {
+        let (&base, indices) = op.operands.split_first()?;
+        let is_base = op.opcode == Opcode::GetElementPtr
+            && self.type_of(base) == op.ty
+            && indices.iter().all(|&index| self.is_zero(index));
+        is_base.then(|| self.because(&reason::NO_OFFSET, base))?
+    }
+
     #[inline]
     fn simplify_gep(&mut self, gep: Op<'_>) -> Option<Value> {
         let base = gep.operands[0];

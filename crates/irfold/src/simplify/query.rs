@@ -121,9 +121,10 @@ impl<'a> Query<'a> {
             _ if self.function.call(inst).is_some_and(|call| call.must_tail) => None,
             Opcode::Phi => self.simplify_phi(inst),
             Opcode::Load => self.simplify_load(inst).or_else(|| self.known_result(op, Some(inst))),
-            Opcode::Call => {
-                self.simplify_call(inst, op).or_else(|| self.known_result(op, Some(inst)))
-            }
+            // As in opt, a `returned` argument informs the call's users but does not replace it.
+            Opcode::Call => self.simplify_call(inst, op).or_else(|| {
+                self.known_result(op, Some(inst)).filter(|_| self.returned_argument(inst).is_none())
+            }),
             _ => self.operation(op, Some(inst)),
         }
     }
@@ -177,7 +178,7 @@ impl<'a> Query<'a> {
             return self.because(&reason::POISON_OPERAND, poison);
         }
         if !self.mode.refine {
-            return None;
+            return self.simplify_zero_gep(op);
         }
         self.simplify_by_type(op, origin)
             .or_else(|| self.simplify_conditions(op))

@@ -144,3 +144,26 @@ define void @provenance(ptr %p, ptr %stranger, i64 %n) {
   call void (...) @use(ptr %r2)
   ret void
 }
+
+define void @no_step(ptr %p, i32 %n) {
+  %none = icmp eq i32 %n, 0  ; dead
+  %moved = getelementptr inbounds i16, ptr %p, i32 %n
+  %either = select i1 %none, ptr %p, ptr %moved  ; => %moved
+  call void (...) @use(ptr %either)
+  ret void
+}
+
+define void @low_bits_differ(ptr %p, ptr %q) {
+  %a = ptrtoint ptr %p to i16
+  %b = ptrtoint ptr %q to i16
+  %same = icmp eq i16 %a, %b
+  br i1 %same, label %perhaps, label %never
+perhaps:
+  %open = icmp eq ptr %p, %q
+  call void (...) @use(i1 %open)
+  ret void
+never:
+  %decided = icmp eq ptr %p, %q  ; => false
+  call void (...) @use(i1 %decided)
+  ret void
+}

@@ -3,7 +3,7 @@
 use irfold_ops::Signedness::{self, Signed, Unsigned};
 use irfold_ops::{Flags, IntPredicate, Intrinsic, Opcode};
 
-use super::{FlagTerms, Lane, Machine, Value};
+use super::{FlagTerms, Lane, Machine, Pointer, Value};
 use crate::smt::Term;
 
 pub(crate) fn compare<'t>(predicate: IntPredicate, a: Term<'t>, b: Term<'t>) -> Term<'t> {
@@ -98,7 +98,11 @@ impl<'t> Machine<'t> {
         width: u32,
     ) -> Option<Lane<'t>> {
         let (x, y) = (*args.first()?, *args.last()?);
-        let (a, b) = (x.number(), y.number());
+        let number = |lane| match Pointer::of(lane) {
+            Some(pointer) if opcode != Opcode::PtrToInt => pointer.low(),
+            _ => lane.number(),
+        };
+        let (a, b) = (number(x), number(y));
         let wraps = |wraps: &dyn Fn(Signedness) -> Term<'t>| {
             flags.has(Flags::NUW) & wraps(Unsigned) | flags.has(Flags::NSW) & wraps(Signed)
         };

@@ -89,7 +89,8 @@ impl<'t> Pointer<'t> {
         self.address.equals(source.address) & (same | free)
     }
 
-    fn low(self) -> Term<'t> {
+    /// The bits that name a place in memory. Only these are compared, and can make a pointer null.
+    pub(crate) fn low(self) -> Term<'t> {
         self.address.extract(0, self.ty.index_width)
     }
 

@@ -14,8 +14,8 @@ pub(crate) struct Goal<'t> {
     /// The source's undefined behaviour, or a broken precondition: either excuses anything.
     pub(crate) source_ub: Term<'t>,
     pub(crate) target_ub: Term<'t>,
-    /// The side effects differ.
-    pub(crate) effects_differ: Term<'t>,
+    /// The ways in which the side effects can differ.
+    pub(crate) effects_differ: Vec<Term<'t>>,
 }
 
 /// That one piece of code refines another.
@@ -65,7 +65,8 @@ impl<'a, 't> Judge<'a, 't> {
         let Self { machine, goal, .. } = *self;
         let premise = machine.axioms & !goal.source_ub;
         let lanes = goal.target.iter().zip(&goal.source);
-        let mut ways = vec![(goal.target_ub | goal.effects_differ, Vec::new())];
+        let effects = goal.effects_differ.iter().chain([&goal.target_ub]);
+        let mut ways: Vec<_> = effects.map(|&fails| (fails, Vec::new())).collect();
         ways.extend(lanes.map(|(target, &source)| (!target.refines(source), vec![target.bits])));
 
         let (mut taken, mut are_apart) =
@@ -139,7 +140,8 @@ impl<'a, 't> Judge<'a, 't> {
             machine.shown.iter().filter(|input| input.1.iter().any(matters)).collect();
         let lanes =
             inputs.iter().flat_map(|input| &input.1).chain(&goal.source).chain(&goal.target);
-        let mut wanted = vec![search.failure & exact, goal.target_ub, goal.effects_differ];
+        let effects_differ = machine.terms.any(goal.effects_differ.iter().copied());
+        let mut wanted = vec![search.failure & exact, goal.target_ub, effects_differ];
         wanted.extend(lanes.flat_map(|lane| values_of(lane.bits).into_iter().chain([lane.poison])));
 
         let imitation = search.imitation(true);
@@ -161,7 +163,7 @@ impl<'a, 't> Judge<'a, 't> {
         };
         let difference = if values[&goal.target_ub].is_true() {
             "the new code has undefined behaviour".into()
-        } else if values[&goal.effects_differ].is_true() {
+        } else if values[&effects_differ].is_true() {
             "the side effects differ".into()
         } else {
             let uses = if machine.freezes { " in two uses" } else { "" };

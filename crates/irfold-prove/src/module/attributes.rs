@@ -16,7 +16,7 @@ impl<'m, 't> Encoder<'_, 'm, 't> {
         let (terms, ranges) = (self.machine.terms, attributes.ranges());
         for lane in &mut value {
             let holds = if let Some(pointer) = Pointer::of(*lane) {
-                let null = terms.bool(attributes.is_nonnull()) & pointer.address.is(0);
+                let null = terms.bool(attributes.is_nonnull()) & pointer.low().is(0);
                 pointer.is_aligned(attributes.align()) & !null
             } else if let Some(float) = Float::of(*lane) {
                 !float.is_in(attributes.excluded_classes())
@@ -71,7 +71,7 @@ impl<'m, 't> Encoder<'_, 'm, 't> {
         };
         let (amount, below) = (number(1), number(1) - address.like(1));
         self.machine.ub |= match (tag, amount.value()) {
-            ("nonnull", _) => address.is(0),
+            ("nonnull", _) => pointer.low().is(0),
             ("align", _) => {
                 !amount.is(0) & (amount & below).is(0) & !((address - number(2)) & below).is(0)
             }

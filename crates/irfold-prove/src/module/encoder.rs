@@ -83,7 +83,25 @@ impl<'a, 'm, 't> Encoder<'a, 'm, 't> {
             lanes = vec![self.fresh_object(key, lane, attributes.is_byval())?];
         }
         self.machine.show(format!("%{}", value.name().unwrap_or("?")), &lanes);
+        if let Some(call) = value.as_instruction().filter(|call| call.opcode() == Opcode::Call) {
+            lanes = self.fast_math(call, lanes);
+        }
         self.declared(&attributes, lanes)
+    }
+
+    /// `value` under the fast-math flags of the phi or call that gives it.
+    pub(super) fn fast_math(
+        &mut self,
+        instruction: Instruction<'m>,
+        value: Value<'t>,
+    ) -> Value<'t> {
+        let op = Operation::new(
+            self.machine.terms,
+            instruction.opcode(),
+            instruction.flags(),
+            Vec::new(),
+        );
+        value.into_iter().map(|lane| self.machine.fast_math(&op.flags, lane)).collect()
     }
 
     /// The result of an instruction that [`is_pure`].
@@ -276,6 +294,9 @@ impl<'a, 'm, 't> Encoder<'a, 'm, 't> {
         match instruction.opcode() {
             Opcode::Load => args[0] = self.access(instruction, &args[0], instruction.ty())?,
             Opcode::Store => args[1] = self.access(instruction, &args[1], operands[0].ty())?,
+            Opcode::CmpXchg | Opcode::AtomicRmw => {
+                args[0] = self.access(instruction, &args[0], operands[1].ty())?;
+            }
             Opcode::Intrinsic(Intrinsic::Assume) => {
                 let holds = self.machine.well_defined(&args[0])?[0].bits;
                 self.machine.ub |= !holds;

@@ -4,14 +4,13 @@
 //! the same order; each must then happen under the same conditions, with arguments that refine.
 
 use foldhash::HashMap;
-use irfold::{Attributes, Block, Function, Instruction, Intrinsic, Opcode};
+use irfold::{Attributes, Block, ConstantKind, Function, Global, Instruction, Intrinsic, Opcode};
 
 use super::encoder::{Encoder, is_pure, returned, uses};
 use super::flow::Flow;
 use super::types;
 use crate::model::{
-    Claim, Encoded, Goal, Lane, Machine, Operation, Pointer, Side, Undef, Unsupported, Value,
-    decide,
+    Claim, Encoded, Goal, Lane, Machine, Pointer, Scalar, Side, Undef, Unsupported, Value, decide,
 };
 use crate::smt::{Solver, Term};
 use crate::{Error, Verdict};
@@ -81,10 +80,11 @@ impl Claim for Pair<'_, '_> {
                 "which unnamed allocas correspond".into(),
             );
         }
-        let mut effects_differ = source.returns ^ target.returns;
+        let mut effects_differ = vec![source.returns ^ target.returns];
         for (old, new) in source.events.iter().zip(&target.events) {
             let refines = new.args.iter().zip(&old.args).map(|(new, &old)| new.refines(old));
-            effects_differ |= old.happens ^ new.happens | old.happens & !machine.terms.all(refines);
+            effects_differ.push(old.happens ^ new.happens);
+            effects_differ.extend(refines.map(|refines| old.happens & !refines));
         }
         Ok(Goal {
             source: source.result,
@@ -248,7 +248,6 @@ impl<'m, 't> Walk<'_, 'm, 't> {
     }
 
     fn phi(&mut self, phi: Instruction<'m>) -> Encoded<Value<'t>> {
-        let lanes = self.encoder.lanes(phi.ty())?;
         let mut result: Option<Value<'t>> = None;
         for (value, from) in phi.incoming() {
             let Some(&Point { reached, .. }) = self.edges.get(&(from, phi.block())) else {
@@ -261,9 +260,7 @@ impl<'m, 't> Walk<'_, 'm, 't> {
             );
         }
         let Some(result) = result else { return Err(Unsupported("a phi has no value".into())) };
-        let machine = &mut *self.encoder.machine;
-        let flags = Operation::new(machine.terms, Opcode::Phi, phi.flags(), lanes).flags;
-        Ok(result.into_iter().map(|lane| machine.fast_math(&flags, lane)).collect())
+        Ok(self.encoder.fast_math(phi, result))
     }
 
     fn ret(&mut self, value: Value<'t>) -> Encoded<()> {
@@ -332,7 +329,20 @@ impl<'m, 't> Walk<'_, 'm, 't> {
             Some(callee) if callee.as_constant().is_some() && instruction.callee().is_some() => {
                 kind = callee.to_string()
             }
-            Some(callee) if callee.as_constant().is_none() => args.push(self.sample(callee)?),
+            Some(callee)
+                if callee
+                    .as_constant()
+                    .is_none_or(|callee| callee.kind() != ConstantKind::Other) =>
+            {
+                let callee = self.sample(callee)?;
+                let callee = self.encoder.machine.well_defined(&callee)?;
+                if let Some(pointer) =
+                    Pointer::of(callee[0]).filter(|pointer| !pointer.ty.null_is_valid)
+                {
+                    self.encoder.machine.ub |= pointer.low().is(0);
+                }
+                args.push(callee);
+            }
             // The model does not read what inline assembly or an atomic update does: its text must stay.
             _ if !matches!(instruction.opcode(), Opcode::Store | Opcode::Load)
                 || instruction.is_ordered() =>
@@ -341,10 +351,15 @@ impl<'m, 't> Walk<'_, 'm, 't> {
             }
             _ => {}
         }
-        if instruction.callee().is_some_and(|callee| {
-            callee.as_function().is_some() || callee.name().starts_with("llvm.")
-        }) && value.name().is_some()
-        {
+        // More may be known of a function with a body, an intrinsic, or what may be part of libm.
+        let takes_floats = args
+            .iter()
+            .flatten()
+            .any(|lane| matches!(lane.ty, Scalar::Float(_) | Scalar::Opaque(_)));
+        let is_known = |callee: Global<'_>| {
+            takes_floats || callee.as_function().is_some() || callee.name().starts_with("llvm.")
+        };
+        if instruction.callee().is_some_and(is_known) && value.name().is_some() {
             self.encoder.doubt(format!("the result of {kind}"));
         }
         let returned = returned(instruction).map(|index| args[index].clone());
@@ -352,6 +367,7 @@ impl<'m, 't> Walk<'_, 'm, 't> {
             args.push(vec![Lane::int(self.point.memory)]);
             let result = returned
                 .map_or_else(|| self.encoder.unknown(&kind, &operands, &args, value.ty()), Ok)?;
+            let result = self.encoder.fast_math(instruction, result);
             return self.encoder.declared(&value.attributes(), result);
         }
         if instruction.opcode() == Opcode::Store {

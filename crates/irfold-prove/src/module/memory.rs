@@ -52,7 +52,8 @@ impl<'m, 't> Encoder<'_, 'm, 't> {
         align: u64,
     ) -> Encoded<Pointer<'t>> {
         let Scalar::Pointer(ty) = ty else { return unsupported("this object") };
-        if ty.width < 16 || size.is_some_and(|size| size.checked_shr(ty.width - 8).unwrap_or(0) > 0)
+        if ty.index_width < 16
+            || size.is_some_and(|size| size.checked_shr(ty.index_width - 2).unwrap_or(0) > 0)
         {
             return unsupported("an object that nearly fills its address space");
         }
@@ -63,6 +64,7 @@ impl<'m, 't> Encoder<'_, 'm, 't> {
         );
         let pointer = Pointer { ty, address: start, object: Object { start, end } };
         self.machine.axioms &= pointer.is_allocated() & pointer.is_aligned(align);
+        self.machine.axioms &= end.zext(ty.index_width).zext(ty.width).equals(end);
         if size.is_none() {
             self.machine.axioms &= start.ult(end);
         }

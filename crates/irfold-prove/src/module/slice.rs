@@ -9,7 +9,7 @@ use irfold::{Instruction, Opcode};
 
 use super::encoder::{Encoder, is_pure, returned, uses};
 use super::fold::{FoldChecker, Plan, tested};
-use crate::model::{Claim, Encoded, Goal, Machine, Operation, Side, Unsupported, Value};
+use crate::model::{Claim, Encoded, Goal, Machine, Side, Unsupported, Value};
 use crate::smt::Term;
 
 #[derive(Clone, Copy)]
@@ -40,7 +40,7 @@ impl Claim for Slice<'_, '_> {
         }
         // The replacement has already been computed, so it adds no undefined behaviour.
         let target = Walk::new(*self, machine, Side::Target).observe(self.replacement)?;
-        Ok(Goal { source, target, source_ub, target_ub: never, effects_differ: never })
+        Ok(Goal { source, target, source_ub, target_ub: never, effects_differ: Vec::new() })
     }
 }
 
@@ -256,10 +256,7 @@ impl<'a, 'e, 'm, 't> Walk<'a, 'e, 'm, 't> {
                 value.iter().zip(others).map(|(lane, other)| lane.when(taken, other)).collect(),
             );
         }
-        let machine = &mut *self.encoder.machine;
-        let flags = Operation::new(machine.terms, Opcode::Phi, phi.flags(), Vec::new()).flags;
-        Ok(result
-            .map(|lanes| lanes.into_iter().map(|lane| machine.fast_math(&flags, lane)).collect()))
+        Ok(result.map(|lanes| self.encoder.fast_math(phi, lanes)))
     }
 
     /// What holds once control has gone from the end of `above`, or from the start of the

@@ -52,7 +52,7 @@ impl Claim for Instance<'_> {
         // The operands ran before the root did, so their undefined behaviour is the source's.
         matched.machine.take_ub();
         let target = if forward { matched.result() } else { matched.root() }?;
-        let (target_ub, effects_differ) = (machine.take_ub(), machine.terms.bool(false));
+        let (target_ub, effects_differ) = (machine.take_ub(), Vec::new());
         Ok(Goal { source, target, source_ub, target_ub, effects_differ })
     }
 }

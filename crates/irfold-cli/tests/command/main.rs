@@ -6,6 +6,7 @@ mod bitcode;
 mod files;
 mod folders;
 mod options;
+mod proofs;
 mod reports;
 
 use std::fs;

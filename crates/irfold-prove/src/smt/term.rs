@@ -65,12 +65,15 @@ pub(super) struct Node {
     pub(super) args: Vec<u32>,
 }
 
+/// An uninterpreted function's name, and the widths of its arguments and of its result.
+type Signature = (String, Vec<u32>, u32);
+
 /// Owns terms.
 #[derive(Default)]
 pub(crate) struct Terms {
     nodes: RefCell<Vec<Rc<Node>>>,
     ids: RefCell<HashMap<Rc<Node>, u32>>,
-    functions: RefCell<HashMap<(String, Vec<u32>, u32), u32>>,
+    functions: RefCell<HashMap<Signature, u32>>,
 }
 
 #[derive(Clone, Copy)]

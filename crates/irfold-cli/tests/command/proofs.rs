@@ -1,0 +1,45 @@
+//! `irfold verify` and `--verify`, on functions so small that they need no solver.
+
+use crate::{AFTER, BROKEN, Ran, Sandbox};
+
+#[test]
+fn verify_gives_a_verdict_on_each_function() {
+    let sandbox = Sandbox::new();
+    sandbox.write("out.ll", AFTER);
+    assert_eq!(
+        sandbox.run("verify in.ll out.ll").quiet(),
+        "@f: proved\nfunctions: 1 proved, 0 refuted, 0 unknown\n"
+    );
+
+    sandbox.write("out.ll", AFTER.replace('3', "4") + &AFTER.replace("@f", "@g"));
+    let Ran { status, stdout, .. } = sandbox.run("verify in.ll out.ll");
+    assert_eq!(status, Some(1));
+    assert_eq!(
+        stdout,
+        "@f: refuted: 3 becomes 4\n@g: unknown: the first module does not define it\n\
+         functions: 0 proved, 1 refuted, 1 unknown\n"
+    );
+
+    sandbox.write("out.ll", BROKEN);
+    assert!(sandbox.run("verify in.ll out.ll").failure(1).contains("out.ll:2:10"));
+}
+
+#[test]
+fn a_run_proves_the_folds_that_it_makes() {
+    let sandbox = Sandbox::new();
+    let Ran { status, stdout, stderr } = sandbox.run("--verify in.ll");
+    assert_eq!((status, stdout.as_str()), (Some(0), AFTER));
+    assert_eq!(stderr, "in.ll: folds: 1 proved, 0 refuted, 0 unknown\n");
+    assert!(sandbox.run("--verify --fuel 0 in.ll").stderr.contains(" 0 proved"));
+}
+
+#[test]
+fn without_z3_the_error_says_how_to_install_it() {
+    let sandbox = Sandbox::new();
+    let text = "define i64 @f(i64 %x, i64 %y) {\n  %a = add i64 %x, %y\n  %b = sub i64 %y, %a\n  \
+                %c = add i64 %b, %a\n  ret i64 %c\n}\n";
+    sandbox.write("in.ll", text);
+    let ran = Ran::from(sandbox.command("--verify in.ll -o out.ll").env("PATH", sandbox.path("")));
+    assert!(ran.failure(1).contains("pip install z3-solver"));
+    assert_eq!(sandbox.names(""), ["in.ll"]);
+}

@@ -1,0 +1,47 @@
+//! Checks each function of the files in `modules/` against the verdict written above it.
+//!
+//! In `pairs.ll`, `@NAME` must be refined by `@NAME.new`. In `folds.ll`, `%old` is replaced by the
+//! argument of the last call to `@new`.
+
+use irfold::Module;
+use irfold_prove::{FoldChecker, Prover, Verdict};
+
+/// Each `; => start of a verdict`, with the name of the function under it.
+fn expectations(text: &str) -> impl Iterator<Item = (&str, &str)> {
+    text.split("; => ").skip(1).map(|case| {
+        let (expected, rest) = case.split_once('\n').unwrap();
+        (rest.split(['@', '(']).nth(1).unwrap(), expected)
+    })
+}
+
+fn check(text: &str, mut verdict: impl FnMut(&mut Prover, &Module, &str) -> Verdict) {
+    let (module, mut prover) = (Module::parse(text).unwrap(), Prover::start().unwrap());
+    let wrong = expectations(text).filter_map(|(name, expected)| {
+        let found = verdict(&mut prover, &module, name).to_string();
+        (!found.starts_with(expected)).then(|| format!("@{name}: {found}\n"))
+    });
+    let wrong: String = wrong.collect();
+    assert!(wrong.is_empty() && expectations(text).count() > 0, "{wrong}");
+}
+
+#[test]
+fn whole_functions() {
+    check(include_str!("modules/pairs.ll"), |prover, module, name| {
+        let [old, new] = [name, &format!("{name}.new")].map(|name| module.function(name).unwrap());
+        prover.verify(old, new).unwrap()
+    });
+}
+
+#[test]
+fn single_folds() {
+    check(include_str!("modules/folds.ll"), |prover, module, name| {
+        let function = module.function(name).unwrap();
+        let old =
+            function.instructions().find(|&old| irfold::Value::from(old).name() == Some("old"));
+        let marker =
+            function.instructions().filter(|call| call.callee() == module.global("new")).last();
+        FoldChecker::new(function)
+            .check(prover, old.unwrap(), marker.unwrap().operands()[0])
+            .unwrap()
+    });
+}

@@ -10,7 +10,7 @@ use super::lexer::{Fault, Lexer, Parsed, is_trivia};
 use super::line::Line;
 use super::list::List;
 use super::locals::Locals;
-use super::names::Ident;
+
 use super::parser::{Caches, Parser};
 use super::scan::{self, is};
 use crate::ir::{
@@ -167,19 +167,31 @@ impl<'a> Body<'a, '_> {
     #[inline(never)]
     fn block_header(&mut self) -> Parsed<()> {
         let start = self.at;
-        let label = Line::new(self.text, start).and_then(|mut line| {
-            let label = (line.ident()?, line.offset());
-            line.expect(b":").map(|()| label)
+        let common = Line::new(self.text, start).and_then(|mut line| {
+            line.take_ident(
+                #[inline(always)]
+                |ident, colon| {
+                    (self.byte(colon) == b':').then(
+                        #[inline(always)]
+                        || self.define_block(Some((ident, colon))).map(|()| Some(colon)),
+                    )
+                },
+            )
         });
-        let label = label.or_else(|| self.label());
-        self.define_block(label)?;
-        let Some((_, colon)) = label else { return Ok(()) };
+        let Some(colon) = common.unwrap_or_else(|| self.uncommon_label())? else { return Ok(()) };
         self.state.spans.blocks[self.block].label = Some(Span::new(start, colon + 1));
         let rest = scan::run_end(self.text, colon + 1, |bytes| is(bytes, b' ') | is(bytes, b'\t'));
         let rest = self.label_comment(rest).unwrap_or(rest);
         self.finish_line(rest);
         self.end = colon + 1;
         Ok(())
+    }
+
+    /// Starts a block, and gives the offset of its label's `:` if it has one.
+    #[inline(never)]
+    fn uncommon_label(&mut self) -> Parsed<Option<usize>> {
+        let label = self.label();
+        self.define_block(label).map(|()| label.map(|(_, colon)| colon))
     }
 
     /// Notes the comment at `offset`, if it is one that LLVM writes after a label, and gives its end.
@@ -191,28 +203,30 @@ impl<'a> Body<'a, '_> {
             line.expect(b"; No predecessors!")?;
         }
         self.state.spans.blocks[self.block].comment = Some(offset as u32);
-        while listed && line.eat(b"%") {
-            let (start, mut after) = (line.offset(), line);
-            let Some(ident) =
-                after.ident().or_else(|| self.unusual_comment_name(start, &mut after))
-            else {
-                break;
-            };
-            line = after;
-            self.mention_in_comment(ident, Span::new(start - 1, line.offset()));
-            if !line.eat(b", ") {
-                break;
+        let mut more = listed;
+        while more && line.eat(b"%") {
+            let start = line.offset() - 1;
+            let noted = line.take_ident(
+                #[inline(always)]
+                |ident, end| {
+                    self.mention_in_comment(ident, Span::new(start, end));
+                    Some(())
+                },
+            );
+            if noted.is_none() {
+                line = self.unusual_comment_name(start)?;
             }
+            more = line.eat(b", ");
         }
         Some(if line.peek() == Some(b'\n') { line.offset() } else { self.line_end(line.offset()) })
     }
 
-    /// A name in a comment that has many digits, or that is too near the end of the text for `Line`.
+    /// Notes a name in a comment that has many digits, or that is too near the end of the text for `Line`.
     #[cold]
-    fn unusual_comment_name(&self, offset: usize, line: &mut Line<'a>) -> Option<Ident<'a>> {
-        let (ident, end) = self.ident_at(offset).filter(|_| self.byte(offset) != b'"')?;
-        *line = Line::new(self.text, end)?;
-        Some(ident)
+    fn unusual_comment_name(&mut self, start: usize) -> Option<Line<'a>> {
+        let (ident, end) = self.ident_at(start + 1).filter(|_| self.byte(start + 1) != b'"')?;
+        self.mention_in_comment(ident, Span::new(start, end));
+        Line::new(self.text, end)
     }
 
     /// Reads an instruction or a debug record, and says whether it ended the block.
@@ -244,16 +258,29 @@ impl<'a> Body<'a, '_> {
     /// `%name =`
     #[inline(always)]
     fn result_name(&mut self, id: InstId) -> Parsed<Name> {
-        if let Some(mut line) = Line::new(self.text, self.at + 1)
-            && let Some(ident) = line.ident()
-            && let span = Span::new(self.at, line.offset())
-            && line.eat(b" = ")
-            && line.peek().is_some_and(|next| !is_trivia(next))
-        {
-            (self.end, self.at) = (line.offset() - 1, line.offset());
-            return self.define_named(id, ident, span);
+        let start = self.at;
+        let common = Line::new(self.text, start + 1).and_then(
+            #[inline(always)]
+            |mut line| {
+                line.take_ident(
+                    #[inline(always)]
+                    |ident, end| {
+                        let [b' ', b'=', b' ', next] = scan::window(self.text, end) else {
+                            return None;
+                        };
+                        if is_trivia(next) {
+                            return None;
+                        }
+                        (self.end, self.at) = (end + 2, end + 3);
+                        Some(self.define_named(id, ident, Span::new(start, end)))
+                    },
+                )
+            },
+        );
+        match common {
+            Some(name) => name,
+            None => self.uncommon_result_name(id),
         }
-        self.uncommon_result_name(id)
     }
 
     #[inline(never)]

@@ -174,8 +174,13 @@ impl<'a> Lexer<'a> {
     pub(super) fn quote(&self, offset: usize) -> String {
         let rest = &self.text[offset..self.text.len().min(offset + 200)];
         let token = String::from_utf8_lossy(&rest[..token_length(rest)]);
-        let shown =
-            |c: char| if c.is_control() { c.escape_debug().to_string() } else { c.to_string() };
+        let shown = |c: char| {
+            if c.is_control() || c.is_whitespace() {
+                c.escape_default().to_string()
+            } else {
+                c.to_string()
+            }
+        };
         format!("`{}`", token.chars().map(shown).collect::<String>())
     }
 

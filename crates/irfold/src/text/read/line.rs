@@ -66,7 +66,10 @@ impl<'a> Line<'a> {
     pub(super) fn number(&mut self) -> Option<u32> {
         match scan::tiny_decimal(self.window()?) {
             Some((value, length)) => self.pass(length).map(|_| value),
-            None => self.large_number(),
+            None => {
+                let (value, length) = rare_number(self.window()?)?;
+                self.pass(length).map(|_| value)
+            }
         }
     }
 
@@ -75,6 +78,21 @@ impl<'a> Line<'a> {
     pub(super) fn large_number(&mut self) -> Option<u32> {
         let (value, length) = scan::short_decimal(self.window()?)?;
         self.pass(length).map(|_| value)
+    }
+
+    /// Passes a name or a number, and gives it and its end to `take`. Only the copy of `take` for
+    /// numbers is inlined, which keeps the hot code small and free of any choice among kinds of name.
+    #[inline(always)]
+    pub(super) fn take_ident<T>(
+        &mut self,
+        take: impl FnOnce(Ident<'a>, usize) -> Option<T>,
+    ) -> Option<T> {
+        if self.peek()?.is_ascii_digit() {
+            let number = self.number()?;
+            return take(Ident::Number(number), self.offset());
+        }
+        let (taken, length) = take_name(self.rest, self.text_length, take)?;
+        self.pass(length as usize).map(|_| taken)
     }
 
     /// A name or a number, within this line.
@@ -91,4 +109,20 @@ impl<'a> Line<'a> {
         let (ident, length) = Ident::unquoted(self.rest, self.window()?)?;
         self.pass(length).map(|_| ident)
     }
+}
+
+#[inline(never)]
+fn rare_number(bytes: [u8; 8]) -> Option<(u32, usize)> {
+    scan::short_decimal(bytes)
+}
+
+#[inline(never)]
+fn take_name<'a, T>(
+    rest: &'a [u8],
+    text_length: usize,
+    take: impl FnOnce(Ident<'a>, usize) -> Option<T>,
+) -> Option<(T, u32)> {
+    let mut line = Line { rest, text_length };
+    let ident = line.ident()?;
+    Some((take(ident, line.offset())?, (rest.len() - line.rest.len()) as u32))
 }

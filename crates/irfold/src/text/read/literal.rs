@@ -47,7 +47,10 @@ impl Parser<'_, '_> {
     #[inline(always)]
     pub(super) fn small_int(&mut self, ty: TypeId, value: i64) -> Option<ConstId> {
         let digest = (value as u64) ^ ((ty.index() as u64) << 20);
-        self.caches.ints.get(digest, (ty, value)).or_else(|| self.new_small_int(ty, value, digest))
+        match self.caches.ints.get(digest, (ty, value)) {
+            None => self.new_small_int(ty, value, digest),
+            known => known,
+        }
     }
 
     #[inline(never)]

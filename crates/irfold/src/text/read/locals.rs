@@ -85,32 +85,42 @@ impl<'a> Body<'a, '_> {
         self.define_value(id, None, Span::new(self.end, self.end))
     }
 
-    /// Gives the key of something that is defined at `offset` as `ident`, or with no name.
+    /// Takes `number` for something that is defined at `offset`. Numbers must rise.
     #[inline(always)]
-    fn claim(&mut self, offset: usize, ident: Option<Ident<'a>>) -> Parsed<Ident<'a>> {
+    fn claim(&mut self, offset: usize, number: u32) -> Parsed<()> {
         let next = &mut self.state.locals.next_number;
-        let number = match ident {
-            Some(Ident::Number(number)) if number < *next => {
-                return Err(out_of_order(offset, number, *next));
-            }
-            Some(Ident::Number(number)) => number,
-            Some(named) if !named.is_empty() => return Ok(named),
-            _ => *next,
-        };
-        *next = number
-            .checked_add(1)
-            .ok_or_else(|| Fault::new(offset, "no number is left for this"))?;
-        Ok(Ident::Number(number))
+        if number < *next || number == u32::MAX {
+            return Err(out_of_order(offset, number, *next));
+        }
+        *next = number + 1;
+        Ok(())
+    }
+
+    /// The key of something that is defined as `ident`, or with no name.
+    #[inline(always)]
+    fn key(&self, ident: Option<Ident<'a>>) -> Ident<'a> {
+        match ident {
+            Some(named) if !named.is_empty() => named,
+            _ => Ident::Number(self.state.locals.next_number),
+        }
     }
 
     #[inline(always)]
     fn define_value(&mut self, id: InstId, name: Option<Ident<'a>>, span: Span) -> Parsed<Name> {
-        let ident = self.claim(span.start as usize, name)?;
-        match (self.state.locals.names.insert(ident, Local::Inst(id)), ident) {
-            (Some(earlier), _) => Err(self.clash(span.start as usize, earlier)),
-            (None, Ident::Number(number)) => Ok(Name::Number(number)),
-            (None, _) => Ok(Name::Text(Span { start: span.start + 1, ..span })),
+        let ident = self.key(name);
+        let name = self.name(ident, Span { start: span.start + 1, ..span }, span.start as usize)?;
+        match self.state.locals.names.insert(ident, Local::Inst(id)) {
+            Some(earlier) => Err(self.clash(span.start as usize, earlier)),
+            None => Ok(name),
         }
+    }
+
+    /// The name of something that is defined at `offset`, with `spelling` if it is not a number.
+    #[inline(always)]
+    fn name(&mut self, ident: Ident<'_>, spelling: Span, offset: usize) -> Parsed<Name> {
+        let Ident::Number(number) = ident else { return Ok(Name::Text(spelling)) };
+        self.claim(offset, number)?;
+        Ok(Name::Number(number))
     }
 
     #[cold]
@@ -127,7 +137,8 @@ impl<'a> Body<'a, '_> {
     #[inline(always)]
     pub(super) fn define_block(&mut self, label: Option<(Ident<'a>, usize)>) -> Parsed<()> {
         let span = Span::new(self.at, label.map_or(self.at, |(_, colon)| colon));
-        let ident = self.claim(self.at, label.map(|(ident, _)| ident))?;
+        let ident = self.key(label.map(|(ident, _)| ident));
+        let name = self.name(ident, span, self.at)?;
         self.block = match self.state.locals.names.get(ident) {
             Some(Local::Block(block)) if self.state.spans.blocks[block].name == Name::None => block,
             Some(earlier) => return Err(self.clash(self.at, earlier)),
@@ -137,8 +148,6 @@ impl<'a> Body<'a, '_> {
             }
             None => self.new_block(ident),
         };
-        let name =
-            if let Ident::Number(number) = ident { Name::Number(number) } else { Name::Text(span) };
         self.state.spans.blocks[self.block].name = name;
         self.state.spans.block_order.push(self.block);
         if label.is_some() {
@@ -187,13 +196,16 @@ impl<'a> Body<'a, '_> {
             Some(target @ Local::Block(_)) => self.mention(span, ident, target, Role::Comment),
             Some(Local::Inst(_)) => {}
             None => {
-                self.mention_forward(span, ident, TypeId::LABEL, Role::Comment);
+                self.mention_forward(span, TypeId::LABEL, Role::Comment);
             }
         }
     }
 
     #[inline(never)]
-    fn mention_forward(&mut self, span: Span, ident: Ident<'a>, ty: TypeId, role: Role) -> InstId {
+    fn mention_forward(&mut self, span: Span, ty: TypeId, role: Role) -> InstId {
+        // Reading the name again spares the callers from keeping it.
+        let ident =
+            self.ident_at(span.start as usize + 1).map_or(Ident::Quoted(&[]), |(ident, _)| ident);
         let (value, user) =
             (InstId::new(FORWARD + self.state.locals.forward.len()), self.next_inst());
         let mention = self.state.spans.mentions.len();
@@ -213,7 +225,7 @@ impl<'a> Body<'a, '_> {
                 Ok(id)
             }
             Some(Local::Block(_)) => Err(self.not_a_value(start)),
-            _ => Ok(self.mention_forward(span, ident, TypeId::VOID, role)),
+            _ => Ok(self.mention_forward(span, TypeId::VOID, role)),
         }
     }
 
@@ -232,7 +244,7 @@ impl<'a> Body<'a, '_> {
                 (self.state.function[id].ty == ty).then_some(id)
             }
             Some(_) => None,
-            None => Some(self.mention_forward(span, ident, ty, role)),
+            None => Some(self.mention_forward(span, ty, role)),
         }
     }
 
@@ -345,6 +357,9 @@ impl<'a> Body<'a, '_> {
 
 #[cold]
 fn out_of_order(offset: usize, number: u32, next: u32) -> Fault {
+    if number == u32::MAX {
+        return Fault::new(offset, "no number is left for this");
+    }
     Fault::new(
         offset,
         format!("the number {number} is taken or passed over: the next free one is {next}"),

@@ -37,10 +37,10 @@ impl<'a> Body<'a, '_> {
         if !self.state.takes_shortcuts {
             return false;
         }
-        let (at, end, mentions) = (self.at, self.end, self.state.spans.mentions.len());
+        let (at, mentions) = (self.at, self.state.spans.mentions.len());
         let done = Line::new(self.text, at).and_then(|line| shortcut(self, line)).is_some();
         if !done {
-            (self.at, self.end) = (at, end);
+            self.at = at;
             self.forget_mentions(mentions);
         }
         done
@@ -101,11 +101,13 @@ impl<'a> Body<'a, '_> {
         let start = line.offset();
         let mut after = *line;
         match line.peek()? {
-            b'%' if after.eat(b"%")
-                && let Some(ident) = after.ident() =>
-            {
-                *line = after;
-                self.typed_local(ident, Span::new(start, line.offset()), ty, role).map(Value::from)
+            b'%' => {
+                line.pass(1)?;
+                line.take_ident(
+                    #[inline(always)]
+                    |ident, end| self.typed_local(ident, Span::new(start, end), ty, role),
+                )
+                .map(Value::from)
             }
             b'0'..=b'9'
                 if let Some(number) = after.number()
@@ -132,8 +134,11 @@ impl<'a> Body<'a, '_> {
     /// A block's name, after its `%`.
     #[inline(always)]
     fn line_block(&mut self, line: &mut Line<'a>) -> Option<BlockId> {
-        let (start, ident) = (line.offset() - 1, line.ident()?);
-        self.use_block(ident, Span::new(start, line.offset()))
+        let start = line.offset() - 1;
+        line.take_ident(
+            #[inline(always)]
+            |ident, end| self.use_block(ident, Span::new(start, end)),
+        )
     }
 
     #[inline(always)]

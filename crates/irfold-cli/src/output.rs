@@ -10,6 +10,9 @@ use crate::input::is_dash;
 
 /// Linux's limit on a chain of symbolic links.
 const MAX_LINKS: usize = 40;
+/// Linux backs a larger write with huge pages, which in a virtual machine are often cold and
+/// several times slower to fill.
+const MAX_WRITE_BYTES: usize = 256 << 10;
 
 /// Nothing reaches the destination before [`Self::commit`].
 pub enum Output {
@@ -88,7 +91,9 @@ impl Write for Output {
         match self {
             Self::Nowhere => Ok(bytes.len()),
             Self::Stream { held, .. } => held.write(bytes),
-            Self::File { new, .. } => new.as_file_mut().write(bytes),
+            Self::File { new, .. } => {
+                new.as_file_mut().write(&bytes[..bytes.len().min(MAX_WRITE_BYTES)])
+            }
         }
     }
 

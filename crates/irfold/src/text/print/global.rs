@@ -3,17 +3,10 @@
 use super::{Body, Printer};
 use crate::ir::{
     AddressSpace, Align, ConstId, FunctionAttrs, FunctionFlags, Global, GlobalFlags, GlobalId,
-    GlobalKind, Linkage, TypeId, Untouched, ValueAttrs, ValueFlags,
+    GlobalKind, Linkage, Untouched, ValueAttrs, ValueFlags,
 };
 
 impl Printer<'_> {
-    /// `%name = type { ... }`
-    pub(crate) fn struct_definition(&mut self, ty: TypeId) {
-        self.ty(ty);
-        self.out.push(" = type ");
-        self.struct_body(ty);
-    }
-
     /// A variable, alias or ifunc, with its initializer or target if it has one.
     pub(crate) fn variable(&mut self, id: GlobalId, definition: Option<ConstId>) {
         let global = self.pool.global(id);

@@ -70,8 +70,7 @@ impl Printer<'_> {
         self.out.push(close);
     }
 
-    /// The fields of a struct, even if it has a name.
-    pub(super) fn struct_body(&mut self, ty: TypeId) {
+    fn struct_body(&mut self, ty: TypeId) {
         match self.pool.types.fields(ty) {
             Some(fields) => self.braced(ty, fields.iter().copied(), Self::ty),
             None => self.out.push("opaque"),

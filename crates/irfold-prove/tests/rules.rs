@@ -57,7 +57,12 @@ const CASES: &[(&str, &str, &str)] = &[
     (" [exact]: and x, 0 => 0", "[exact]", ": and x, 0 => 0"),
     (": and x, undef => 0", "[undef]", " [undef]: and x, undef => 0"),
     (" [undef]: or x, undef => undef", "refuted", " [undef]: add x, undef => undef"),
-    // Bounds from analyses, and provenance.
+    // Bounds from analyses, each a variable of its own, and provenance.
+    (
+        ": or x, C if known_one(x) & ~C == 0 => x",
+        "refuted",
+        ": or x, C if ~known_one(x) & C == 0 => x",
+    ),
     (
         ": and x, C if known_one(x) & ~C == 0 => x",
         "refuted",

@@ -109,17 +109,18 @@ impl<'t> Machine<'t> {
         let result = self.number(op, &floats, args.last()?.bits, format)?;
         let result = op.env.outputs.apply(result, flush_output);
 
-        // With every choice zero, a NaN operand passes through: the likeliest answer to a fold.
+        let wish = result.with(self.wish(format.width()));
         let mut nan = result.like(f64::NAN);
         let may_signal = op.env.ignores_exceptions & self.terms.bool(!canonicalizes);
-        let unchanged = !self.choose(1) & may_signal;
+        let unchanged = self.choose_towards(wish.is_signalling()) & may_signal;
         for x in floats {
-            let copy = x.payload_in(format).with_sign(x.sign());
+            let copy = x.payload_in(format);
+            let is_wished = copy.quieted().magnitude().equals(wish.quieted().magnitude());
             let quiet = copy.with(copy.bits | result.like(f64::NAN).bits);
             let copy = copy.when(unchanged & copy.is_nan(), quiet);
-            nan = copy.when(x.is_nan() & !self.choose(1), nan);
+            nan = copy.when(x.is_nan() & self.choose_towards(is_wished), nan);
         }
-        Some(nan.with_sign(nan.sign() ^ self.choose(1)).when(result.is_nan(), result))
+        Some(nan.with_sign(self.choose_towards(wish.sign())).when(result.is_nan(), result))
     }
 
     /// The result that IEEE 754 gives, with any NaN standing for all. `int` is the last operand.
@@ -165,7 +166,10 @@ impl<'t> Machine<'t> {
                 let gives_nan = match intrinsic {
                     Minimum | Maximum => x.is_nan() | y.is_nan(),
                     // Any operation may treat a signalling NaN as a quiet one.
-                    MinNum | MaxNum => (x.is_signalling() | y.is_signalling()) & self.choose(1),
+                    MinNum | MaxNum => {
+                        let wish = x.with(self.wish(format.width()));
+                        (x.is_signalling() | y.is_signalling()) & self.choose_towards(wish.is_nan())
+                    }
                     _ => self.terms.bool(false),
                 };
                 x.like(f64::NAN).when(gives_nan, y.when(x.is_nan(), x.when(y.is_nan(), best)))

@@ -172,7 +172,7 @@ pub(super) fn intrinsic<'t>(
         SMin | UMin => a.less(b, signedness).pick(a, b),
         SCmp | UCmp => b.less(a, signedness).zext(width) - a.less(b, signedness).zext(width),
         BitReverse => reverse(a, 1),
-        BSwap if width % 8 == 0 => reverse(a, 8),
+        BSwap if width.is_multiple_of(8) => reverse(a, 8),
         CtPop => count_ones(a),
         Ctlz | Cttz => {
             if args.len() > 1 {

@@ -1,5 +1,6 @@
 //! The state of an encoding: inputs, nondeterministic choices and undefined behaviour.
 
+use std::fmt::Debug;
 use std::hash::{BuildHasher, Hash};
 
 use foldhash::HashMap;
@@ -36,6 +37,8 @@ pub(super) struct Choice<'t> {
     per_use: bool,
     /// The input among whose values it chooses. With none, it chooses among all values.
     pub(super) input: Option<Term<'t>>,
+    /// The value that would best bring a result to [`Machine::wish`]. It only guides the search.
+    pub(super) hint: Option<Term<'t>>,
 }
 
 /// The model is inexact in `term` when `condition` holds.
@@ -56,16 +59,13 @@ pub(crate) struct Machine<'t> {
     pub(crate) freezes: bool,
     undef: Undef,
     site: u64,
-    shared: HashMap<u64, Term<'t>>,
-    frozen: HashMap<u64, Value<'t>>,
+    shared: HashMap<String, Term<'t>>,
+    frozen: HashMap<String, Value<'t>>,
     pub(super) choices: HashMap<Term<'t>, Choice<'t>>,
+    pub(super) wishes: Vec<Term<'t>>,
     pub(super) doubts: Vec<Doubt<'t>>,
     /// The inputs that a counterexample lists.
     pub(super) shown: Vec<(String, Value<'t>)>,
-}
-
-fn label(key: impl Hash) -> u64 {
-    FixedState::default().hash_one(key)
 }
 
 impl<'t> Machine<'t> {
@@ -81,6 +81,7 @@ impl<'t> Machine<'t> {
             shared: HashMap::default(),
             frozen: HashMap::default(),
             choices: HashMap::default(),
+            wishes: Vec::new(),
             doubts: Vec::new(),
             shown: Vec::new(),
         }
@@ -88,7 +89,7 @@ impl<'t> Machine<'t> {
 
     /// Says where the next choices arise. This guides the search for a proof, and nothing else.
     pub(crate) fn at(&mut self, site: impl Hash) {
-        self.site = label(site);
+        self.site = FixedState::default().hash_one(site);
     }
 
     fn next_origin(&mut self) -> u64 {
@@ -100,9 +101,10 @@ impl<'t> Machine<'t> {
         std::mem::replace(&mut self.ub, self.terms.bool(false))
     }
 
-    /// The variable that both sides know as `key`.
-    pub(crate) fn shared(&mut self, key: impl Hash, width: u32) -> Term<'t> {
-        *self.shared.entry(label((key, width))).or_insert_with(|| self.terms.var(width))
+    /// The variable that both sides know as `key`. Keys are compared by their spelling, not by a
+    /// hash: two inputs taken for one would hide counterexamples.
+    pub(crate) fn shared(&mut self, key: impl Debug, width: u32) -> Term<'t> {
+        *self.shared.entry(format!("{key:?} {width}")).or_insert_with(|| self.terms.var(width))
     }
 
     fn new_choice(&mut self, width: u32, choice: Choice<'t>) -> Term<'t> {
@@ -114,7 +116,26 @@ impl<'t> Machine<'t> {
     /// A choice that is made once.
     pub(crate) fn choose(&mut self, width: u32) -> Term<'t> {
         let origin = self.next_origin();
-        self.new_choice(width, Choice { side: self.side, origin, per_use: false, input: None })
+        self.new_choice(
+            width,
+            Choice { side: self.side, origin, per_use: false, input: None, hint: None },
+        )
+    }
+
+    /// A choice of one bit, that is made once, with a [`Choice::hint`].
+    pub(super) fn choose_towards(&mut self, hint: Term<'t>) -> Term<'t> {
+        let var = self.choose(1);
+        self.choices.entry(var).and_modify(|choice| choice.hint = Some(hint));
+        var
+    }
+
+    /// In a hint, this stands for the target's result.
+    pub(super) fn wish(&mut self, width: u32) -> Term<'t> {
+        let wish = self.shared("wish", width);
+        if !self.wishes.contains(&wish) {
+            self.wishes.push(wish);
+        }
+        wish
     }
 
     /// The choices of `side` in `term`, in the order of their first use.
@@ -129,7 +150,7 @@ impl<'t> Machine<'t> {
     }
 
     pub(crate) fn undef(&mut self, ty: Scalar) -> Lane<'t> {
-        let choice = Choice { side: self.side, origin: 0, per_use: true, input: None };
+        let choice = Choice { side: self.side, origin: 0, per_use: true, input: None, hint: None };
         Lane::new(ty, self.new_choice(ty.model_width(), choice))
     }
 
@@ -138,15 +159,16 @@ impl<'t> Machine<'t> {
     }
 
     /// An input that is neither undef nor poison.
-    pub(crate) fn defined_input(&mut self, key: impl Hash, ty: Scalar) -> Lane<'t> {
+    pub(crate) fn defined_input(&mut self, key: impl Debug, ty: Scalar) -> Lane<'t> {
         Lane::new(ty, self.shared(key, ty.model_width()))
     }
 
     /// An input that may be poison, or any set of values from which each use picks one.
-    pub(crate) fn input(&mut self, key: impl Hash, ty: Scalar) -> Lane<'t> {
+    pub(crate) fn input(&mut self, key: impl Debug, ty: Scalar) -> Lane<'t> {
         let mut bits = self.shared(&key, ty.model_width());
         if self.undef == Undef::Possible {
-            let choice = Choice { side: self.side, origin: 0, per_use: true, input: Some(bits) };
+            let choice =
+                Choice { side: self.side, origin: 0, per_use: true, input: Some(bits), hint: None };
             bits = self.new_choice(bits.width(), choice);
         }
         Lane { ty, bits, poison: self.shared((key, "poison"), 1) }
@@ -228,13 +250,13 @@ impl<'t> Machine<'t> {
     }
 
     /// A `freeze` that has already run, so that both sides see the target's choice.
-    pub(crate) fn frozen(&mut self, key: impl Hash, value: &[Lane<'t>]) -> Encoded<Value<'t>> {
-        let key = label(key);
+    pub(crate) fn frozen(&mut self, key: impl Debug, value: &[Lane<'t>]) -> Encoded<Value<'t>> {
+        let key = format!("{key:?}");
         if !self.frozen.contains_key(&key) {
             let side = std::mem::replace(&mut self.side, Side::Target);
             let frozen = self.freeze(value)?;
             self.side = side;
-            self.frozen.insert(key, frozen);
+            self.frozen.insert(key.clone(), frozen);
         }
         Ok(self.frozen[&key].clone())
     }

@@ -146,8 +146,11 @@ impl<'t> Machine<'t> {
         let Some(x) = Float::of(lane) else { return lane };
         let poison = flags.has(Flags::NNAN) & x.is_nan() | flags.has(Flags::NINF) & x.is_infinite();
         let flips = flags.has(Flags::NSZ) & x.is_zero();
-        let bits =
-            if flips.is_false() { x } else { x.negated().when(flips & self.choose(1), x) }.bits;
+        if flips.is_false() {
+            return lane.poison_if(poison);
+        }
+        let wish = self.wish(x.bits.width());
+        let bits = x.with_sign(self.choose_towards(wish.sign())).when(flips, x).bits;
         Lane { bits, ..lane }.poison_if(poison)
     }
 }

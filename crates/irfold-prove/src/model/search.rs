@@ -82,9 +82,21 @@ impl<'a, 't> Search<'a, 't> {
                 _ => peers.pop(),
             });
             let plain = || self.options(*answer).map_or(answer.like(0), |options| options[0]);
-            (*answer, peer.unwrap_or_else(plain))
+            (*answer, peer.unwrap_or_else(plain), peer.is_none())
         };
-        self.answers.iter().map(imitate).collect()
+        let guesses: Vec<_> = self.answers.iter().map(imitate).collect();
+        let mut binding: Binding<'t> = guesses.iter().map(|guess| (guess.0, guess.1)).collect();
+        for &wish in &self.machine.wishes {
+            let result = self.results.iter().find(|result| result.width() == wish.width());
+            binding.insert(wish, result.copied().unwrap_or(wish.like(0)));
+        }
+        // With nothing to imitate, the source aims at the target's result.
+        for (answer, _, is_alone) in guesses {
+            if let Some(hint) = self.machine.choices[&answer].hint.filter(|_| is_alone) {
+                binding.insert(answer, bind(hint, &binding));
+            }
+        }
+        binding
     }
 
     /// `failure` with each use of an input as a selection among its options, and the variables

@@ -8,6 +8,7 @@ use std::hash::BuildHasher;
 
 use foldhash::fast::RandomState;
 use hashbrown::{HashMap, HashTable};
+use rustc_hash::FxBuildHasher;
 
 use super::domain::{FloatFacts, IntFacts};
 use crate::ir::{ConstId, Flags, Id, IntPredicate, Opcode, Table, id};
@@ -131,7 +132,8 @@ pub(super) struct Facts {
     unknown: [Option<FactId>; 65],
     /// Of the constants that are plain numbers.
     constants: Table<ConstId, Option<FactId>>,
-    memo: HashMap<(Step, [FactId; 3]), FactId>,
+    /// Its keys are our own small numbers, so the quickest hash will do.
+    memo: HashMap<(Step, FactId, FactId, FactId), FactId, FxBuildHasher>,
 }
 
 impl Default for Facts {
@@ -143,7 +145,7 @@ impl Default for Facts {
             hasher: RandomState::default(),
             unknown: [None; 65],
             constants: Table::default(),
-            memo: HashMap::new(),
+            memo: HashMap::default(),
         };
         // In the order of `FactId`'s constants.
         facts.unknown(Width::BOOL);
@@ -253,11 +255,12 @@ impl Facts {
         ids: [FactId; 3],
         compute: impl FnOnce(&mut Self) -> FactId,
     ) -> FactId {
-        if let Some(&known) = self.memo.get(&(step, ids)) {
+        let key = (step, ids[0], ids[1], ids[2]);
+        if let Some(&known) = self.memo.get(&key) {
             return known;
         }
         let result = compute(self);
-        self.memo.insert((step, ids), result);
+        self.memo.insert(key, result);
         result
     }
 

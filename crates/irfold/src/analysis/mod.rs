@@ -97,6 +97,8 @@ pub(crate) struct State {
     arms: Arms,
     /// For each edge of the flow, whether it is known never to be taken.
     cut: Vec<bool>,
+    /// For each block, whether any edge into it is cut.
+    loses_edge: Table<BlockId, bool>,
     /// For each block, whether it may be reached.
     live: Table<BlockId, bool>,
     /// The current block and its dominators.
@@ -122,6 +124,7 @@ impl State {
     pub(crate) fn begin(&mut self, function: &Function) {
         self.flow.compute(function);
         self.arms.compute(function);
+        self.loses_edge.reset(function.blocks().len(), false);
         self.cut.clear();
         self.cut.resize(self.flow.edge_count(), false);
     }

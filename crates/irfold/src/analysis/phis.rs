@@ -34,10 +34,15 @@ impl Arms {
         }
     }
 
-    /// The arms that come from `block`. Those of one successor are together.
-    pub(crate) fn leaving(&self, block: BlockId) -> impl Iterator<Item = Arm> + '_ {
-        let at = |position: Option<u32>| position.map(|position| self.arms[position as usize]);
-        std::iter::successors(at(self.first[block]), move |arm| at(arm.next))
+    /// The first of the arms that come from `block`. Those of one successor are together.
+    #[inline]
+    pub(crate) fn first(&self, block: BlockId) -> Option<Arm> {
+        Some(self.arms[self.first[block]? as usize])
+    }
+
+    #[inline]
+    pub(crate) fn after(&self, arm: Arm) -> Option<Arm> {
+        Some(self.arms[arm.next? as usize])
     }
 }
 
@@ -81,6 +86,7 @@ impl Analysis<'_> {
     /// Merges what is known at the end of `from` into the phis that it leads forward to.
     pub(super) fn feed_phis(&mut self, from: BlockId) {
         let function = self.function;
+        let Some(first) = self.state.arms.first(from) else { return };
         let wanted = |arm: &Arm| {
             let to = function[arm.phi].block;
             let open = self.state.marks[arm.phi]
@@ -90,7 +96,10 @@ impl Analysis<'_> {
                 || self.state.readers.is_read_from(arm.phi, 1);
             open && asked && !self.flow().is_back_edge(from, to) && self.takes_edge(from, to)
         };
-        let arms: SmallVec<[Arm; 8]> = self.state.arms.leaving(from).filter(wanted).collect();
+        let arms: SmallVec<[Arm; 8]> =
+            std::iter::successors(Some(first), |&arm| self.state.arms.after(arm))
+                .filter(wanted)
+                .collect();
         let value = |arm: &Arm| function.operands(arm.phi)[arm.index as usize];
         for arms in arms.chunk_by(|a, b| function[a.phi].block == function[b.phi].block) {
             let to = function[arms[0].phi].block;

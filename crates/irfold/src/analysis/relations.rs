@@ -163,7 +163,7 @@ impl Analysis<'_> {
 
     /// Whether a condition on these very integers or pointers decides `a predicate b`.
     #[inline]
-    pub(super) fn decide_by_pair(
+    pub(crate) fn decide_by_pair(
         &self,
         predicate: IntPredicate,
         a: Value,
@@ -203,7 +203,7 @@ impl Analysis<'_> {
     /// Records `a predicate b` on integers or pointers.
     pub(super) fn relate(&mut self, predicate: IntPredicate, a: Value, b: Value) -> Learnt {
         use IntPredicate::{Eq, Ne};
-        let Some((key, swapped)) = key(a, b) else { return Ok(()) };
+        let Some((key, swapped)) = key(a, b).filter(|_| a != b) else { return Ok(()) };
         self.narrow_pair(
             key,
             Outcomes::of_ints(if swapped { predicate.swapped() } else { predicate }),

@@ -6,8 +6,8 @@ use super::domain::IntFacts;
 use super::facts::FactId;
 use super::readers::in_body;
 use crate::ir::{
-    BlockId, Const, Detail, Function, FunctionFlags, InstId, IntPredicate, Intrinsic, Opcode,
-    Value, ValueFlags,
+    BlockId, Const, Detail, FunctionFlags, InstId, IntPredicate, Intrinsic, Opcode, Value,
+    ValueFlags,
 };
 use crate::num::Int;
 
@@ -17,7 +17,7 @@ impl Analysis<'_> {
         self.close_blocks(|flow, open| flow.dominates(open, block));
         self.state.open_blocks.push((block, self.open_scope()));
         (self.state.place.block, self.state.place.passed) = (block, None);
-        let mut live = block == Function::ENTRY
+        let mut live = self.flow().is_reachable(block) && !self.state.loses_edge[block]
             || self.flow().edges_into(block).any(|edge| {
                 let from = self.flow().edges(edge..edge + 1)[0].from;
                 !self.state.cut[edge] && !self.flow().dominates(block, from)
@@ -49,7 +49,13 @@ impl Analysis<'_> {
 
     /// Whether control may pass from `from` to `to`, as far as is known. In a block that is never
     /// reached every edge counts, which keeps its phis meaningful.
+    #[inline]
     pub(crate) fn takes_edge(&self, from: BlockId, to: BlockId) -> bool {
+        !self.state.loses_edge.get(to).is_some_and(|&loses| loses) && self.flow().is_reachable(from)
+            || self.takes_doubtful_edge(from, to)
+    }
+
+    fn takes_doubtful_edge(&self, from: BlockId, to: BlockId) -> bool {
         let edges = self.flow().edges_between(from, to);
         !self.flow().is_reachable(to)
             || !edges.is_empty() && (!self.state.live[to] || !self.state.cut[edges.start])
@@ -228,6 +234,7 @@ impl Analysis<'_> {
             };
             if !live || !known.as_ref().is_some_and(possible) {
                 self.state.cut[edges].fill(true);
+                self.state.loses_edge[to] = true;
                 cut_back_edge |= self.flow().is_back_edge(block, to);
             }
         }

@@ -41,8 +41,7 @@ const LEAST_SWEEPS: usize = 6;
 /// Simplifies the functions of one pool, one after another, in storage that it reuses.
 #[derive(Debug, Default)]
 pub(crate) struct Simplifier {
-    analysis: analysis::State,
-    fold_cache: FoldCache,
+    tools: Tools,
     schedule: Schedule,
     changes: Changes,
     folds: Vec<Fold>,
@@ -50,6 +49,8 @@ pub(crate) struct Simplifier {
     held: HashMap<InstId, ConstId>,
     live: Table<InstId, bool>,
     pending: Vec<InstId>,
+    /// The phis that have had an arm replaced since the sweep went past them.
+    revised_phis: Vec<InstId>,
     /// Whether the sweep changed something that it had already relied on.
     unsettled: bool,
 }
@@ -76,7 +77,7 @@ impl Simplifier {
         self.folds.clear();
         self.held.clear();
         if !pool.global(function.global()).attrs.flags.contains(FunctionFlags::OPTNONE) {
-            self.analysis.begin(function);
+            self.tools.analysis.begin(function);
             let sweeps = LEAST_SWEEPS.max(SWEEP_WORK / function.len().max(1));
             let mut run = Run { own: self, pool, deferred, function, settings };
             for _ in 0..sweeps {
@@ -100,93 +101,153 @@ impl Simplifier {
     }
 }
 
+/// What ends a run of instructions that stay as they are.
+enum Stop {
+    /// An operand of this instruction must first be brought up to date.
+    Outdated(InstId),
+    Folded(Fold),
+}
+
+/// The storage that queries work in.
+#[derive(Debug, Default)]
+struct Tools {
+    analysis: analysis::State,
+    fold_cache: FoldCache,
+}
+
+impl Tools {
+    #[inline]
+    fn query<'a>(
+        &'a mut self,
+        pool: &'a mut Pool,
+        deferred: &'a dyn Deferred,
+        function: &'a Function,
+        settings: &'a Settings,
+    ) -> Query<'a> {
+        let caller = pool.global(function.global()).attrs;
+        let folder = Folder {
+            pool,
+            cache: &mut self.fold_cache,
+            deferred,
+            library: &settings.library,
+            caller,
+        };
+        Query::new(Analysis::new(folder, function, &mut self.analysis), &settings.disabled_rules)
+    }
+}
+
+/// Folds the instruction at the query's place, or else goes past it.
+#[inline]
+fn visit(query: &mut Query<'_>, inst: InstId) -> Option<Fold> {
+    let Some(replacement) = query.instruction(inst) else {
+        query.pass(inst);
+        return None;
+    };
+    Some(Fold { inst, replacement, reason: query.reason() })
+}
+
 impl Run<'_> {
     #[inline]
     fn query(&mut self) -> Query<'_> {
-        let folder = Folder {
-            caller: self.pool.global(self.function.global()).attrs,
-            pool: self.pool,
-            cache: &mut self.own.fold_cache,
-            deferred: self.deferred,
-            library: &self.settings.library,
-        };
-        Query::new(
-            Analysis::new(folder, self.function, &mut self.own.analysis),
-            &self.settings.disabled_rules,
-        )
+        self.own.tools.query(self.pool, self.deferred, self.function, self.settings)
     }
 
     /// Visits every instruction once. Says whether another sweep might find more.
     fn sweep(&mut self) -> bool {
         self.own.unsettled = false;
-        self.own.analysis.rewind(self.function);
-        self.own.analysis.skip_unread(self.function, &self.pool.types);
-        let reachable = self.own.analysis.flow().order().len();
+        self.own.tools.analysis.rewind(self.function);
+        self.own.tools.analysis.skip_unread(self.function, &self.pool.types);
+        let reachable = self.own.tools.analysis.flow().order().len();
         for position in 0..reachable {
-            self.visit_block(self.own.analysis.flow().order()[position]);
+            self.visit_block(self.own.tools.analysis.flow().order()[position]);
         }
         if reachable < self.function.blocks().len() {
             let folds = self.own.folds.len();
             for block in self.function.blocks() {
-                if !self.own.analysis.flow().is_reachable(block) {
+                if !self.own.tools.analysis.flow().is_reachable(block) {
                     self.visit_block(block);
                 }
             }
             // Unreachable code comes in no useful order.
             self.own.unsettled |= self.own.folds.len() > folds;
         }
-        self.own.unsettled
+        let mut phis = std::mem::take(&mut self.own.revised_phis);
+        phis.retain(|&phi| self.own.changes.fate(phi) == Fate::Kept);
+        phis.sort_unstable();
+        phis.dedup();
+        self.own.unsettled || phis.into_iter().any(|phi| self.query().may_be_trivial(phi))
     }
 
     fn visit_block(&mut self, block: BlockId) {
-        self.query().enter(block);
         self.own.schedule.plan(self.function, self.pool, block);
-        for position in 0..self.own.schedule.order().len() {
-            let inst = self.own.schedule.order()[position];
-            if self.own.changes.fate(inst) == Fate::Kept {
-                self.visit(inst);
+        self.query().enter(block);
+        let mut position = 0;
+        while let Some(stop) = self.visit_until_change(&mut position) {
+            match stop {
+                Stop::Outdated(inst) => {
+                    let changed = self.update_operands(inst);
+                    self.own.unsettled |= changed && self.own.tools.analysis.was_speculated(inst);
+                    self.visit_updated(inst);
+                }
+                Stop::Folded(fold) => self.replace(fold),
             }
         }
         self.update_arms(block);
         self.own.unsettled |= self.query().leave(block);
     }
 
+    /// Visits the block's instructions from `position` on, with one query, until one must change.
     #[inline]
-    fn visit(&mut self, inst: InstId) {
-        if self.function[inst].opcode != Opcode::Phi && self.update_operands(inst) {
-            self.own.unsettled |= self.own.analysis.was_speculated(inst);
+    fn visit_until_change(&mut self, position: &mut usize) -> Option<Stop> {
+        let Self { own, pool, deferred, function, settings } = self;
+        if settings.fuel.is_some_and(|fuel| own.folds.len() as u64 >= fuel) {
+            return None;
         }
-        if self.settings.fuel.is_some_and(|fuel| self.own.folds.len() as u64 >= fuel) {
-            return;
+        let mut query = own.tools.query(pool, *deferred, function, settings);
+        for &inst in &own.schedule.order()[*position..] {
+            *position += 1;
+            if own.changes.fate(inst) != Fate::Kept {
+                continue;
+            }
+            let outdated = |used: &Value| match used.kind() {
+                ValueKind::Inst(used) => own.changes.fate(used) != Fate::Kept,
+                ValueKind::Const(constant) => query.pool().holds(constant, Contents::EXPR),
+            };
+            if function[inst].opcode != Opcode::Phi
+                && (function.uses(inst).iter().any(outdated) || !own.held.is_empty())
+            {
+                return Some(Stop::Outdated(inst));
+            }
+            if let Some(fold) = visit(&mut query, inst) {
+                return Some(Stop::Folded(fold));
+            }
         }
+        None
+    }
+
+    fn visit_updated(&mut self, inst: InstId) {
         let held = self.with_held_operands(inst);
         let mut query = self.query();
         let folded = held.and_then(|operands| {
             query.fold_constants(query.function.op(inst).on(&operands), Some(inst))
         });
-        match folded.or_else(|| query.instruction(inst)) {
-            Some(replacement) => {
-                let reason = query.reason();
-                self.replace(Fold { inst, replacement, reason });
-            }
-            None => query.pass(inst),
+        let folded = folded.map(|replacement| Fold { inst, replacement, reason: query.reason() });
+        if let Some(fold) = folded.or_else(|| visit(&mut query, inst)) {
+            self.replace(fold);
         }
     }
 
     fn with_held_operands(&self, inst: InstId) -> Option<SmallVec<[Value; 4]>> {
-        let held = &self.own.held;
+        let (held, opcode) = (&self.own.held, self.function[inst].opcode);
         let value = |&operand: &Value| {
             operand
                 .as_inst()
                 .and_then(|inst| held.get(&inst))
                 .map_or(operand, |&constant| constant.into())
         };
-        let pure = !held.is_empty()
-            && !matches!(
-                self.function[inst].opcode,
-                Opcode::Phi | Opcode::Load | Opcode::Store | Opcode::Alloca
-            );
-        (pure && !self.function[inst].opcode.is_terminator())
+        let computes = !matches!(opcode, Opcode::Load | Opcode::Store | Opcode::Alloca)
+            && !opcode.is_terminator();
+        (computes && !held.is_empty())
             .then(|| self.function.operands(inst).iter().map(value).collect())
     }
 
@@ -203,8 +264,8 @@ impl Run<'_> {
             return;
         }
         self.own.changes.set(fold.inst, Fate::Replaced(fold.replacement));
-        self.own.unsettled |= self.own.analysis.was_speculated(fold.inst);
-        self.own.analysis.note_replacement(fold.inst, fold.replacement);
+        self.own.unsettled |= self.own.tools.analysis.was_speculated(fold.inst);
+        self.own.tools.analysis.note_replacement(fold.inst, fold.replacement);
         self.own.folds.push(fold);
     }
 
@@ -247,13 +308,13 @@ impl Run<'_> {
 
     /// Updates the phi arms that come from `block`.
     fn update_arms(&mut self, block: BlockId) {
-        let arms: SmallVec<[_; 8]> = self.own.analysis.arms().leaving(block).collect();
-        for arm in arms {
+        let mut next = self.own.tools.analysis.arms().first(block);
+        while let Some(arm) = next {
+            next = self.own.tools.analysis.arms().after(arm);
             if self.update_use(arm.phi, arm.index as usize)
-                && self.own.changes.fate(arm.phi) == Fate::Kept
+                && self.own.tools.analysis.flow().is_back_edge(block, self.function[arm.phi].block)
             {
-                self.own.unsettled |=
-                    self.own.analysis.flow().is_back_edge(block, self.function[arm.phi].block);
+                self.own.revised_phis.push(arm.phi);
             }
         }
     }

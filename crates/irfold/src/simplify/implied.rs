@@ -1,5 +1,6 @@
 //! Simplifies `and`, `or` and `select` by supposing one condition, and seeing what follows.
 
+use super::query::Mode;
 use super::{Query, reason};
 use crate::ir::{IntPredicate, Op, Opcode, TypeId, Value};
 
@@ -18,14 +19,35 @@ impl Query<'_> {
                     })
             }
             (Opcode::Select, &[condition, yes, no]) => self.simplify_select(op, condition, yes, no),
+            (Opcode::ICmp(predicate), &[a, b]) if self.type_of(a) == op.ty => {
+                self.compare_conditions(predicate, a, b)
+            }
             _ => None,
         }
     }
 
     /// `first and second` if `neutral` is true, and `first or second` if it is false.
     fn connective(&mut self, neutral: bool, first: Value, second: Value) -> Option<Value> {
-        let follows = self.implies(first, neutral, second)?;
+        let follows = self
+            .supposing(first, neutral, |analysis| analysis.known_truth(second))
+            .unwrap_or(Some(!neutral))?;
         let answer = if follows == neutral { first } else { self.boolean(first, !neutral) };
+        self.because(&reason::IMPLIED, answer)
+    }
+
+    /// On one bit, `a <=u b` says that `a` implies `b`; and true is the less when signed.
+    fn compare_conditions(&mut self, predicate: IntPredicate, a: Value, b: Value) -> Option<Value> {
+        use IntPredicate::{Sge, Sgt, Sle, Slt, Uge, Ugt, Ule, Ult};
+        let (cause, effect, answer) = match predicate {
+            Ule | Sge => (a, b, true),
+            Uge | Sle => (b, a, true),
+            Ugt | Slt => (a, b, false),
+            Ult | Sgt => (b, a, false),
+            _ => return None,
+        };
+        let implied = self.implies(cause, true, effect) == Some(true)
+            || self.implies(effect, false, cause) == Some(false);
+        let answer = implied.then(|| self.boolean(a, answer))?;
         self.because(&reason::IMPLIED, answer)
     }
 
@@ -68,7 +90,8 @@ impl Query<'_> {
         for (index, (taken, other)) in [(yes, no), (no, yes)].into_iter().enumerate() {
             let supposed = self.scoped(|this| {
                 this.assume(condition, index == 0).ok()?;
-                Some((this.value_here(taken), this.can_stand_for(other, taken, condition)))
+                let simpler = this.value_here(taken);
+                Some((simpler, simpler == other || this.can_stand_for(other, taken, condition)))
             });
             match supposed {
                 None => return self.because(&reason::KNOWN_CONDITION, other),
@@ -81,23 +104,33 @@ impl Query<'_> {
         self.because(&reason::IMPLIED, answer)
     }
 
-    /// What `value` is known to be here: a constant, an arm of a decided select, or itself.
+    /// What `value` simplifies to here, or else itself.
     fn value_here(&mut self, value: Value) -> Value {
         let Some(op) = self.def(value) else { return value };
-        if let (Opcode::Select, &[condition, yes, no]) = (op.opcode, op.operands)
-            && let Some(chosen) = self.known_truth(condition)
-        {
-            return if chosen { yes } else { no };
-        }
-        let facts = self.types().int_width(op.ty).map(|_| self.int_facts(value));
-        let known = facts.and_then(|facts| facts.as_constant().cloned());
-        known.map_or(value, |known| self.pool_mut().int(op.ty, known).into())
+        let known =
+            self.types().int_width(op.ty).and_then(|_| self.facts(value).as_constant().cloned());
+        let simpler = match (known, op.opcode, op.operands) {
+            (Some(known), ..) => Some(self.pool_mut().int(op.ty, known).into()),
+            (None, Opcode::Select, &[condition, yes, no]) => {
+                self.known_truth(condition).map(|chosen| if chosen { yes } else { no })
+            }
+            (None, opcode, _)
+                if opcode.is_int_binary()
+                    || matches!(opcode, Opcode::Intrinsic(kind) if kind.is_lanewise()) =>
+            {
+                // The operands are used again by the select that asks.
+                self.in_mode(Mode { choose_undef: false, ..self.mode }, |this| this.match_rules(op))
+            }
+            _ => None,
+        };
+        simpler.unwrap_or(value)
     }
 
     /// Whether `other` refines `taken` here, where `condition` is not poison.
     pub(super) fn can_stand_for(&mut self, other: Value, taken: Value, condition: Value) -> bool {
         self.types().int_width(self.type_of(other)).is_some()
-            && self.decide(IntPredicate::Eq, other, taken) == Some(true)
+            && (self.value_here(other) == taken
+                || self.decide(IntPredicate::Eq, other, taken) == Some(true))
             && (self.is_tested(other)
                 || self.poison_implies_poison(other, condition)
                 || self.poison_implies_poison(other, taken))

@@ -27,6 +27,12 @@ impl<'a> Query<'a> {
             .or_else(|| self.phi_of_tested_value(phi))
     }
 
+    /// Whether at most one value reaches `phi`, wherever the current place is.
+    pub(super) fn may_be_trivial(&self, phi: InstId) -> bool {
+        self.arrivals(phi, MAX_WEB).is_some()
+            || self.live_arms(phi).all(|(arm, _)| arm.is_const() || arm == phi.into())
+    }
+
     /// The arms of `phi` whose edges may be taken.
     fn live_arms(&self, phi: InstId) -> impl Iterator<Item = (Value, BlockId)> + Clone + '_ {
         let (function, block) = (self.function, self.function[phi].block);

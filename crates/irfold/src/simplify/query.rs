@@ -120,11 +120,12 @@ impl<'a> Query<'a> {
             // The `ret` after a `musttail` call must return that very call.
             _ if self.function.call(inst).is_some_and(|call| call.must_tail) => None,
             Opcode::Phi => self.simplify_phi(inst),
-            Opcode::Load => self.simplify_load(inst).or_else(|| self.known_result(op, Some(inst))),
-            // As in opt, a `returned` argument informs the call's users but does not replace it.
-            Opcode::Call => self.simplify_call(inst, op).or_else(|| {
-                self.known_result(op, Some(inst)).filter(|_| self.returned_argument(inst).is_none())
-            }),
+            Opcode::Load => {
+                self.simplify_load(inst).or_else(|| self.known_result_if_removable(op, inst))
+            }
+            Opcode::Call => {
+                self.simplify_call(inst, op).or_else(|| self.known_result_if_removable(op, inst))
+            }
             _ => self.operation(op, Some(inst)),
         }
     }
@@ -178,10 +179,11 @@ impl<'a> Query<'a> {
             return self.because(&reason::POISON_OPERAND, poison);
         }
         if !self.mode.refine {
-            return self.simplify_zero_gep(op);
+            return None;
         }
         self.simplify_by_type(op, origin)
             .or_else(|| self.simplify_conditions(op))
+            .or_else(|| self.on_equal_operands(op))
             .or_else(|| self.known_result(op, origin))
             .or_else(|| self.may_recurse().then(|| self.regroup(op).or_else(|| self.thread(op)))?)
     }
@@ -229,6 +231,12 @@ impl<'a> Query<'a> {
     fn simplify_freeze(&mut self, value: Value) -> Option<Value> {
         (self.is_never_poison(value) && self.is_never_undef(value))
             .then(|| self.because(&reason::DEFINED, value))?
+    }
+
+    /// An instruction that has to stay is not bypassed: its users see its facts all the same.
+    #[inline]
+    fn known_result_if_removable(&mut self, op: Op<'_>, inst: InstId) -> Option<Value> {
+        self.known_result(op, Some(inst)).filter(|_| self.anchor(inst) == super::dead::Anchor::None)
     }
 
     /// The constant that the analyses show an integer result to be.

@@ -24,8 +24,12 @@ impl Schedule {
         let is_assume =
             |inst: InstId| function[inst].opcode == Opcode::Intrinsic(Intrinsic::Assume);
         self.order.clear();
-        self.order.extend(function.insts(block));
-        if !self.order.iter().any(|&inst| is_assume(inst)) {
+        let mut assumes = false;
+        for inst in function.insts(block) {
+            self.order.push(inst);
+            assumes |= is_assume(inst);
+        }
+        if !assumes {
             return;
         }
         self.order.clear();

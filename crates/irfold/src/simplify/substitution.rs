@@ -177,9 +177,27 @@ impl Query<'_> {
             return None;
         }
         let op = op.on(&operands);
+        // No flag can make a step of nothing poison.
+        if let (Opcode::GetElementPtr, [base, indices @ ..]) = (op.opcode, op.operands)
+            && self.type_of(*base) == op.ty
+            && indices.iter().all(|&index| self.is_zero(index))
+        {
+            return Some(*base);
+        }
         let refine = refine || self.cannot_be_poison(op, equality.condition);
         self.in_mode(Mode { refine, choose_undef: false }, |this| this.made_up(op))
             .filter(|&simpler| simpler != value)
+    }
+
+    /// A binary operator on two values that a condition in force shows to be equal.
+    pub(super) fn on_equal_operands(&mut self, op: Op<'_>) -> Option<Value> {
+        let &[a, b] = op.operands else { return None };
+        let equal = op.opcode.is_int_binary()
+            && a != b
+            && !b.is_const()
+            && self.decide_by_pair(IntPredicate::Eq, a, b)?;
+        let answer = equal.then(|| self.made_up(op.on(&[b, b])))??;
+        self.because(&reason::SUBSTITUTION, answer)
     }
 
     /// Whether a made-up integer operation is free of poison wherever `condition` is.

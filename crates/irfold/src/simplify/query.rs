@@ -179,7 +179,7 @@ impl<'a> Query<'a> {
             return self.because(&reason::POISON_OPERAND, poison);
         }
         if !self.mode.refine {
-            return None;
+            return self.simplify_zero_gep(op);
         }
         self.simplify_by_type(op, origin)
             .or_else(|| self.simplify_conditions(op))

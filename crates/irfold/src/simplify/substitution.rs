@@ -177,13 +177,6 @@ impl Query<'_> {
             return None;
         }
         let op = op.on(&operands);
-        // No flag can make a step of nothing poison.
-        if let (Opcode::GetElementPtr, [base, indices @ ..]) = (op.opcode, op.operands)
-            && self.type_of(*base) == op.ty
-            && indices.iter().all(|&index| self.is_zero(index))
-        {
-            return Some(*base);
-        }
         let refine = refine || self.cannot_be_poison(op, equality.condition);
         self.in_mode(Mode { refine, choose_undef: false }, |this| this.made_up(op))
             .filter(|&simpler| simpler != value)

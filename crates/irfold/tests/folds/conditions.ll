@@ -1,0 +1,163 @@
+declare void @use(...)
+declare void @llvm.assume(i1)
+declare i16 @llvm.umax.i16(i16, i16)
+declare i8 @llvm.smin.i8(i8, i8)
+declare {i8, i1} @llvm.uadd.with.overflow.i8(i8, i8)
+
+; A branch speaks of values computed before it, but only on its own side.
+define i1 @scoped(i8 %n) {
+  %half = lshr i8 %n, 1
+  %small = icmp ult i8 %n, 10
+  br i1 %small, label %inside, label %out
+inside:
+  %within = icmp ult i8 %half, 5
+  call void (...) @use(i1 %within)
+  br label %out
+out:
+  %after = icmp ult i8 %half, 5
+  ret i1 %after
+}
+
+define void @switched(i8 %n) {
+  switch i8 %n, label %other [ i8 3, label %few
+                               i8 5, label %few
+                               i8 77, label %one ]
+few:
+  %odd = and i8 %n, 1
+  call void (...) @use(i8 %odd)
+  ret void
+one:
+  %next = add i8 %n, 1
+  call void (...) @use(i8 %next)
+  ret void
+other:
+  %listed = icmp eq i8 %n, 5
+  %unlisted = icmp eq i8 %n, 4
+  call void (...) @use(i1 %listed, i1 %unlisted)
+  ret void
+}
+
+define void @transitive(i32 %a, i32 %b, i32 %c) {
+  %ab = icmp slt i32 %a, %b
+  %bc = icmp sle i32 %b, %c
+  %both = select i1 %ab, i1 %bc, i1 false
+  br i1 %both, label %ordered, label %out
+ordered:
+  %next = add i32 %a, 1
+  %fits = icmp sle i32 %next, %c
+  %strict = icmp slt i32 %next, %c
+  %unsigned = icmp ult i32 %a, %c
+  call void (...) @use(i1 %fits, i1 %strict, i1 %unsigned)
+  ret void
+out:
+  ret void
+}
+
+define i16 @through_extensions(i8 %lo, i8 %hi) {
+  %less = icmp ult i8 %lo, %hi
+  br i1 %less, label %ordered, label %other
+ordered:
+  %whi = zext i8 %hi to i16
+  %wlo = zext i8 %lo to i16
+  %next = add i16 %wlo, 1
+  %r = call i16 @llvm.umax.i16(i16 %next, i16 %whi)
+  ret i16 %r
+other:
+  ret i16 0
+}
+
+define i1 @least_of_more(i8 %p, i8 %q, i8 %s) {
+  %two = call i8 @llvm.smin.i8(i8 %p, i8 %q)
+  %part = call i8 @llvm.smin.i8(i8 %s, i8 %q)
+  %three = call i8 @llvm.smin.i8(i8 %part, i8 %p)
+  %r = icmp sgt i8 %three, %two
+  ret i1 %r
+}
+
+define void @equal_or_not(i12 %a, i12 %b) {
+  %same = icmp eq i12 %a, %b
+  br i1 %same, label %equal, label %unequal
+equal:
+  %gap = sub i12 %a, %b
+  call void (...) @use(i12 %gap)
+  ret void
+unequal:
+  %both = or i12 %b, %a
+  %some = icmp ne i12 %both, 0
+  call void (...) @use(i1 %some)
+  ret void
+}
+
+; An assume reaches back over what cannot stop control, and never proves itself.
+define void @assumed(i8 %n) {
+  %early = icmp ugt i8 %n, 5
+  call void (...) @use(i1 %early)
+  %late = icmp ugt i8 %n, 10
+  %big = icmp ugt i8 %n, 20
+  call void @llvm.assume(i1 %big)
+  %weaker = icmp ugt i8 %n, 15
+  call void @llvm.assume(i1 %weaker)
+  call void (...) @use(i1 %late)
+  ret void
+}
+
+define i1 @frozen(i8 %n) {
+  %low = and i8 %n, 7
+  %fixed = freeze i8 %low
+  %r = icmp ult i8 %fixed, 8
+  ret i1 %r
+}
+
+define i1 @accessed(ptr %p) {
+  %before = icmp eq ptr %p, null
+  %field = getelementptr inbounds i8, ptr %p, i64 4
+  store i1 %before, ptr %field
+  %after = icmp eq ptr %p, null
+  ret i1 %after
+}
+
+define i1 @checked(i8 %a, i8 %b) {
+  %pair = call {i8, i1} @llvm.uadd.with.overflow.i8(i8 %a, i8 %b)
+  %carry = extractvalue {i8, i1} %pair, 1
+  %sum = extractvalue {i8, i1} %pair, 0
+  br i1 %carry, label %wrapped, label %exact
+exact:
+  %grew = icmp uge i8 %sum, %b
+  ret i1 %grew
+wrapped:
+  %unknown = icmp eq i8 %sum, 3
+  ret i1 %unknown
+}
+
+; The phi is true only by way of %second, so both tests passed.
+define i1 @short_circuit(i8 %n) {
+entry:
+  %above = icmp ugt i8 %n, 3
+  br i1 %above, label %second, label %join
+second:
+  %below = icmp ult i8 %n, 9
+  br label %join
+join:
+  %both = phi i1 [ false, %entry ], [ %below, %second ]
+  br i1 %both, label %within, label %out
+within:
+  %less = add i8 %n, -4
+  %r = icmp ult i8 %less, 5
+  ret i1 %r
+out:
+  %s = icmp ugt i8 %n, 8
+  ret i1 %s
+}
+
+define void @siblings(i8 %n) {
+  %near = add i8 %n, 2
+  %far = add nsw i8 %n, 9
+  %ordered = icmp slt i8 %near, %far
+  %wraps = icmp ult i8 %near, %far
+  %few = and i8 %n, 18
+  %more = and i8 %n, 147
+  %subset = icmp ule i8 %few, %more
+  %signed = icmp sle i8 %few, %more
+  call void (...) @use(i1 %ordered, i1 %wraps, i1 %subset, i1 %signed)
+  ret void
+}

@@ -1,0 +1,119 @@
+declare void @use(...)
+declare i1 @again()
+
+define void @counters(i32 %n) {
+entry:
+  br label %loop
+loop:
+  %up = phi i32 [ 0, %entry ], [ %up.next, %body ]
+  %even = phi i32 [ 6, %entry ], [ %even.next, %body ]
+  %free = phi i32 [ 0, %entry ], [ %free.next, %body ]
+  %more = icmp slt i32 %up, %n
+  br i1 %more, label %body, label %done
+body:
+  %up.next = add i32 %up, 1
+  %even.next = add i32 %even, 2
+  %free.next = add i32 %free, 1
+  br label %loop
+done:
+  %natural = icmp sge i32 %up, 0
+  %odd = and i32 %even, 1
+  %may.wrap = icmp sge i32 %free, 0
+  call void (...) @use(i1 %natural, i32 %odd, i1 %may.wrap)
+  ret void
+}
+
+define i1 @tested_at_the_end() {
+entry:
+  br label %loop
+loop:
+  %i = phi i8 [ 0, %entry ], [ %next, %loop ]
+  %inside = icmp ult i8 %i, 12
+  %last = icmp ult i8 %i, 11
+  call void (...) @use(i1 %last)
+  %next = add i8 %i, 1
+  %more = icmp ult i8 %next, 12
+  br i1 %more, label %loop, label %done
+done:
+  ret i1 %inside
+}
+
+define i8 @untaken_edge(i8 %a, i8 %b) {
+entry:
+  br i1 false, label %never, label %join
+never:
+  br label %join
+join:
+  %p = phi i8 [ %a, %never ], [ %b, %entry ]
+  ret i8 %p
+}
+
+define i8 @web(i8 %a) {
+entry:
+  br label %outer
+outer:
+  %p = phi i8 [ %a, %entry ], [ %q, %inner ]
+  br label %inner
+inner:
+  %q = phi i8 [ %p, %outer ], [ %same, %step ]
+  %go = call i1 @again()
+  br i1 %go, label %step, label %outer
+step:
+  %same = or i8 %q, 0
+  %stay = call i1 @again()
+  br i1 %stay, label %inner, label %done
+done:
+  ret i8 %same
+}
+
+; Poison does not refine undef.
+define void @undef_arm(i1 %go, i16 %v, i16 noundef %w) {
+entry:
+  br i1 %go, label %side, label %out
+side:
+  br label %out
+out:
+  %p = phi i16 [ %v, %side ], [ undef, %entry ]
+  %q = phi i16 [ %w, %side ], [ undef, %entry ]
+  call void (...) @use(i16 %p, i16 %q)
+  ret void
+}
+
+define void @tested_value(i8 %n) {
+entry:
+  %four = icmp eq i8 %n, 4
+  br i1 %four, label %side, label %out
+side:
+  br label %out
+out:
+  %p = phi i8 [ 4, %side ], [ %n, %entry ]
+  %q = phi i1 [ true, %side ], [ false, %entry ]
+  %r = phi i8 [ 5, %side ], [ %n, %entry ]
+  call void (...) @use(i8 %p, i1 %q, i8 %r)
+  ret void
+}
+
+; %old is the %new of the trip before, of which this trip's test says nothing.
+define i1 @earlier_trip(ptr %source) {
+entry:
+  br label %loop
+loop:
+  %old = phi i8 [ 0, %entry ], [ %new, %loop ]
+  %new = load volatile i8, ptr %source
+  %big = icmp ugt i8 %new, 9
+  %go = call i1 @again()
+  %stay = or i1 %go, %big
+  br i1 %stay, label %loop, label %done
+done:
+  %r = icmp ult i8 %old, 10
+  ret i1 %r
+}
+
+define i8 @unreachable_cycle() {
+entry:
+  ret i8 0
+never:
+  %a = add i8 %b, 0
+  %b = or i8 %a, 0
+  ret i8 %b
+}

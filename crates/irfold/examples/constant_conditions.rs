@@ -22,8 +22,13 @@ fn findings(module: &Module) -> Result<Vec<String>, Misuse> {
     for function in module.functions() {
         let mut analyzer = Analyzer::new(function);
         for comparison in function.instructions().filter(|line| line.opcode().is_compare()) {
-            let Some(result) = analyzer.known_bits(comparison, comparison)?.as_constant().cloned() else { continue };
-            let place = comparison.source_location().map_or(function.to_string(), |place| place.to_string());
+            let Some(result) = analyzer.known_bits(comparison, comparison)?.as_constant().cloned()
+            else {
+                continue;
+            };
+            let place = comparison
+                .source_location()
+                .map_or(function.to_string(), |place| place.to_string());
             findings.push(format!("{place}: always {}: {comparison}", result.is_one()));
         }
     }

@@ -2,8 +2,8 @@
 
 use expect_test::expect;
 use irfold::{
-    Analyzer, Builder, Constant, Flags, FloatClass, Function, Global, Instruction, IntPredicate, Label, Linkage, Misuse,
-    Module, Opcode, Type, Value, Width,
+    Analyzer, Builder, Constant, Flags, FloatClass, Function, Global, Instruction, IntPredicate,
+    Label, Linkage, Misuse, Module, Opcode, Type, Value, Width,
 };
 
 /// A builder for `i32 @name(i32, i1)`, and those parameters.
@@ -34,7 +34,8 @@ fn builds_a_loop_over_a_table() -> Result<(), Misuse> {
     let second = builder.gep(Flags::INBOUNDS, i32, table, &[i32.int(1)?.into()])?;
     let step = builder.load(i32, second)?;
     let step = builder.call(umin, &[step, i32.int(7)?.into()])?;
-    let (entry, body, done) = (builder.current_block(), builder.add_block("loop"), builder.add_block("loop"));
+    let (entry, body, done) =
+        (builder.current_block(), builder.add_block("loop"), builder.add_block("loop"));
     let slot = builder.alloca(i32)?;
     builder.jump(body)?;
 
@@ -58,7 +59,10 @@ fn builds_a_loop_over_a_table() -> Result<(), Misuse> {
 fn a_bad_operand_is_refused_and_changes_nothing() -> Result<(), Misuse> {
     let (module, other) = (Module::new(), Module::new());
     let ((mut builder, x, flag), (mut sibling, y, _)) = (start(&module, "f"), start(&module, "g"));
-    assert!(matches!(builder.binary(Opcode::Add, x, flag), Err(Misuse::Mistyped { operand: 1, .. })));
+    assert!(matches!(
+        builder.binary(Opcode::Add, x, flag),
+        Err(Misuse::Mistyped { operand: 1, .. })
+    ));
     assert!(matches!(builder.ret(flag), Err(Misuse::Mistyped { .. })));
     assert_eq!(builder.operation(Opcode::And, Flags::NSW, &[x, x]), Err(Misuse::WrongOperation));
     assert_eq!(builder.binary(Opcode::Add, x, y), Err(Misuse::Foreign));
@@ -74,7 +78,9 @@ fn a_bad_operand_is_refused_and_changes_nothing() -> Result<(), Misuse> {
 }
 
 /// Builds a diamond whose left side computes a value, and lets `join` end its last block.
-fn diamond(join: impl for<'m> FnOnce(&mut Builder<'m>, Value<'m>, Label<'m>) -> Result<(), Misuse>) -> Result<(), Misuse> {
+fn diamond(
+    join: impl for<'m> FnOnce(&mut Builder<'m>, Value<'m>, Label<'m>) -> Result<(), Misuse>,
+) -> Result<(), Misuse> {
     let module = Module::new();
     let (mut builder, x, flag) = start(&module, "f");
     let (left, last) = (builder.add_block("left"), builder.add_block("last"));
@@ -90,7 +96,10 @@ fn diamond(join: impl for<'m> FnOnce(&mut Builder<'m>, Value<'m>, Label<'m>) -> 
 #[test]
 fn finishing_checks_the_control_flow() {
     assert_eq!(diamond(|_, _, _| Ok(())), Err(Misuse::BlockNotEnded("last".into())));
-    assert_eq!(diamond(|builder, square, _| builder.ret(square)), Err(Misuse::NotDominated("last".into())));
+    assert_eq!(
+        diamond(|builder, square, _| builder.ret(square)),
+        Err(Misuse::NotDominated("last".into()))
+    );
     let one_arm = diamond(|builder, square, left| {
         let phi = builder.phi(square.ty())?;
         builder.add_incoming(phi, square, left)?;
@@ -117,11 +126,24 @@ else:
 fn answers_depend_on_the_place_and_not_on_earlier_questions() -> Result<(), Misuse> {
     let module = Module::parse(BRANCHES).unwrap();
     let function = module.function("f").unwrap();
-    let (&[x, y, ..], lines) = (&function.params()[..], function.instructions().collect::<Vec<_>>()) else { panic!() };
+    let (&[x, y, ..], lines) =
+        (&function.params()[..], function.instructions().collect::<Vec<_>>())
+    else {
+        panic!()
+    };
     let (p, mut analyzer) = (function.params()[2], Analyzer::new(function));
-    for (line, less, non_null) in [(7, Some(false), true), (5, Some(true), true), (1, None, false), (4, None, true), (1, None, false)] {
+    for (line, less, non_null) in [
+        (7, Some(false), true),
+        (5, Some(true), true),
+        (1, None, false),
+        (4, None, true),
+        (1, None, false),
+    ] {
         assert_eq!(analyzer.compare(IntPredicate::Ult, x, y, lines[line])?, less);
-        assert_eq!(analyzer.compare(IntPredicate::Ne, p, p.ty().zero()?, lines[line])?, non_null.then_some(true));
+        assert_eq!(
+            analyzer.compare(IntPredicate::Ne, p, p.ty().zero()?, lines[line])?,
+            non_null.then_some(true)
+        );
     }
     assert_eq!(analyzer.float_classes(lines[0], lines[1])?, FloatClass::POSITIVE | FloatClass::NAN);
     assert_eq!(analyzer.range(lines[5], lines[7]), Err(Misuse::NotDominated("else".into())));
@@ -135,8 +157,14 @@ fn an_instruction_can_be_tried_with_other_operands() -> Result<(), Misuse> {
     let (params, sum) = (function.params(), function.instructions().nth(5).unwrap());
     let mut analyzer = Analyzer::new(function);
     assert_eq!(analyzer.simplify(sum)?, None);
-    assert_eq!(analyzer.simplify_with(sum, &[params[0].ty().int(0)?.into(), params[1]])?, Some(params[1]));
-    assert!(matches!(analyzer.simplify_with(sum, &[params[0], params[2]]), Err(Misuse::Mistyped { operand: 1, .. })));
+    assert_eq!(
+        analyzer.simplify_with(sum, &[params[0].ty().int(0)?.into(), params[1]])?,
+        Some(params[1])
+    );
+    assert!(matches!(
+        analyzer.simplify_with(sum, &[params[0], params[2]]),
+        Err(Misuse::Mistyped { operand: 1, .. })
+    ));
     assert_eq!(module.to_string(), BRANCHES);
     Ok(())
 }

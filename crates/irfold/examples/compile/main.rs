@@ -29,7 +29,8 @@ fn compile(source: &str) -> Result<Module> {
     // Every function is declared before any is defined, so that they can call each other.
     let mut definitions = Vec::new();
     for definition in &program {
-        let (name, params, body) = split_definition(definition).ok_or("expected (define (name ...) ...)")?;
+        let (name, params, body) =
+            split_definition(definition).ok_or("expected (define (name ...) ...)")?;
         let ty = module.function_type(int, &vec![int; params.len()])?;
         definitions.push((module.declare_function(name, ty)?, params, body));
     }
@@ -56,9 +57,11 @@ fn split_definition(definition: &Expr) -> Option<(&str, Vec<&str>, &[Expr])> {
 }
 
 fn define_print<'m>(module: &'m Module, int: Type<'m>) -> Result<()> {
-    let printf = module.variadic_function_type(module.int_type(Width::I32), &[module.pointer_type()])?;
+    let printf =
+        module.variadic_function_type(module.int_type(Width::I32), &[module.pointer_type()])?;
     let printf = module.declare_function("printf", printf)?;
-    let format = module.define_constant("print.format", module.bytes(b"%lld\n\0"), Linkage::Private)?;
+    let format =
+        module.define_constant("print.format", module.bytes(b"%lld\n\0"), Linkage::Private)?;
 
     let print = module.declare_function("print", module.function_type(int, &[int])?)?;
     let mut builder = Builder::new(print, Linkage::Internal)?;
@@ -93,9 +96,13 @@ impl<'m> Compiler<'m, '_> {
     fn expr(&mut self, expr: &Expr) -> Result<Value<'m>> {
         match expr {
             Number(number) => Ok(self.int.int(*number)?.into()),
-            Name(name) => Ok(*self.variables.get(&**name).ok_or(format!("no variable is named `{name}`"))?),
+            Name(name) => {
+                Ok(*self.variables.get(&**name).ok_or(format!("no variable is named `{name}`"))?)
+            }
             List(items) => match &items[..] {
-                [Name(head), condition, yes, no] if head == "if" => self.choose(condition, [yes, no]),
+                [Name(head), condition, yes, no] if head == "if" => {
+                    self.choose(condition, [yes, no])
+                }
                 [Name(head), arguments @ ..] => {
                     let arguments = self.all(arguments)?;
                     self.apply(head, &arguments)
@@ -115,12 +122,20 @@ impl<'m> Compiler<'m, '_> {
             "=" => Opcode::ICmp(IntPredicate::Eq),
             "<" => Opcode::ICmp(IntPredicate::Slt),
             _ => {
-                let function = self.builder.module().global(head).ok_or(format!("no function is named `{head}`"))?;
+                let function = self
+                    .builder
+                    .module()
+                    .global(head)
+                    .ok_or(format!("no function is named `{head}`"))?;
                 return Ok(self.builder.call(function, arguments)?);
             }
         };
         let result = self.builder.operation(opcode, Flags::NONE, arguments)?;
-        Ok(if opcode.is_compare() { self.builder.cast(Opcode::ZExt, Flags::NONE, result, self.int)? } else { result })
+        Ok(if opcode.is_compare() {
+            self.builder.cast(Opcode::ZExt, Flags::NONE, result, self.int)?
+        } else {
+            result
+        })
     }
 
     fn choose(&mut self, condition: &Expr, arms: [&Expr; 2]) -> Result<Value<'m>> {
@@ -146,7 +161,14 @@ impl<'m> Compiler<'m, '_> {
 fn the_sample_compiles_to_folded_ir() {
     let text = compile(include_str!("sample.lisp")).unwrap().to_string();
     let module = Module::parse(text).unwrap();
-    let lines = |name| module.function(name).unwrap().instructions().map(|line| line.to_string()).collect::<Vec<_>>();
+    let lines = |name| {
+        module
+            .function(name)
+            .unwrap()
+            .instructions()
+            .map(|line| line.to_string())
+            .collect::<Vec<_>>()
+    };
     assert_eq!(lines("second").last().unwrap(), "ret i64 %1");
     assert_eq!(lines("start")[2], "%2 = call i64 @factorial(i64 10)");
     assert_eq!(lines("gcd")[2], "br i1 %2, label %then, label %else");

@@ -10,7 +10,8 @@ pub enum Expr {
 }
 
 pub fn parse(source: &str) -> Result<Vec<Expr>, String> {
-    let code = source.lines().filter_map(|line| line.split(';').next()).collect::<Vec<_>>().join(" ");
+    let code =
+        source.lines().filter_map(|line| line.split(';').next()).collect::<Vec<_>>().join(" ");
     let spaced = code.replace('(', " ( ").replace(')', " ) ");
     let mut tokens = spaced.split_whitespace().peekable();
     let mut program = Vec::new();

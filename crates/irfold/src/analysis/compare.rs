@@ -88,7 +88,7 @@ impl Analysis<'_> {
             Some(signedness) => self.decide_order(predicate, signedness, a, b),
             None => self.are_apart(a, b, depth).then_some(predicate == Ne),
         };
-        ordered.or_else(|| self.decide_siblings(predicate, a, b)).or_else(|| {
+        ordered.or_else(|| {
             let (predicate, a, b) = self.peel(predicate, a, b)?;
             self.decide_within(predicate, a, b, depth)
         })
@@ -213,44 +213,6 @@ impl Analysis<'_> {
         })
     }
 
-    /// Decides a comparison of one value under two different constant offsets or masks.
-    fn decide_siblings(&mut self, predicate: IntPredicate, a: Value, b: Value) -> Option<bool> {
-        let (left, right) = (self.def(a)?, self.def(b)?);
-        let (&[x, first], &[y, second]) = (left.operands, right.operands) else { return None };
-        if x != y || left.opcode != right.opcode {
-            return None;
-        }
-        let (first, second, signedness) =
-            (self.as_int(first)?, self.as_int(second)?, predicate.signedness()?);
-        match left.opcode {
-            // If the longer step does not wrap, a shorter one in the same direction does not either.
-            Opcode::Add => {
-                let shields = |op: Op<'_>, own: &Int, other: &Int| {
-                    let zero = Int::zero(own.width());
-                    op.flags.contains(no_wrap(signedness))
-                        && other.compare(&own.min(&zero, signedness), signedness).is_ge()
-                        && other.compare(&own.max(&zero, signedness), signedness).is_le()
-                };
-                (shields(left, first, second) || shields(right, second, first))
-                    .then(|| first.holds(predicate, second))
-            }
-            // Fewer bits make a smaller number, unless the sign is among those missing.
-            Opcode::And | Opcode::Or
-                if signedness == Signedness::Unsigned
-                    || first.is_negative() == second.is_negative() =>
-            {
-                let strictly = if first.is_subset_of(second) {
-                    Ordering::Less
-                } else {
-                    second.is_subset_of(first).then_some(Ordering::Greater)?
-                };
-                Some(predicate.holds(strictly))
-                    .filter(|&holds| holds == predicate.holds(Ordering::Equal))
-            }
-            _ => None,
-        }
-    }
-
     /// An equivalent comparison of the operands, if both sides apply one injective function.
     fn peel(
         &mut self,
@@ -286,16 +248,6 @@ impl Analysis<'_> {
             (&[p, q], &[r, s]) => {
                 if opcode == Opcode::Sub && p == r {
                     return keeps_order.then_some((predicate.swapped(), q, s));
-                }
-                // Shifting one number left with no loss makes it the larger, the further it goes.
-                if opcode == Opcode::Shl && p == r && self.is_non_zero(p) {
-                    let grows = flags.contains(Flags::NUW)
-                        && (signedness != Some(Signedness::Signed) || flags.contains(Flags::NSW));
-                    return (grows || no_loss && signedness.is_none()).then_some((
-                        predicate.with_signedness(Signedness::Unsigned),
-                        q,
-                        s,
-                    ));
                 }
                 let commuted = [(p, r, q, s), (q, s, p, r), (p, s, q, r), (q, r, p, s)];
                 let forms = &commuted[..if opcode.commuted() == Some(opcode) { 4 } else { 1 }];

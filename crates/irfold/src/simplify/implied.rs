@@ -19,9 +19,6 @@ impl Query<'_> {
                     })
             }
             (Opcode::Select, &[condition, yes, no]) => self.simplify_select(op, condition, yes, no),
-            (Opcode::ICmp(predicate), &[a, b]) if self.type_of(a) == op.ty => {
-                self.compare_conditions(predicate, a, b)
-            }
             _ => None,
         }
     }
@@ -32,22 +29,6 @@ impl Query<'_> {
             .supposing(first, neutral, |analysis| analysis.known_truth(second))
             .unwrap_or(Some(!neutral))?;
         let answer = if follows == neutral { first } else { self.boolean(first, !neutral) };
-        self.because(&reason::IMPLIED, answer)
-    }
-
-    /// On one bit, `a <=u b` says that `a` implies `b`; and true is the less when signed.
-    fn compare_conditions(&mut self, predicate: IntPredicate, a: Value, b: Value) -> Option<Value> {
-        use IntPredicate::{Sge, Sgt, Sle, Slt, Uge, Ugt, Ule, Ult};
-        let (cause, effect, answer) = match predicate {
-            Ule | Sge => (a, b, true),
-            Uge | Sle => (b, a, true),
-            Ugt | Slt => (a, b, false),
-            Ult | Sgt => (b, a, false),
-            _ => return None,
-        };
-        let implied = self.implies(cause, true, effect) == Some(true)
-            || self.implies(effect, false, cause) == Some(false);
-        let answer = implied.then(|| self.boolean(a, answer))?;
         self.because(&reason::IMPLIED, answer)
     }
 

@@ -183,7 +183,6 @@ impl<'a> Query<'a> {
         }
         self.simplify_by_type(op, origin)
             .or_else(|| self.simplify_conditions(op))
-            .or_else(|| self.on_equal_operands(op))
             .or_else(|| self.known_result(op, origin))
             .or_else(|| self.may_recurse().then(|| self.regroup(op).or_else(|| self.thread(op)))?)
     }

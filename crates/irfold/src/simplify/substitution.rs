@@ -182,17 +182,6 @@ impl Query<'_> {
             .filter(|&simpler| simpler != value)
     }
 
-    /// A binary operator on two values that a condition in force shows to be equal.
-    pub(super) fn on_equal_operands(&mut self, op: Op<'_>) -> Option<Value> {
-        let &[a, b] = op.operands else { return None };
-        let equal = op.opcode.is_int_binary()
-            && a != b
-            && !b.is_const()
-            && self.decide_by_pair(IntPredicate::Eq, a, b)?;
-        let answer = equal.then(|| self.made_up(op.on(&[b, b])))??;
-        self.because(&reason::SUBSTITUTION, answer)
-    }
-
     /// Whether a made-up integer operation is free of poison wherever `condition` is.
     fn cannot_be_poison(&mut self, op: Op<'_>, condition: Value) -> bool {
         use Opcode::{Add, And, ICmp, Mul, Or, Sub, Xor};

@@ -51,7 +51,29 @@ fn builds_a_loop_over_a_table() -> Result<(), Misuse> {
     builder.switch_to(done)?;
     builder.ret(total)?;
     builder.finish()?;
-    expect![[r#""#]].assert_eq(&module.to_string());
+    expect![[r#"
+        target triple = "x86_64-unknown-linux-gnu"
+
+        define i32 @sum(i32 %0, i1 %1) {
+        entry:
+          %2 = alloca i32, align 4
+          br label %loop
+
+        loop:
+          %3 = phi i32 [ 0, %entry ], [ %4, %loop ]
+          %4 = add i32 %3, 7
+          store i32 %4, ptr %2, align 4
+          %5 = icmp ult i32 %4, %0
+          br i1 %5, label %loop, label %loop.2
+
+        loop.2:
+          ret i32 %3
+        }
+
+        @table = internal constant [2 x i32] [i32 5, i32 9]
+
+        declare i32 @llvm.umin.i32(i32, i32)
+    "#]].assert_eq(&module.to_string());
     Ok(())
 }
 

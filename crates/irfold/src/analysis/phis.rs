@@ -54,7 +54,9 @@ pub(crate) fn phis(
 }
 
 /// How often a guess about a loop is widened before it is given up.
-const MAX_TRIALS: usize = 6;
+const MAX_WIDENINGS: usize = 5;
+/// Giving one guess up may unsettle another; after this many rounds all are given up.
+const MAX_ROUNDS: usize = 9;
 
 /// A phi in a loop's header, during the search for a fact that every trip keeps.
 struct Trial {
@@ -163,7 +165,7 @@ impl Analysis<'_> {
         if !latches.iter().all(|&latch| self.flow().dominates(header, latch)) {
             return false;
         }
-        for round in 0..MAX_TRIALS {
+        for round in 0..MAX_ROUNDS {
             if trials.is_empty()
                 || !self.spend(trials.len() * latches.len() * latches.len().div_ceil(16))
             {
@@ -180,14 +182,14 @@ impl Analysis<'_> {
             let facts = &mut self.state.facts;
             for trial in trials.iter_mut() {
                 if facts.join(trial.guess, trial.outcome) != trial.guess {
-                    trial.guess = facts.widen(trial.guess, trial.outcome);
+                    trial.guess = if round < MAX_WIDENINGS { facts.widen(trial.guess, trial.outcome) } else { FactId::NOTHING };
                     stable = false;
                 }
             }
             if stable {
                 return true;
             }
-            trials.retain(|trial| !facts.is_unknown(trial.outcome));
+            trials.retain(|trial| !facts.is_unknown(trial.outcome) && trial.guess != FactId::NOTHING);
         }
         false
     }

@@ -10,7 +10,7 @@ define i1 @scoped(i8 %n) {
   %small = icmp ult i8 %n, 10
   br i1 %small, label %inside, label %out
 inside:
-  %within = icmp ult i8 %half, 5
+  %within = icmp ult i8 %half, 5  ; => true
   call void (...) @use(i1 %within)
   br label %out
 out:
@@ -23,15 +23,15 @@ define void @switched(i8 %n) {
                                i8 5, label %few
                                i8 77, label %one ]
 few:
-  %odd = and i8 %n, 1
+  %odd = and i8 %n, 1  ; => 1
   call void (...) @use(i8 %odd)
   ret void
 one:
-  %next = add i8 %n, 1
+  %next = add i8 %n, 1  ; => 78
   call void (...) @use(i8 %next)
   ret void
 other:
-  %listed = icmp eq i8 %n, 5
+  %listed = icmp eq i8 %n, 5  ; => false
   %unlisted = icmp eq i8 %n, 4
   call void (...) @use(i1 %listed, i1 %unlisted)
   ret void
@@ -44,7 +44,7 @@ define void @transitive(i32 %a, i32 %b, i32 %c) {
   br i1 %both, label %ordered, label %out
 ordered:
   %next = add i32 %a, 1
-  %fits = icmp sle i32 %next, %c
+  %fits = icmp sle i32 %next, %c  ; => true
   %strict = icmp slt i32 %next, %c
   %unsigned = icmp ult i32 %a, %c
   call void (...) @use(i1 %fits, i1 %strict, i1 %unsigned)
@@ -58,19 +58,19 @@ define i16 @through_extensions(i8 %lo, i8 %hi) {
   br i1 %less, label %ordered, label %other
 ordered:
   %whi = zext i8 %hi to i16
-  %wlo = zext i8 %lo to i16
-  %next = add i16 %wlo, 1
-  %r = call i16 @llvm.umax.i16(i16 %next, i16 %whi)
+  %wlo = zext i8 %lo to i16  ; dead
+  %next = add i16 %wlo, 1  ; dead
+  %r = call i16 @llvm.umax.i16(i16 %next, i16 %whi)  ; => %whi
   ret i16 %r
 other:
   ret i16 0
 }
 
 define i1 @least_of_more(i8 %p, i8 %q, i8 %s) {
-  %two = call i8 @llvm.smin.i8(i8 %p, i8 %q)
-  %part = call i8 @llvm.smin.i8(i8 %s, i8 %q)
-  %three = call i8 @llvm.smin.i8(i8 %part, i8 %p)
-  %r = icmp sgt i8 %three, %two
+  %two = call i8 @llvm.smin.i8(i8 %p, i8 %q)  ; dead
+  %part = call i8 @llvm.smin.i8(i8 %s, i8 %q)  ; dead
+  %three = call i8 @llvm.smin.i8(i8 %part, i8 %p)  ; dead
+  %r = icmp sgt i8 %three, %two  ; => false
   ret i1 %r
 }
 
@@ -78,12 +78,12 @@ define void @equal_or_not(i12 %a, i12 %b) {
   %same = icmp eq i12 %a, %b
   br i1 %same, label %equal, label %unequal
 equal:
-  %gap = sub i12 %a, %b
+  %gap = sub i12 %a, %b  ; => 0
   call void (...) @use(i12 %gap)
   ret void
 unequal:
-  %both = or i12 %b, %a
-  %some = icmp ne i12 %both, 0
+  %both = or i12 %b, %a  ; dead
+  %some = icmp ne i12 %both, 0  ; => true
   call void (...) @use(i1 %some)
   ret void
 }
@@ -92,11 +92,11 @@ unequal:
 define void @assumed(i8 %n) {
   %early = icmp ugt i8 %n, 5
   call void (...) @use(i1 %early)
-  %late = icmp ugt i8 %n, 10
+  %late = icmp ugt i8 %n, 10  ; => true
   %big = icmp ugt i8 %n, 20
   call void @llvm.assume(i1 %big)
-  %weaker = icmp ugt i8 %n, 15
-  call void @llvm.assume(i1 %weaker)
+  %weaker = icmp ugt i8 %n, 15  ; => true
+  call void @llvm.assume(i1 %weaker)  ; dead
   call void (...) @use(i1 %late)
   ret void
 }
@@ -112,7 +112,7 @@ define i1 @accessed(ptr %p) {
   %before = icmp eq ptr %p, null
   %field = getelementptr inbounds i8, ptr %p, i64 4
   store i1 %before, ptr %field
-  %after = icmp eq ptr %p, null
+  %after = icmp eq ptr %p, null  ; => false
   ret i1 %after
 }
 
@@ -122,7 +122,7 @@ define i1 @checked(i8 %a, i8 %b) {
   %sum = extractvalue {i8, i1} %pair, 0
   br i1 %carry, label %wrapped, label %exact
 exact:
-  %grew = icmp uge i8 %sum, %b
+  %grew = icmp uge i8 %sum, %b  ; => true
   ret i1 %grew
 wrapped:
   %unknown = icmp eq i8 %sum, 3
@@ -141,8 +141,8 @@ join:
   %both = phi i1 [ false, %entry ], [ %below, %second ]
   br i1 %both, label %within, label %out
 within:
-  %less = add i8 %n, -4
-  %r = icmp ult i8 %less, 5
+  %less = add i8 %n, -4  ; dead
+  %r = icmp ult i8 %less, 5  ; => true
   ret i1 %r
 out:
   %s = icmp ugt i8 %n, 8
@@ -152,11 +152,11 @@ out:
 define void @siblings(i8 %n) {
   %near = add i8 %n, 2
   %far = add nsw i8 %n, 9
-  %ordered = icmp slt i8 %near, %far
+  %ordered = icmp slt i8 %near, %far  ; => true
   %wraps = icmp ult i8 %near, %far
   %few = and i8 %n, 18
   %more = and i8 %n, 147
-  %subset = icmp ule i8 %few, %more
+  %subset = icmp ule i8 %few, %more  ; => true
   %signed = icmp sle i8 %few, %more
   call void (...) @use(i1 %ordered, i1 %wraps, i1 %subset, i1 %signed)
   ret void

@@ -1,29 +1,29 @@
 declare void @use(...)
 
 define void @reassociated(i8 %a, i8 %b, i8 %c) {
-  %up = add i8 %a, 7
-  %back = add i8 %up, -7
+  %up = add i8 %a, 7  ; dead
+  %back = add i8 %up, -7  ; => %a
   %ab = and i8 %a, %b
   %abc = and i8 %ab, %c
-  %again = and i8 %abc, %a
-  %gap = sub i8 %a, %up
+  %again = and i8 %abc, %a  ; => %abc
+  %gap = sub i8 %a, %up  ; => -7
   call void (...) @use(i8 %back, i8 %again, i8 %gap)
   ret void
 }
 
 define i8 @distributed(i8 %a, i8 %b) {
-  %high = shl i8 %a, 4
+  %high = shl i8 %a, 4  ; dead
   %low = lshr i8 %b, 4
-  %packed = xor i8 %high, %low
-  %r = and i8 %packed, 15
+  %packed = xor i8 %high, %low  ; dead
+  %r = and i8 %packed, 15  ; => %low
   ret i8 %r
 }
 
 define void @threaded(i1 %c, i8 %a) {
-  %s = select i1 %c, i8 20, i8 3
-  %big = icmp ugt i8 %s, 10
+  %s = select i1 %c, i8 20, i8 3  ; dead
+  %big = icmp ugt i8 %s, 10  ; => %c
   %t = select i1 %c, i8 %a, i8 0
-  %kept = and i8 %t, %a
+  %kept = and i8 %t, %a  ; => %t
   call void (...) @use(i1 %big, i8 %kept)
   ret void
 }
@@ -31,7 +31,7 @@ define void @threaded(i1 %c, i8 %a) {
 define void @substituted(i16 %n, ptr %p, ptr %q) {
   %top = icmp eq i16 %n, 32767
   %wraps = add i16 %n, 1
-  %same = select i1 %top, i16 -32768, i16 %wraps
+  %same = select i1 %top, i16 -32768, i16 %wraps  ; => %wraps
   %flagged = add nsw i16 %n, 1
   %hides = select i1 %top, i16 -32768, i16 %flagged
   %differ = icmp ne ptr %p, %q
@@ -54,13 +54,13 @@ define void @implied(i16 %n, i8 %v, i8 %w, i1 %force) {
   %byte = trunc i16 %n to i8
   %mixed = xor i8 %byte, 24
   %outside = icmp ugt i8 %mixed, 150
-  %marker = icmp eq i16 %n, 200
-  %either = or i1 %marker, %outside
-  %follows = icmp ule i1 %marker, %outside
-  %any = or i8 %w, %v
-  %set = icmp ne i8 %any, 0
-  %take = select i1 %set, i1 true, i1 %force
-  %guarded = select i1 %take, i8 %v, i8 0
+  %marker = icmp eq i16 %n, 200  ; dead
+  %either = or i1 %marker, %outside  ; => %outside
+  %follows = icmp ule i1 %marker, %outside  ; => true
+  %any = or i8 %w, %v  ; dead
+  %set = icmp ne i8 %any, 0  ; dead
+  %take = select i1 %set, i1 true, i1 %force  ; dead
+  %guarded = select i1 %take, i8 %v, i8 0  ; => %v
   call void (...) @use(i1 %either, i1 %follows, i8 %guarded)
   ret void
 }
@@ -70,7 +70,7 @@ define void @logical(i8 %a) {
   %small = icmp ult i8 %a, 100
   %scaled = shl nuw i8 %a, 2
   %smaller = icmp ult i8 %scaled, 40
-  %bitwise = and i1 %small, %smaller
+  %bitwise = and i1 %small, %smaller  ; => %smaller
   %lazy = select i1 %small, i1 %smaller, i1 false
   call void (...) @use(i1 %bitwise, i1 %lazy)
   ret void

@@ -73,7 +73,8 @@ fn builds_a_loop_over_a_table() -> Result<(), Misuse> {
         @table = internal constant [2 x i32] [i32 5, i32 9]
 
         declare i32 @llvm.umin.i32(i32, i32)
-    "#]].assert_eq(&module.to_string());
+    "#]]
+    .assert_eq(&module.to_string());
     Ok(())
 }
 

@@ -181,15 +181,18 @@ impl Analysis<'_> {
             let mut stable = true;
             let facts = &mut self.state.facts;
             for trial in trials.iter_mut() {
-                if facts.join(trial.guess, trial.outcome) != trial.guess {
-                    trial.guess = if round < MAX_WIDENINGS { facts.widen(trial.guess, trial.outcome) } else { FactId::NOTHING };
+                // Widening covers both its operands, so a guess that it leaves alone has held.
+                let widened = facts.widen(trial.guess, trial.outcome);
+                if widened != trial.guess && facts.join(trial.guess, trial.outcome) != trial.guess {
+                    trial.guess = if round < MAX_WIDENINGS { widened } else { FactId::NOTHING };
                     stable = false;
                 }
             }
             if stable {
                 return true;
             }
-            trials.retain(|trial| !facts.is_unknown(trial.outcome) && trial.guess != FactId::NOTHING);
+            trials
+                .retain(|trial| !facts.is_unknown(trial.outcome) && trial.guess != FactId::NOTHING);
         }
         false
     }

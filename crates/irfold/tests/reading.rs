@@ -105,6 +105,19 @@ fn pointers_are_typed_only_where_all_types_agree() {
     }
 }
 
+#[test]
+fn bit_counts_with_one_argument_are_defined_at_zero() {
+    let module = "define void @f(ptr %p) {
+  %a = call i8 @llvm.ctlz.i8(i8 0)
+  %b = call i8 @llvm.ctlz.i8(i8 3)
+  store i8 %a, ptr %p
+  store i8 %b, ptr %p
+  ret void
+}
+declare i8 @llvm.ctlz.i8(i8)";
+    assert_eq!(outcome(module).2, ["8", "6"]);
+}
+
 /// Each case in the file is a module, and under it the error that it gets.
 #[test]
 fn errors_say_what_and_where() {

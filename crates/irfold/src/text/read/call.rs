@@ -8,7 +8,8 @@ use super::names::{Ident, unescape};
 use super::types::TypeList;
 use crate::ir::{
     AddressSpace, Bundle, Call, Const, ConstId, Detail, Flags, FunctionAttrs, FunctionFlags,
-    Global, GlobalId, GlobalKind, InstId, Op, Opcode, Type, TypeId, Typed, Value, ValueAttrs,
+    Global, GlobalId, GlobalKind, InstId, Intrinsic, Op, Opcode, Type, TypeId, Typed, Value,
+    ValueAttrs,
 };
 use crate::text::Role;
 
@@ -54,17 +55,15 @@ impl<'a> Body<'a, '_> {
         let callee = self.callee_value(callee_start, named, signature, space)?;
         self.check_attrs(result_start, &result_attrs, result)?;
         self.check_fast_math(flags, result)?;
-        let global = callee
-            .as_const()
-            .and_then(|callee| self.pool.as_global(callee))
-            .map(|id| self.pool.global(id));
-        let intrinsic = global
-            .filter(|global| opcode == Opcode::Call && global.value_type == signature)
-            .and_then(|global| global.intrinsic);
+        let global = callee.as_const().and_then(|callee| self.pool.as_global(callee));
+        let global = global
+            .filter(|&id| opcode == Opcode::Call && self.pool.global(id).value_type == signature);
+        let upgraded = global.and_then(|id| self.upgrade_bit_count(id, result));
+        let intrinsic = upgraded.or(global.and_then(|id| self.pool.global(id).intrinsic));
         let opcode = intrinsic.map_or(opcode, Opcode::Intrinsic);
         let mut head =
             Head { opcode, flags, must_tail, convention, result, result_attrs, signature, callee };
-        if matches!(named, Callee::Global(_) | Callee::Undeclared(_)) {
+        if upgraded.is_none() && matches!(named, Callee::Global(_) | Callee::Undeclared(_)) {
             self.state.heads.insert(spelling, head);
         }
 
@@ -77,6 +76,19 @@ impl<'a> Body<'a, '_> {
         head.result_attrs.range = result_attrs.range.or(self.value_attachments(result)?.range);
         self.add_call(&head, attributes.attrs);
         Ok(())
+    }
+
+    /// `llvm.ctlz` and `llvm.cttz` once took one argument. As LLVM does, this adds `i1 false`.
+    fn upgrade_bit_count(&mut self, callee: GlobalId, result: TypeId) -> Option<Intrinsic> {
+        let [argument] = self.state.parts.typed[..] else { return None };
+        let intrinsic =
+            Intrinsic::from_symbol(str::from_utf8(&self.pool.global(callee).name).ok()?)?;
+        let fits = argument.ty == result && self.pool.types.int_width(result).is_some();
+        (fits && matches!(intrinsic, Intrinsic::Ctlz | Intrinsic::Cttz)).then(|| {
+            let zero_is_poison = self.pool.bool(TypeId::BOOL, false);
+            self.state.parts.values.push(zero_is_poison.into());
+            intrinsic
+        })
     }
 
     /// Adds a call with the arguments, bundles and successors read so far.

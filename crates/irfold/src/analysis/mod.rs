@@ -16,6 +16,7 @@ mod facts;
 mod float;
 mod flow;
 mod idioms;
+mod inserts;
 mod lanes;
 mod order;
 mod phis;
@@ -108,6 +109,7 @@ pub(crate) struct State {
     relations: Relations,
     memory: pointer::Memory,
     defects: poison::Defects,
+    inserts: inserts::Inserts,
     marks: Table<InstId, Marks>,
     facts: Facts,
     readers: Readers,
@@ -143,6 +145,7 @@ impl State {
         self.accesses.clear();
         self.memory.reset();
         self.defects.reset();
+        self.inserts.clear();
     }
 
     /// Promises that the walk just started asks only about each instruction's own operands, so

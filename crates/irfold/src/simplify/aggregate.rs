@@ -33,9 +33,10 @@ impl Query<'_> {
     fn member(&mut self, mut aggregate: Value, mut path: &[Value]) -> Option<Value> {
         let mut steps = 0;
         while let Some((&first, rest)) = path.split_first() {
+            let index = self.lane_index(first)?;
+            aggregate = self.skip_inserts(aggregate, index);
             if let Some(constant) = aggregate.as_const() {
-                let index = self.as_int(first)?.to_u64()?;
-                (aggregate, path) = (self.pool_mut().element(constant, index)?.into(), rest);
+                (aggregate, path) = (self.pool_mut().element(constant, index.into())?.into(), rest);
                 continue;
             }
             let insert = self.def(aggregate).filter(|def| def.opcode == Opcode::InsertValue)?;

@@ -91,7 +91,10 @@ impl Query<'_> {
 
     /// The scalar of type `ty` that `vector` has in lane `at`.
     fn extracted(&mut self, vector: Value, at: Value, ty: TypeId) -> Option<Value> {
-        let lane = self.lane_index(at).map(|index| self.trace(Lane::Of(vector, index), usize::MAX));
+        let lane = self.lane_index(at).map(|index| {
+            let vector = self.skip_inserts(vector, index);
+            self.trace(Lane::Of(vector, index), usize::MAX)
+        });
         let vector = match lane {
             Some(Lane::Scalar(scalar)) => return Some(scalar),
             Some(Lane::Poison) => return Some(self.pool_mut().poison(ty).into()),

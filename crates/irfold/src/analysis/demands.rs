@@ -58,6 +58,9 @@ impl Demands {
         self.gathered = true;
         self.latest.reset(function.len(), None);
         self.demands.clear();
+        if !function.ids().any(|inst| needs_demands(function, pool, inst)) {
+            return;
+        }
         self.last_run.reset(function.blocks().len(), Point::end_of(Function::ENTRY));
         for &block in flow.order() {
             // A use counts from the start of its run, where it becomes sure to be reached.
@@ -107,6 +110,18 @@ impl Demands {
     ) -> bool {
         self.on(inst)
             .any(|demand| demand.defects.contains(defects) && demand.from.dominates(point, flow))
+    }
+}
+
+/// Whether `inst` is likely to fold for the sake of a demand. Few functions have such an
+/// instruction, and in the rest the gathering would cost more than all the questions.
+fn needs_demands(function: &Function, pool: &Pool, inst: InstId) -> bool {
+    use Opcode::*;
+    let has_undef = |operand: &Value| operand.as_const().is_some_and(|c| pool.is_undef(c));
+    match function[inst].opcode {
+        Freeze => true,
+        Select | Phi | InsertValue | InsertElement => function.operands(inst).iter().any(has_undef),
+        _ => false,
     }
 }
 

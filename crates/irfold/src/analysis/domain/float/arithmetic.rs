@@ -76,6 +76,11 @@ impl Operands {
         }
     }
 
+    /// The common case, in which a sum, a product or a quotient can be anything.
+    fn are_unknown(self) -> bool {
+        matches!(self, Self::Distinct(a, b) if a == FloatFacts::UNKNOWN && b == FloatFacts::UNKNOWN)
+    }
+
     fn are_integral(self) -> bool {
         self.both().iter().all(|operand| operand.is_integral())
     }
@@ -163,6 +168,9 @@ impl FloatOps {
     }
 
     pub(crate) fn add(self, operands: Operands) -> FloatFacts {
+        if operands.are_unknown() {
+            return FloatFacts::UNKNOWN;
+        }
         // A sum too small to be normal is exact, so none underflows to zero.
         let round = |span| self.computed(span).only(ZERO.complement());
         let sums = self.pairwise(operands, |x, y| self.sum(x, y, round));
@@ -170,6 +178,9 @@ impl FloatOps {
     }
 
     pub(crate) fn sub(self, operands: Operands) -> FloatFacts {
+        if operands.are_unknown() {
+            return FloatFacts::UNKNOWN;
+        }
         match operands {
             // The second operand is flushed before it is negated.
             Operands::Distinct(a, b) => self.add(Operands::Distinct(a, self.read(b).negated())),
@@ -191,11 +202,17 @@ impl FloatOps {
     }
 
     pub(crate) fn mul(self, operands: Operands) -> FloatFacts {
+        if operands.are_unknown() {
+            return FloatFacts::UNKNOWN;
+        }
         let products = self.pairwise(operands, |x, y| Self::product(x, y, |s| self.computed(s)));
         self.write(products.integers_if(operands.are_integral()))
     }
 
     pub(crate) fn div(self, operands: Operands) -> FloatFacts {
+        if operands.are_unknown() {
+            return FloatFacts::UNKNOWN;
+        }
         self.write(self.pairwise(operands, |x, y| {
             let side = match (x.magnitude, y.magnitude) {
                 (Zero, Zero) | (Infinite, Infinite) => return INVALID,

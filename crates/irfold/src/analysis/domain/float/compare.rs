@@ -42,6 +42,10 @@ impl FloatOps {
         left: FloatFacts,
         right: FloatFacts,
     ) -> Option<bool> {
+        let is_constant = matches!(predicate, FloatPredicate::False | FloatPredicate::True);
+        if !is_constant && left == FloatFacts::UNKNOWN && right == FloatFacts::UNKNOWN {
+            return None;
+        }
         let never = |predicate| self.satisfying(predicate, left, right).is_empty();
         if never(predicate) { Some(false) } else { never(predicate.inverse()).then_some(true) }
     }

@@ -194,7 +194,8 @@ impl<'a, 't> Search<'a, 't> {
         let mut guesses = vec![all.collect::<Binding<'t>>()];
         // With several choices, one may follow the result while the others stay neutral.
         let wide = self.answers.iter().filter(|var| var.width() > 1 && answer.contains_key(var));
-        if let Some(&first) = wide.clone().next().filter(|_| wide.count() > 1)
+        let wide_count = wide.clone().count();
+        if let Some(&first) = wide.clone().next().filter(|_| wide_count > 1)
             && let Some(&result) = atoms.iter().find(|atom| atom.width() == first.width())
         {
             guesses.push(
@@ -203,6 +204,23 @@ impl<'a, 't> Search<'a, 't> {
                     .map(|&var| (var, if var == first { result } else { var.like(0) }))
                     .collect(),
             );
+        }
+        // A funnel shift of two free values gives any result, if both are that result turned back.
+        if let [result, ..] = atoms[..]
+            && let Some(&amount) = atoms.iter().find(|&&atom| atom != result)
+            && result.width() == amount.width()
+            && wide_count == 2
+        {
+            let width = amount.like(amount.width().into());
+            let by = amount.urem(width);
+            for turned in
+                [result.lshr(by) | result << (width - by), result << by | result.lshr(width - by)]
+            {
+                let guess = |(&var, &value): (&Term<'t>, &Term<'t>)| {
+                    (var, if var.width() == turned.width() { turned } else { value })
+                };
+                guesses.push(answer.iter().map(guess).collect());
+            }
         }
         guesses.push(answer);
         guesses

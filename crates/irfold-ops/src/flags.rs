@@ -70,10 +70,8 @@ impl Flags {
     pub fn keywords(self) -> impl Iterator<Item = &'static str> {
         let mut rest = self;
         KEYWORDS.iter().filter_map(move |&(name, flag)| {
-            rest.contains(flag).then(|| {
-                rest = rest.without(flag);
-                name
-            })
+            rest = rest.contains(flag).then(|| rest.without(flag))?;
+            Some(name)
         })
     }
 

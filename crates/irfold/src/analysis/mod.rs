@@ -34,9 +34,9 @@ pub use domain::{KnownBits, Range};
 pub(crate) use float::unconstrained;
 pub(crate) use flow::Flow;
 pub(crate) use lanes::Lane;
-pub(crate) use phis::{Arms, phis};
+pub(crate) use phis::Arms;
 pub(crate) use pointer::{Reach, Step};
-pub(crate) use transfer::{checked_operator, no_wrap};
+pub(crate) use transfer::checked_operator;
 
 use crate::fold::{CallSite, Folder};
 use crate::ir::{BlockId, Function, InstId, Op, Opcode, Pool, Table, TypeId, Types, Value};

@@ -109,11 +109,7 @@ impl Analysis<'_> {
                 |this: &mut Self| arms.iter().for_each(|arm| this.merge(arm.phi, value(arm)));
             if arms.iter().all(|arm| value(arm).is_const())
                 || !self.branch_matters_from(from, on_edges(self.flow(), from))
-            {
-                merge_all(self);
-            } else if self
-                .scoped(|this| this.assume_edge(from, to).map(|()| merge_all(this)))
-                .is_err()
+                || self.scoped(|this| this.assume_edge(from, to).map(|()| merge_all(this))).is_err()
             {
                 merge_all(self);
             }

@@ -6,8 +6,7 @@ use super::domain::IntFacts;
 use super::facts::FactId;
 use super::readers::in_body;
 use crate::ir::{
-    BlockId, Const, Detail, FunctionFlags, InstId, IntPredicate, Intrinsic, Opcode, Value,
-    ValueFlags,
+    BlockId, Const, Detail, FunctionFlags, InstId, Intrinsic, Opcode, Value, ValueFlags,
 };
 use crate::num::Int;
 
@@ -167,7 +166,7 @@ impl Analysis<'_> {
     /// Notes that `pointer` is not null, and so neither is a pointer that it is in bounds of.
     /// Accesses are too common to put each in the cache: one is only marked until a fold asks.
     fn note_access(&mut self, mut pointer: Value) {
-        if !pointer.as_inst().is_some_and(|inst| !self.state.marks[inst].accessed)
+        if pointer.as_inst().is_none_or(|inst| self.state.marks[inst].accessed)
             || self.null_is_valid(pointer)
         {
             return;

@@ -227,10 +227,6 @@ impl Types {
         self.lanes(shape).map_or(scalar, |lanes| self.vector(scalar, lanes))
     }
 
-    pub(crate) fn ids(&self) -> impl Iterator<Item = TypeId> + use<> {
-        self.entries.ids()
-    }
-
     #[inline]
     pub(crate) fn get(&self, ty: TypeId) -> Type {
         self.entries[ty].ty

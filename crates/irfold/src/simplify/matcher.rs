@@ -55,7 +55,10 @@ enum Literal {
     SignedMin,
     SignedMax,
     Float(f64),
-    Largest { negative: bool },
+    #[allow(dead_code, reason = "made only if some rule says `largest`")]
+    Largest {
+        negative: bool,
+    },
     Nan,
     Undef,
 }
@@ -104,6 +107,7 @@ fn shift(value: Int, amount: Int, direction: fn(&Int, u32) -> Int) -> Int {
     direction(&value, amount.limited(value.width().bits()))
 }
 
+#[allow(dead_code, reason = "called only if some rule says `udiv(a, b)`")]
 fn quotient(dividend: Int, divisor: Int) -> Int {
     dividend.checked_div(&divisor, Signedness::Unsigned).unwrap_or_else(|| !divisor)
 }
@@ -231,6 +235,7 @@ impl Query<'_> {
     }
 
     #[inline]
+    #[allow(dead_code, reason = "called only if some rule names a float constant")]
     fn is_float_constant(&self, value: Value, lanes: Lanes) -> bool {
         value
             .as_const()
@@ -255,6 +260,7 @@ impl Query<'_> {
         pool.as_int(constant).or_else(from_lane).cloned()
     }
 
+    #[allow(dead_code, reason = "called only if some rule names a float constant")]
     fn float_constant(&self, value: Value) -> Option<Float> {
         self.pool().as_float(self.pool().unsplat_allowing_poison(value.as_const()?))
     }

@@ -19,6 +19,9 @@ struct Equality<'e> {
     condition: Value,
 }
 
+/// Each value to replace, with what takes its place.
+type Replacements = SmallVec<[(Value, Value); 2]>;
+
 impl Query<'_> {
     /// The two values that are equal when `condition` has the value `holds`.
     fn equated(&self, condition: Value, holds: bool) -> Option<(Value, Value)> {
@@ -47,11 +50,7 @@ impl Query<'_> {
     }
 
     /// The sets of replacements that `condition` allows when it has the value `holds`.
-    fn substitutions(
-        &mut self,
-        condition: Value,
-        holds: bool,
-    ) -> SmallVec<[SmallVec<[(Value, Value); 2]>; 3]> {
+    fn substitutions(&mut self, condition: Value, holds: bool) -> SmallVec<[Replacements; 3]> {
         let mut all = SmallVec::new();
         let Some((a, b)) = self.equated(condition, holds) else { return all };
         for (from, to) in [(a, b), (b, a)] {

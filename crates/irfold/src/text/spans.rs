@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::ir::{BlockId, InstId, Table, TypeId, Value};
+use crate::ir::{BlockId, InstId, Table, Value};
 
 /// A range of bytes in the module's text.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -64,7 +64,6 @@ pub(crate) struct Mention {
     pub(crate) span: Span,
     pub(crate) target: Local,
     pub(crate) role: Role,
-    pub(crate) numbered: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -123,7 +122,6 @@ pub(crate) struct DebugLocation {
 pub(crate) struct DebugOperand {
     /// The type and the value.
     pub(crate) span: Span,
-    pub(crate) ty: TypeId,
     pub(crate) value: Value,
 }
 

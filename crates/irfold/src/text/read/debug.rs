@@ -140,11 +140,10 @@ impl Body<'_, '_> {
             return Err(Fault::new(start, "metadata cannot wrap metadata"));
         }
         let value = self.value_as(ty, Role::Metadata)?;
-        self.state.spans.debug_operands.push(DebugOperand {
-            span: Span::new(start, self.parser.end),
-            ty,
-            value,
-        });
+        self.state
+            .spans
+            .debug_operands
+            .push(DebugOperand { span: Span::new(start, self.parser.end), value });
         Ok(())
     }
 

@@ -54,8 +54,8 @@ impl Locals<'_> {
 
 impl<'a> Body<'a, '_> {
     #[inline(always)]
-    fn mention(&mut self, span: Span, ident: Ident<'_>, target: Local, role: Role) {
-        self.state.spans.mentions.push(Mention { span, target, role, numbered: ident.is_number() });
+    fn mention(&mut self, span: Span, target: Local, role: Role) {
+        self.state.spans.mentions.push(Mention { span, target, role });
     }
 
     /// Reads the `%name` that defines `id`, if one comes next.
@@ -75,7 +75,7 @@ impl<'a> Body<'a, '_> {
         ident: Ident<'a>,
         span: Span,
     ) -> Parsed<Name> {
-        self.mention(span, ident, Local::Inst(id), Role::Definition);
+        self.mention(span, Local::Inst(id), Role::Definition);
         self.define_value(id, Some(ident), span)
     }
 
@@ -151,7 +151,7 @@ impl<'a> Body<'a, '_> {
         self.state.spans.blocks[self.block].name = name;
         self.state.spans.block_order.push(self.block);
         if label.is_some() {
-            self.mention(span, ident, Local::Block(self.block), Role::Label);
+            self.mention(span, Local::Block(self.block), Role::Label);
         }
         Ok(())
     }
@@ -179,7 +179,7 @@ impl<'a> Body<'a, '_> {
             Some(Local::Inst(_)) => return None,
             None => self.new_block(ident),
         };
-        self.mention(span, ident, Local::Block(block), Role::Use);
+        self.mention(span, Local::Block(block), Role::Use);
         Some(block)
     }
 
@@ -193,7 +193,7 @@ impl<'a> Body<'a, '_> {
     #[inline(always)]
     pub(super) fn mention_in_comment(&mut self, ident: Ident<'a>, span: Span) {
         match self.state.locals.names.get(ident) {
-            Some(target @ Local::Block(_)) => self.mention(span, ident, target, Role::Comment),
+            Some(target @ Local::Block(_)) => self.mention(span, target, Role::Comment),
             Some(Local::Inst(_)) => {}
             None => {
                 self.mention_forward(span, TypeId::LABEL, Role::Comment);
@@ -210,7 +210,7 @@ impl<'a> Body<'a, '_> {
             (InstId::new(FORWARD + self.state.locals.forward.len()), self.next_inst());
         let mention = self.state.spans.mentions.len();
         self.state.locals.forward.push(Forward { ident, mention, ty, user, value });
-        self.mention(span, ident, Local::Inst(value), role);
+        self.mention(span, Local::Inst(value), role);
         value
     }
 
@@ -221,7 +221,7 @@ impl<'a> Body<'a, '_> {
         let span = Span::new(start, self.end);
         match self.state.locals.names.get(ident) {
             Some(target @ Local::Inst(id)) if id.index() < self.state.function.len() => {
-                self.mention(span, ident, target, role);
+                self.mention(span, target, role);
                 Ok(id)
             }
             Some(Local::Block(_)) => Err(self.not_a_value(start)),
@@ -240,7 +240,7 @@ impl<'a> Body<'a, '_> {
     ) -> Option<InstId> {
         match self.state.locals.names.get(ident) {
             Some(target @ Local::Inst(id)) if id.index() < self.state.function.len() => {
-                self.mention(span, ident, target, role);
+                self.mention(span, target, role);
                 (self.state.function[id].ty == ty).then_some(id)
             }
             Some(_) => None,

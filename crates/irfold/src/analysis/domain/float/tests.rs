@@ -154,7 +154,8 @@ fn fused_multiply_add_is_sound() {
 
 #[test]
 fn minima_and_maxima_are_sound() {
-    let functions: [(Intrinsic, fn(Float, Float) -> Float); 6] = [
+    type Binary = fn(Float, Float) -> Float;
+    let functions: [(Intrinsic, Binary); 6] = [
         (Intrinsic::MinNum, Float::min_num),
         (Intrinsic::MaxNum, Float::max_num),
         (Intrinsic::Minimum, Float::minimum),
@@ -211,7 +212,8 @@ fn exact_unary_functions_are_sound() {
 #[test]
 fn libm_functions_are_sound() {
     use Intrinsic::*;
-    let functions: [(Intrinsic, fn(f64) -> f64); 14] = [
+    type Unary = fn(f64) -> f64;
+    let functions: [(Intrinsic, Unary); 14] = [
         (Exp, f64::exp),
         (Exp2, f64::exp2),
         (Log, f64::ln),

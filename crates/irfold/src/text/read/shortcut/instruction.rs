@@ -198,7 +198,7 @@ impl<'a> Body<'a, '_> {
             line.peek().filter(|&first| first != b'!').and_then(|_| self.line_type(&mut line))?;
         line.expect(b" ")?;
         let value = self.line_value(&mut line, ty, Role::Metadata)?;
-        let operand = DebugOperand { span: Span::new(operand_start, line.offset()), ty, value };
+        let operand = DebugOperand { span: Span::new(operand_start, line.offset()), value };
         line.expect(b", !")?;
         self.line_node(&mut line)?;
         line.expect(b", ")?;

@@ -6,18 +6,18 @@ entry:
   br label %loop
 loop:
   %up = phi i32 [ 0, %entry ], [ %up.next, %body ]
-  %even = phi i32 [ 6, %entry ], [ %even.next, %body ]
+  %even = phi i32 [ 6, %entry ], [ %even.next, %body ]  ; dead
   %free = phi i32 [ 0, %entry ], [ %free.next, %body ]
   %more = icmp slt i32 %up, %n
   br i1 %more, label %body, label %done
 body:
   %up.next = add i32 %up, 1
-  %even.next = add i32 %even, 2
+  %even.next = add i32 %even, 2  ; dead
   %free.next = add i32 %free, 1
   br label %loop
 done:
-  %natural = icmp sge i32 %up, 0
-  %odd = and i32 %even, 1
+  %natural = icmp sge i32 %up, 0  ; => true
+  %odd = and i32 %even, 1  ; => 0
   %may.wrap = icmp sge i32 %free, 0
   call void (...) @use(i1 %natural, i32 %odd, i1 %may.wrap)
   ret void
@@ -28,7 +28,7 @@ entry:
   br label %loop
 loop:
   %i = phi i8 [ 0, %entry ], [ %next, %loop ]
-  %inside = icmp ult i8 %i, 12
+  %inside = icmp ult i8 %i, 12  ; => true
   %last = icmp ult i8 %i, 11
   call void (...) @use(i1 %last)
   %next = add i8 %i, 1
@@ -44,7 +44,7 @@ entry:
 never:
   br label %join
 join:
-  %p = phi i8 [ %a, %never ], [ %b, %entry ]
+  %p = phi i8 [ %a, %never ], [ %b, %entry ]  ; => %b
   ret i8 %p
 }
 
@@ -52,14 +52,14 @@ define i8 @web(i8 %a) {
 entry:
   br label %outer
 outer:
-  %p = phi i8 [ %a, %entry ], [ %q, %inner ]
+  %p = phi i8 [ %a, %entry ], [ %q, %inner ]  ; => %a
   br label %inner
 inner:
-  %q = phi i8 [ %p, %outer ], [ %same, %step ]
+  %q = phi i8 [ %p, %outer ], [ %same, %step ]  ; => %a
   %go = call i1 @again()
   br i1 %go, label %step, label %outer
 step:
-  %same = or i8 %q, 0
+  %same = or i8 %q, 0  ; => %q
   %stay = call i1 @again()
   br i1 %stay, label %inner, label %done
 done:
@@ -74,7 +74,7 @@ side:
   br label %out
 out:
   %p = phi i16 [ %v, %side ], [ undef, %entry ]
-  %q = phi i16 [ %w, %side ], [ undef, %entry ]
+  %q = phi i16 [ %w, %side ], [ undef, %entry ]  ; => %w
   call void (...) @use(i16 %p, i16 %q)
   ret void
 }
@@ -86,8 +86,8 @@ entry:
 side:
   br label %out
 out:
-  %p = phi i8 [ 4, %side ], [ %n, %entry ]
-  %q = phi i1 [ true, %side ], [ false, %entry ]
+  %p = phi i8 [ 4, %side ], [ %n, %entry ]  ; => %n
+  %q = phi i1 [ true, %side ], [ false, %entry ]  ; => %four
   %r = phi i8 [ 5, %side ], [ %n, %entry ]
   call void (...) @use(i8 %p, i1 %q, i8 %r)
   ret void
@@ -113,7 +113,7 @@ define i8 @unreachable_cycle() {
 entry:
   ret i8 0
 never:
-  %a = add i8 %b, 0
-  %b = or i8 %a, 0
+  %a = add i8 %b, 0  ; => %b
+  %b = or i8 %a, 0  ; => poison
   ret i8 %b
 }

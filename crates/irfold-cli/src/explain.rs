@@ -21,7 +21,7 @@ fn text(file: &str, fold: &Fold) -> impl Display {
     fmt::from_fn(move |f| {
         let place = styled(STRONG, format!("{file}:{}", fold.line()));
         write!(f, "{place}: in @{}", plain(fold.function()))?;
-        if let Some(source) = fold.source() {
+        if let Some(source) = fold.source_location() {
             write!(f, ", from {}", styled(STRONG, source.to_string()))?;
         }
         writeln!(f)?;
@@ -34,7 +34,7 @@ fn text(file: &str, fold: &Fold) -> impl Display {
 }
 
 fn json(file: &str, fold: &Fold) -> String {
-    let source = fold.source().map(
+    let source = fold.source_location().map(
         |source| json!({ "file": source.file(), "line": source.line(), "column": source.column() }),
     );
     let object = json!({

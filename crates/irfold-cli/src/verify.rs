@@ -78,17 +78,18 @@ pub fn folds(
         let mut checker = FoldChecker::new(*function);
         let folds = folds.iter().inspect(|_| progress.inc(1));
         folds
-            .map(|&(instruction, replacement, _)| checker.check(prover, instruction, replacement))
+            .map(|fold| checker.check(prover, fold.instruction(), fold.replacement()))
             .collect::<Result<Vec<_>, _>>()
     });
     progress.finish_and_clear();
 
     let (mut report, mut tally) = (String::new(), Tally::default());
     for ((function, folds), verdicts) in work.iter().zip(verdicts?) {
-        for ((instruction, replacement, rule), verdict) in folds.iter().zip(verdicts) {
+        for (fold, verdict) in folds.iter().zip(verdicts) {
             tally.add(&verdict);
             if verdict != Verdict::Proved {
-                let fold = format!("{name}: {function}: {instruction} => {replacement} ({rule})");
+                let (old, new, rule) = (fold.instruction(), fold.replacement(), fold.rule().name());
+                let fold = format!("{name}: {function}: {old} => {new} ({rule})");
                 let _ = writeln!(report, "{}\n  {}", plain(fold), coloured(&verdict));
             }
         }

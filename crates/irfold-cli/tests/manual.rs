@@ -56,6 +56,16 @@ fn ci_runs_the_readme_s_other_commands() {
 }
 
 #[test]
+fn the_command_s_page_covers_every_option() {
+    let help = Command::new(env!("CARGO_BIN_EXE_irfold")).arg("--help").output().unwrap().stdout;
+    let (page, help) = (read("docs/command.md"), String::from_utf8(help).unwrap());
+    let words = help.split(|c: char| c != '-' && !c.is_alphabetic());
+    for option in words.filter(|word| word.starts_with("--")) {
+        assert!(page.contains(&option[1..]), "docs/command.md lacks {option}");
+    }
+}
+
+#[test]
 fn the_readme_links_to_every_page() {
     let readme = read("README.md");
     for page in topics() {

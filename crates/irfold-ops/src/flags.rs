@@ -76,6 +76,7 @@ impl Flags {
     }
 
     /// Whether a flag in the set can make a result poison.
+    #[doc(hidden)]
     #[inline]
     pub const fn can_make_poison(self) -> bool {
         !self.without(Self::FAST.without(Self::NNAN.union(Self::NINF))).is_empty()

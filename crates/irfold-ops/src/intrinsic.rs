@@ -268,36 +268,42 @@ impl Intrinsic {
     }
 
     /// Whether control always passes to the next instruction.
+    #[doc(hidden)]
     #[inline]
     pub const fn always_returns(self) -> bool {
         self.has(WRITES)
     }
 
     /// Whether any call whose result is unused can be deleted.
+    #[doc(hidden)]
     #[inline]
     pub const fn is_removable(self) -> bool {
         self.has(READS)
     }
 
     /// Whether the result depends on the arguments alone, and nothing else is affected.
+    #[doc(hidden)]
     #[inline]
     pub const fn is_pure(self) -> bool {
         self.has(PURE)
     }
 
     /// Whether each lane of the result depends on the same lane of the arguments alone.
+    #[doc(hidden)]
     #[inline]
     pub const fn is_lanewise(self) -> bool {
         self.has(LANES)
     }
 
     /// Whether a poison argument gives a poison result.
+    #[doc(hidden)]
     #[inline]
     pub const fn propagates_poison(self) -> bool {
         self.has(LANES)
     }
 
     /// Whether, flags aside, only a poison argument gives a poison result.
+    #[doc(hidden)]
     #[inline]
     pub const fn never_makes_poison(self) -> bool {
         self.has(ARITH)

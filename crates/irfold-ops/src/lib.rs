@@ -1,7 +1,8 @@
 //! The table of LLVM operations: opcodes, predicates, flags and intrinsics.
 //!
 //! The reader, the folder, the rule compiler and the prover all read this one description.
-//! Depend on `irfold`, which re-exports the types that are part of its interface.
+//! Depend on `irfold`, which re-exports the types that are part of its interface. Items marked
+//! `doc(hidden)` serve irfold's own crates, and are no part of it.
 
 #![forbid(unsafe_code)]
 #![deny(missing_docs)]

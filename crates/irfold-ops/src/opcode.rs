@@ -14,8 +14,10 @@ macro_rules! opcodes {
             /// `fcmp`
             FCmp(FloatPredicate),
             /// A `call` to an intrinsic that irfold knows. Any other call is [`Opcode::Call`].
+            /// A later release may know more, so test [`Opcode::is_call`] to find every call.
             Intrinsic(Intrinsic),
             /// Not an instruction: the definition of a function's parameter.
+            #[doc(hidden)]
             Parameter,
         }
 
@@ -95,6 +97,7 @@ impl Opcode {
     }
 
     /// Whether this is an integer division or remainder, which can be undefined behaviour.
+    #[doc(hidden)]
     #[inline]
     pub const fn is_int_division(self) -> bool {
         matches!(self, Self::UDiv | Self::SDiv | Self::URem | Self::SRem)
@@ -133,6 +136,7 @@ impl Opcode {
     }
 
     /// The opcode that gives the same result with the first two operands swapped, if any.
+    #[doc(hidden)]
     #[inline]
     pub const fn commuted(self) -> Option<Self> {
         match self {
@@ -147,6 +151,7 @@ impl Opcode {
     }
 
     /// Whether `(a op b) op c` is `a op (b op c)`, flags aside.
+    #[doc(hidden)]
     #[inline]
     pub const fn is_associative(self) -> bool {
         use Intrinsic::{SMax, SMin, UMax, UMin};
@@ -156,6 +161,7 @@ impl Opcode {
 
     /// Whether each lane of a vector result depends on the same lane of the operands alone.
     /// A `bitcast` does not count, since it may regroup lanes.
+    #[doc(hidden)]
     #[inline]
     pub const fn is_lanewise(self) -> bool {
         match self {
@@ -167,6 +173,7 @@ impl Opcode {
     }
 
     /// Whether poison in any operand makes the result poison, or the behaviour undefined.
+    #[doc(hidden)]
     #[inline]
     pub const fn propagates_poison(self) -> bool {
         match self {

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-/// How the bits of an integer are read.
+/// How the bits of an integer are read. There will never be a third way, so a match may be exhaustive.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Signedness {
     /// As a natural number.

@@ -22,6 +22,12 @@ pub struct Prover {
     solver: smt::Solver,
 }
 
+impl std::fmt::Debug for Prover {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Prover").finish_non_exhaustive()
+    }
+}
+
 impl Prover {
     /// A prover with its solver already running, or an error that says how to install one.
     pub fn start() -> Result<Self, Error> {

@@ -13,7 +13,7 @@ pub struct Rule {
     pub name: String,
     /// The comment above it.
     pub doc: String,
-    /// As written, with the loops around it.
+    /// The loops around it, and what follows its name and marks, on one line.
     pub text: String,
     pub file: String,
     pub line: usize,

@@ -71,10 +71,11 @@ pub(crate) fn expand(sources: &[Source]) -> Result<Vec<Written<'_>>, Error> {
             turns.iter().map(|turn| inline(&substitute(&item.tokens, turn), &definitions, 0));
         let instances =
             instances.collect::<Result<_, _>>().map_err(|message| item.error(message))?;
-        let lines: Vec<_> =
-            loops.iter().map(|(head, _)| *head).chain([item]).map(|item| &*item.text).collect();
+        let body = item.text.split_once(':').map_or(&*item.text, |(_name, body)| body);
+        let parts = loops.iter().map(|(head, _)| &*head.text).chain([body]);
+        let words: Vec<_> = parts.flat_map(str::split_whitespace).collect();
         let (file, doc) = (item.file.into(), item.doc.clone());
-        rules.push(Written { file, line: item.line, doc, text: lines.join("\n"), instances });
+        rules.push(Written { file, line: item.line, doc, text: words.join(" "), instances });
     }
     Ok(rules)
 }

@@ -1,7 +1,39 @@
 //! LLVM's constant folder and instruction simplifier, without libLLVM.
+//!
+//! [`simplify`] does to a module's text what `opt -passes=instsimplify` does:
+//!
+//! ```
+//! let before = "
+//! define i1 @is_small(i32 %x) {
+//!   %digit = urem i32 %x, 10
+//!   %small = icmp ult i32 %digit, 16
+//!   ret i1 %small
+//! }";
+//! let after = "
+//! define i1 @is_small(i32 %x) {
+//!   ret i1 true
+//! }";
+//! assert_eq!(irfold::simplify(before)?, after);
+//! # Ok::<(), irfold::Error>(())
+//! ```
+//!
+//! Each of these has an example:
+//!
+//! | To | Use |
+//! |---|---|
+//! | Simplify with settings, from bytes or into a stream | [`Options`] |
+//! | Parse, walk and query a function | [`Module`] |
+//! | Fold constants, with no text or function | [`Folder`], or [`Options::eval`] for a line of IR |
+//! | Ask for a value's known bits or range | [`Analyzer`] |
+//! | Ask what an instruction would simplify to, with given operands | [`Analyzer::simplify_with`] |
+//! | Build IR that folds as it is built | [`Builder`] |
+//! | Compute for an IR of your own | [`Int`], [`Float`], [`KnownBits`], [`Range`] |
+//!
+//! A [`Module`] owns its types, constants and functions, and gives out `Copy` handles that borrow it.
+//! Text that is not IR gives an [`Error`], and a call that would make invalid IR a [`Misuse`].
 
 #![forbid(unsafe_code)]
-#![deny(missing_docs)]
+#![deny(missing_docs, missing_debug_implementations)]
 
 mod analysis;
 mod api;
@@ -13,7 +45,10 @@ mod simplify;
 mod text;
 
 pub use analysis::{KnownBits, Range};
-pub use api::*;
+pub use api::{
+    Analyzer, Attributes, Block, Builder, Bundle, Constant, ConstantKind, Folder, Function, Global,
+    Instruction, InstructionFold, Label, Misuse, Module, Type, TypeKind, Value,
+};
 pub use fold::Relocation;
 pub use ir::Linkage;
 pub use irfold_ops::{

@@ -42,7 +42,7 @@ fn builds_a_loop_over_a_table() -> Result<(), Misuse> {
     builder.switch_to(body)?;
     let total = builder.phi(i32)?;
     builder.add_incoming(total, i32.int(0)?, entry)?;
-    let next = builder.binary(Opcode::Add, total, step)?;
+    let next = builder.binary(Opcode::Add, Flags::NONE, total, step)?;
     builder.add_incoming(total, next, body)?;
     builder.store(next, slot)?;
     let more = builder.icmp(IntPredicate::Ult, next, limit)?;
@@ -83,12 +83,12 @@ fn a_bad_operand_is_refused_and_changes_nothing() -> Result<(), Misuse> {
     let (module, other) = (Module::new(), Module::new());
     let ((mut builder, x, flag), (mut sibling, y, _)) = (start(&module, "f"), start(&module, "g"));
     assert!(matches!(
-        builder.binary(Opcode::Add, x, flag),
+        builder.binary(Opcode::Add, Flags::NONE, x, flag),
         Err(Misuse::Mistyped { operand: 1, .. })
     ));
     assert!(matches!(builder.ret(flag), Err(Misuse::Mistyped { .. })));
     assert_eq!(builder.operation(Opcode::And, Flags::NSW, &[x, x]), Err(Misuse::WrongOperation));
-    assert_eq!(builder.binary(Opcode::Add, x, y), Err(Misuse::Foreign));
+    assert_eq!(builder.binary(Opcode::Add, Flags::NONE, x, y), Err(Misuse::Foreign));
     assert_eq!(builder.ret(other.int_type(Width::I32).int(1)?), Err(Misuse::Foreign));
     assert_eq!(builder.jump(sibling.add_block("elsewhere")), Err(Misuse::Foreign));
     assert_eq!(builder.jump(builder.current_block()), Err(Misuse::BranchToEntry));
@@ -97,6 +97,38 @@ fn a_bad_operand_is_refused_and_changes_nothing() -> Result<(), Misuse> {
     assert_eq!(builder.ret(x), Err(Misuse::BlockEnded));
     assert_eq!(builder.finish()?.instructions().count(), 1);
     assert_eq!(module.declare_variable("f", x.ty()), Err(Misuse::BadName("f".into())));
+    Ok(())
+}
+
+#[test]
+fn a_constant_that_llvm_no_longer_reads_is_refused() -> Result<(), Misuse> {
+    let module = Module::new();
+    let (mut builder, x, _) = start(&module, "f");
+    let (fold, global) = (module.folder(), module.declare_variable("g", x.ty())?);
+    let address = fold.cast(Opcode::PtrToInt, global.address(), x.ty())?;
+    let product = fold.binary(Opcode::Mul, Flags::NONE, address, address)?;
+    let nested = module.array_type(x.ty(), 2)?.aggregate(&[address, product])?;
+    let refused = |result| matches!(result, Err(Misuse::Mistyped { .. }));
+    assert!(refused(builder.ret(product)));
+    assert!(refused(builder.extract_value(nested, &[0]).map(drop)));
+    assert!(refused(module.define_variable("v", nested, Linkage::External).map(drop)));
+    assert_eq!(module.global("v"), None);
+
+    let product = builder.binary(Opcode::Mul, Flags::NONE, address, address)?;
+    assert_eq!(product.as_constant(), None);
+    builder.ret(address)
+}
+
+#[test]
+fn members_are_reached_by_a_path() -> Result<(), Misuse> {
+    let module = Module::new();
+    let (mut builder, x, _) = start(&module, "f");
+    let empty = module.parse_type("{ i8, [2 x i32] }").unwrap().poison()?;
+    let filled = builder.insert_value(empty, x, &[1, 0])?;
+    assert_eq!(builder.extract_value(filled, &[1, 0])?, x);
+    for path in [&[][..], &[1, 2], &[0, 0]] {
+        assert!(builder.extract_value(filled, path).is_err(), "{path:?}");
+    }
     Ok(())
 }
 
@@ -109,7 +141,7 @@ fn diamond(
     let (left, last) = (builder.add_block("left"), builder.add_block("last"));
     builder.branch(flag, left, last)?;
     builder.switch_to(left)?;
-    let square = builder.binary(Opcode::Mul, x, x)?;
+    let square = builder.binary(Opcode::Mul, Flags::NONE, x, x)?;
     builder.jump(last)?;
     builder.switch_to(last)?;
     join(&mut builder, square, left)?;

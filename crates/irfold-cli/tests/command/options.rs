@@ -157,16 +157,3 @@ fn help_and_completions() {
     assert!(sandbox.run("-help").quiet().contains("Exit status"));
     assert!(sandbox.run("completions bash").quiet().contains("--disable-rule"));
 }
-
-#[test]
-fn the_manual_covers_every_option() {
-    let manual = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/command.md");
-    let (manual, help) =
-        (std::fs::read_to_string(manual).unwrap(), Sandbox::new().run("--help").quiet());
-    let options =
-        help.split(|c: char| c != '-' && !c.is_alphabetic()).filter(|word| word.starts_with("--"));
-    assert_eq!(
-        options.filter(|option| !manual.contains(&option[1..])).collect::<Vec<_>>(),
-        [""; 0]
-    );
-}

@@ -43,7 +43,7 @@ pub(super) fn is_pure(instruction: Instruction<'_>) -> bool {
 
 /// The arguments of a call and the operands of its bundles, or the operands of anything else.
 pub(super) fn uses(instruction: Instruction<'_>) -> Vec<irfold::Value<'_>> {
-    let bundled = instruction.bundles().into_iter().flat_map(|(_, operands)| operands);
+    let bundled = instruction.bundles().into_iter().flat_map(|bundle| bundle.operands().to_vec());
     instruction.operands().into_iter().chain(bundled).collect()
 }
 
@@ -301,9 +301,9 @@ impl<'a, 'm, 't> Encoder<'a, 'm, 't> {
                 let holds = self.machine.well_defined(&args[0])?[0].bits;
                 self.machine.ub |= !holds;
                 let mut rest = &args[1..];
-                for (tag, operands) in instruction.bundles() {
-                    let own = rest.split_off(..operands.len()).unwrap_or_default();
-                    self.assume_bundle(&tag, own)?;
+                for bundle in instruction.bundles() {
+                    let own = rest.split_off(..bundle.operands().len()).unwrap_or_default();
+                    self.assume_bundle(bundle.tag(), own)?;
                 }
             }
             _ => {}

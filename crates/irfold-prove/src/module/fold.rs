@@ -70,6 +70,12 @@ pub(super) struct Plan<'m> {
     pub(super) is_complete: bool,
 }
 
+impl std::fmt::Debug for FoldChecker<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("FoldChecker").field("function", &self.function).finish_non_exhaustive()
+    }
+}
+
 impl<'m> FoldChecker<'m> {
     /// A checker for `function`, with no fold made yet.
     pub fn new(function: Function<'m>) -> Self {

@@ -114,6 +114,22 @@ impl<'m> Analyzer<'m> {
 
     /// As [`Self::simplify`], were the instruction's [`operands`](Instruction::operands) these
     /// others of the same types. A phi, and an instruction with no result, give `None`.
+    ///
+    /// ```
+    /// let module = irfold::Module::parse(
+    ///     "define i8 @f(i8 %x, i8 %y) {
+    ///        %product = mul i8 %x, %y
+    ///        ret i8 %product
+    ///      }",
+    /// )?;
+    /// let function = module.function("f").unwrap();
+    /// let (x, product) = (function.params()[0], function.instructions().next().unwrap());
+    ///
+    /// let mut analyzer = irfold::Analyzer::new(function);
+    /// assert_eq!(analyzer.simplify(product)?, None);
+    /// assert_eq!(analyzer.simplify_with(product, &[x, x.ty().int(1)?.into()])?, Some(x));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn simplify_with(
         &mut self,
         instruction: Instruction<'m>,

@@ -115,7 +115,7 @@ impl Module {
     pub(super) fn operand(&self, value: super::Value<'_>, operand: usize) -> Result<(), Misuse> {
         self.owns(value.module)?;
         let writable = value.raw.as_const().is_none_or(|id| {
-            self.lock().folder(self, ir::FunctionAttrs::default()).is_writable(id)
+            self.folding(|folder| folder.is_writable(id) && folder.has_only_current_kinds(id))
         });
         Misuse::unless(writable, operand, "a constant that LLVM 22 can read")?;
         Misuse::unless(

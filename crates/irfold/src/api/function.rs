@@ -5,9 +5,7 @@ use std::fmt;
 use super::{Attributes, Global, Instruction, Module, Value, handle};
 use crate::ir::{self, BlockId, FunctionFlags, InstId, Pool, Table};
 use crate::num::{DenormalMode, FloatFormat};
-use crate::simplify::Simplifier;
 use crate::text::{Index, Name, Span, Spans};
-use crate::{Options, RunError};
 
 /// A finished function.
 pub(super) struct Body {
@@ -132,38 +130,6 @@ impl<'m> Function<'m> {
     /// The instructions of all the blocks, in order. Debug records are not among them.
     pub fn instructions(self) -> impl Iterator<Item = Instruction<'m>> + 'm {
         self.blocks().flat_map(Block::instructions)
-    }
-
-    /// The folds that a run with `options` makes here, in order; the function is not changed. Each
-    /// is an instruction, its replacement, and the rule's name. A fold may rest on those before it.
-    ///
-    /// # Errors
-    ///
-    /// `options` disables a rule that does not exist.
-    pub fn folds(
-        self,
-        options: &Options,
-    ) -> Result<Vec<(Instruction<'m>, Value<'m>, &'static str)>, RunError> {
-        let (mut simplifier, settings) = (Simplifier::default(), options.settings()?);
-        if !options.simplifies(self.name()) {
-            return Ok(Vec::new());
-        }
-        simplifier.run(
-            &mut self.module.lock().pool,
-            self.module.deferred(),
-            &mut self.body.ir.clone(),
-            &settings,
-        );
-        let folds = simplifier.folds().iter();
-        Ok(folds
-            .map(|fold| {
-                (
-                    Instruction { function: self, id: fold.inst },
-                    self.value(fold.replacement),
-                    fold.reason.name,
-                )
-            })
-            .collect())
     }
 }
 

@@ -117,13 +117,16 @@ impl<'m> Instruction<'m> {
         Attributes { module, attrs: self.ir().arg_attrs(&module.lock().pool, self.id, index) }
     }
 
-    /// A call's operand bundles: each tag, with its operands.
-    pub fn bundles(self) -> Vec<(String, Vec<Value<'m>>)> {
+    /// A call's operand bundles.
+    pub fn bundles(self) -> Vec<Bundle<'m>> {
         let tag = |id| match self.function.module.lock().pool.get(id) {
             Const::String(text) => String::from_utf8_lossy(text).into_owned(),
             _ => String::new(),
         };
-        self.ir().bundles(self.id).map(|(id, operands)| (tag(id), self.values(operands))).collect()
+        let bundles = self.ir().bundles(self.id);
+        bundles
+            .map(|(id, operands)| Bundle { tag: tag(id), operands: self.values(operands) })
+            .collect()
     }
 
     /// Where in the program's source it came from, if it has debug info.
@@ -140,5 +143,24 @@ impl fmt::Display for Instruction<'_> {
             Some((index, span)) => f.write_str(&String::from_utf8_lossy(&index.text[span.range()])),
             None => f.write_str(&body.instruction_text(module, self.id)),
         }
+    }
+}
+
+/// An operand bundle of a call, such as `"align"(ptr %p, i64 8)`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Bundle<'m> {
+    tag: String,
+    operands: Vec<Value<'m>>,
+}
+
+impl<'m> Bundle<'m> {
+    /// The tag, without quotes.
+    pub fn tag(&self) -> &str {
+        &self.tag
+    }
+
+    /// The operands.
+    pub fn operands(&self) -> &[Value<'m>] {
+        &self.operands
     }
 }

@@ -80,6 +80,7 @@ impl DenormalKind {
 
 /// The treatment of subnormal numbers, as in the `"denormal-fp-math"` attribute.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub struct DenormalMode {
     /// What becomes of a subnormal result.
     pub output: DenormalKind,

@@ -76,7 +76,7 @@ impl Fold {
     }
 
     /// Where the instruction came from, if it has debug info.
-    pub fn source(&self) -> Option<&SourceLocation> {
+    pub fn source_location(&self) -> Option<&SourceLocation> {
         self.source.as_ref()
     }
 }

@@ -24,7 +24,7 @@ use crate::simplify::Query;
 /// [`finish`](Self::finish) checks what only the whole function shows.
 ///
 /// ```
-/// use irfold::{Builder, Linkage, Module, Opcode, Width};
+/// use irfold::{Builder, Flags, Linkage, Module, Opcode, Width};
 ///
 /// let module = Module::new();
 /// let i32 = module.int_type(Width::I32);
@@ -32,8 +32,8 @@ use crate::simplify::Query;
 ///
 /// let mut builder = Builder::new(function, Linkage::External)?;
 /// let (a, b) = (builder.params()[0], builder.params()[1]);
-/// let sum = builder.binary(Opcode::Add, a, b)?;
-/// let difference = builder.binary(Opcode::Sub, sum, a)?;
+/// let sum = builder.binary(Opcode::Add, Flags::NONE, a, b)?;
+/// let difference = builder.binary(Opcode::Sub, Flags::NONE, sum, a)?;
 /// assert_eq!(difference, b);
 /// builder.ret(difference)?;
 /// builder.finish()?;

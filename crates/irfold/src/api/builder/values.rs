@@ -1,7 +1,7 @@
 //! Instructions that compute a value from their operands alone.
 
 use super::Builder;
-use crate::api::{Constant, Misuse, Type, Value};
+use crate::api::{Misuse, Type, Value};
 use crate::ir::{Detail, Flags, FloatPredicate, IntPredicate, Op, Opcode, Typed};
 use crate::num::{Int, Width};
 
@@ -20,14 +20,18 @@ impl<'m> Builder<'m> {
         self.compute(opcode, flags, None, operands)
     }
 
-    /// A binary operator with no flags.
+    /// A binary operator, such as [`Opcode::Add`].
     pub fn binary(
         &mut self,
         opcode: Opcode,
+        flags: Flags,
         a: impl Into<Value<'m>>,
         b: impl Into<Value<'m>>,
     ) -> Result<Value<'m>, Misuse> {
-        self.operation(opcode, Flags::NONE, &[a.into(), b.into()])
+        if !opcode.is_binary() {
+            return Err(Misuse::WrongOperation);
+        }
+        self.operation(opcode, flags, &[a.into(), b.into()])
     }
 
     /// `icmp`
@@ -37,7 +41,7 @@ impl<'m> Builder<'m> {
         a: impl Into<Value<'m>>,
         b: impl Into<Value<'m>>,
     ) -> Result<Value<'m>, Misuse> {
-        self.binary(Opcode::ICmp(predicate), a, b)
+        self.operation(Opcode::ICmp(predicate), Flags::NONE, &[a.into(), b.into()])
     }
 
     /// `fcmp`
@@ -47,7 +51,7 @@ impl<'m> Builder<'m> {
         a: impl Into<Value<'m>>,
         b: impl Into<Value<'m>>,
     ) -> Result<Value<'m>, Misuse> {
-        self.binary(Opcode::FCmp(predicate), a, b)
+        self.operation(Opcode::FCmp(predicate), Flags::NONE, &[a.into(), b.into()])
     }
 
     /// `select`
@@ -95,9 +99,9 @@ impl<'m> Builder<'m> {
     pub fn extract_value(
         &mut self,
         aggregate: impl Into<Value<'m>>,
-        index: u32,
+        indices: &[u32],
     ) -> Result<Value<'m>, Misuse> {
-        self.operation(Opcode::ExtractValue, Flags::NONE, &[aggregate.into(), self.index(index)])
+        self.indexed(Opcode::ExtractValue, vec![aggregate.into()], indices)
     }
 
     /// `insertvalue`
@@ -105,18 +109,20 @@ impl<'m> Builder<'m> {
         &mut self,
         aggregate: impl Into<Value<'m>>,
         member: impl Into<Value<'m>>,
-        index: u32,
+        indices: &[u32],
     ) -> Result<Value<'m>, Misuse> {
-        self.operation(
-            Opcode::InsertValue,
-            Flags::NONE,
-            &[aggregate.into(), member.into(), self.index(index)],
-        )
+        self.indexed(Opcode::InsertValue, vec![aggregate.into(), member.into()], indices)
     }
 
-    fn index(&self, index: u32) -> Value<'m> {
-        let id = self.module.lock().pool.scalar_int(Int::from_u64(Width::I32, index.into()));
-        Constant { module: self.module, id }.into()
+    fn indexed(
+        &mut self,
+        opcode: Opcode,
+        mut operands: Vec<Value<'m>>,
+        indices: &[u32],
+    ) -> Result<Value<'m>, Misuse> {
+        let constant = |&index: &u32| self.module.int(Int::from_u64(Width::I32, index.into()));
+        operands.extend(indices.iter().map(constant).map(Value::from));
+        self.operation(opcode, Flags::NONE, &operands)
     }
 
     fn compute(

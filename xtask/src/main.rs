@@ -9,6 +9,7 @@ mod differential;
 mod libm;
 mod programs;
 mod prove;
+mod stress;
 mod verify;
 mod workspace;
 
@@ -30,6 +31,8 @@ enum Task {
     Libm(libm::Args),
     /// Prove the rules with z3
     Prove(prove::Args),
+    /// Look for miscompiles in random functions and programs
+    Stress(stress::Args),
     /// Prove opt's or irfold's output on LLVM's tests against the input
     Verify(verify::Args),
 }
@@ -43,5 +46,6 @@ fn main() -> Result<()> {
         Task::Libm(args) => libm::run(args),
         Task::Verify(args) => verify::run(&args),
         Task::Prove(args) => prove::run(&args),
+        Task::Stress(args) => stress::run(&args),
     }
 }

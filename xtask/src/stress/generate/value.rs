@@ -1,0 +1,179 @@
+//! Finds or makes a value of a given type.
+
+use std::fmt;
+
+use irfold::{IntPredicate, Opcode};
+use irfold_rules::Scalar;
+
+use super::{BOOL, Generator, Operation};
+
+/// Parameters are added while they have fewer bits than this, so that all inputs can be tried.
+const INPUT_BITS: u32 = 7;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Ty {
+    pub scalar: Scalar,
+    /// Zero for a scalar.
+    pub lanes: u32,
+    /// Whether it is the result of a `with.overflow` intrinsic.
+    pub pair: bool,
+}
+
+impl Ty {
+    pub fn new(scalar: Scalar, lanes: u32) -> Self {
+        Self { scalar, lanes, pair: false }
+    }
+
+    /// The same number of lanes of another type.
+    pub fn of(self, scalar: Scalar) -> Self {
+        Self::new(scalar, self.lanes)
+    }
+
+    pub fn element(self) -> Self {
+        Self::new(self.scalar, 0)
+    }
+
+    pub fn bits(self) -> u32 {
+        self.scalar.bits() * self.lanes.max(1)
+    }
+
+    pub fn is_int(self) -> bool {
+        matches!(self.scalar, Scalar::Int(_))
+    }
+
+    /// As in the name of an intrinsic.
+    pub fn suffix(self) -> String {
+        let lanes = if self.lanes == 0 { String::new() } else { format!("v{}", self.lanes) };
+        match self.scalar {
+            Scalar::Int(bits) => format!("{lanes}i{bits}"),
+            Scalar::Float(bits) => format!("{lanes}f{bits}"),
+            Scalar::Pointer(_) => format!("{lanes}p0"),
+        }
+    }
+}
+
+impl fmt::Display for Ty {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.lanes {
+            _ if self.pair => write!(f, "{{ {}, {} }}", self.of(self.scalar), self.truth()),
+            0 => self.scalar.fmt(f),
+            lanes => write!(f, "<{lanes} x {}>", self.scalar),
+        }
+    }
+}
+
+#[derive(Clone, PartialEq)]
+pub struct Value {
+    pub ty: Ty,
+    pub text: String,
+}
+
+impl Value {
+    pub fn int(bits: u32, value: impl ToString) -> Self {
+        Self { ty: Ty::new(Scalar::Int(bits), 0), text: value.to_string() }
+    }
+}
+
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {}", self.ty, self.text)
+    }
+}
+
+impl Generator<'_> {
+    pub(super) fn scalar(&mut self) -> Scalar {
+        let index = if self.chance(60) { 0 } else { self.rng.usize(..self.style.scalars.len()) };
+        self.style.scalars[index]
+    }
+
+    pub(super) fn ty(&mut self) -> Ty {
+        let lanes = if self.chance(75) { self.style.lanes } else { 0 };
+        Ty::new(self.scalar(), lanes)
+    }
+
+    pub(super) fn name(&mut self, ty: Ty) -> Value {
+        self.names += 1;
+        Value { ty, text: format!("%v{}", self.names) }
+    }
+
+    pub(super) fn define(&mut self, ty: Ty, text: &str, operation: Option<Operation>) -> Value {
+        let value = self.name(ty);
+        self.lines.push(format!("{} = {text}", value.text));
+        self.available.push((value.clone(), operation));
+        value
+    }
+
+    /// The result of a call, which is another one each time round a loop.
+    fn opaque(&mut self, ty: Ty) -> Value {
+        let (callee, attributes) = (format!("{ty} @get.{}()", ty.suffix()), self.attributes(ty));
+        self.declarations.insert(format!("declare {callee} willreturn nounwind\n"));
+        self.define(ty, &format!("call{attributes} {callee}"), None)
+    }
+
+    /// A parameter or an instruction, the later the likelier.
+    pub(super) fn variable(&mut self, ty: Ty) -> Value {
+        let parameters = || self.parameters.iter().map(|(value, _)| value);
+        let bits: u32 = parameters().map(|value| value.ty.bits()).sum();
+        let known = parameters().chain(self.available.iter().map(|(value, _)| value));
+        let known: Vec<_> = known.filter(|value| value.ty == ty).collect();
+        let room = bits + ty.bits() <= INPUT_BITS + 1 || ty.bits() > INPUT_BITS && known.len() < 2;
+        let wanted = self.rng.u8(..100) < if ty.scalar == BOOL { 10 } else { 35 };
+        if !known.is_empty() && !(room && wanted) {
+            let first = if self.rng.bool() { 0 } else { known.len().saturating_sub(3) };
+            return known[self.rng.usize(first..known.len())].clone();
+        }
+        if ty.is_int() && self.chance(if room { 10 } else { 70 }) {
+            return self.opaque(ty);
+        }
+        let (value, attributes) = (self.name(ty), self.attributes(ty));
+        self.parameters.push((value.clone(), attributes));
+        value
+    }
+
+    /// A variable, or a new expression up to `depth` operations deep.
+    pub(super) fn value(&mut self, ty: Ty, depth: u32) -> Value {
+        match self.rng.u8(..100) {
+            0..4 => self.constant(ty),
+            4..50 if depth > 0 => self.expression(ty, depth - 1),
+            50..80 if depth > 0 && ty.scalar == BOOL => self.expression(ty, depth - 1),
+            _ => self.variable(ty),
+        }
+    }
+
+    /// As [`Self::value`], but often a constant.
+    pub(super) fn operand(&mut self, ty: Ty, depth: u32) -> Value {
+        if self.chance(45) { self.constant(ty) } else { self.value(ty, depth) }
+    }
+
+    /// A comparison of `value` with something.
+    pub(super) fn test(&mut self, value: Value, depth: u32) -> Value {
+        let (ty, other) = (value.ty, self.operand(value.ty, depth));
+        let opcode = match ty.scalar {
+            Scalar::Float(_) => Opcode::FCmp(self.pick(irfold::FloatPredicate::ALL)),
+            _ if self.chance(20) => Opcode::ICmp(self.pick(&[IntPredicate::Eq, IntPredicate::Ne])),
+            _ => Opcode::ICmp(self.pick(IntPredicate::ALL)),
+        };
+        let operands = if self.chance(85) { vec![value, other] } else { vec![other, value] };
+        self.emit(ty.truth(), opcode, operands)
+    }
+
+    /// An earlier operation over again, with one thing changed.
+    pub(super) fn variation(&mut self, ty: Ty) -> Option<Value> {
+        let earlier = self.available.iter().filter(|(value, _)| value.ty == ty);
+        let earlier: Vec<_> = earlier.filter_map(|(_, operation)| operation.as_ref()).collect();
+        let Operation { mut opcode, mut operands, .. } = self.rng.choice(earlier)?.clone();
+        let swappable = opcode.is_binary() || opcode.is_compare() || opcode.commuted().is_some();
+        match self.rng.u8(..4) {
+            0 if swappable => operands.swap(0, 1),
+            0 if opcode == Opcode::Select => operands.swap(1, 2),
+            1 => opcode = self.sibling(opcode),
+            _ => {
+                let index = if swappable { self.rng.usize(..2) } else { 0 };
+                if !operands[index].ty.pair {
+                    operands[index] = self.operand(operands[index].ty, 0);
+                }
+            }
+        }
+        Some(self.emit(ty, opcode, operands))
+    }
+}

@@ -1,0 +1,147 @@
+//! Operations on integers of up to 64 bits.
+
+use irfold::{Flags, Opcode, Signedness};
+
+use super::lane::{Lane, Stop};
+
+pub fn mask(bits: u32) -> u64 {
+    u64::MAX >> (64 - bits)
+}
+
+pub fn signed(value: u64, bits: u32) -> i128 {
+    ((value << (64 - bits)) as i64 >> (64 - bits)).into()
+}
+
+pub fn limits(bits: u32, signedness: Signedness) -> (i128, i128) {
+    match signedness {
+        Signedness::Unsigned => (0, mask(bits).into()),
+        Signedness::Signed => (-1 << (bits - 1), (1 << (bits - 1)) - 1),
+    }
+}
+
+pub fn fits(value: i128, bits: u32, signedness: Signedness) -> bool {
+    let (least, greatest) = limits(bits, signedness);
+    (least..=greatest).contains(&value)
+}
+
+/// Stops the run unless the division is defined for every value of its operands.
+pub fn check_division(opcode: Opcode, bits: u32, a: &Lane, b: &Lane) -> Result<(), Stop> {
+    let may_be = |lane: &Lane, value| *lane == Lane::Poison || lane.values().contains(&value);
+    let by_minus_one = matches!(opcode, Opcode::SDiv | Opcode::SRem) && may_be(b, mask(bits));
+    if may_be(b, 0) || by_minus_one && may_be(a, 1 << (bits - 1)) {
+        Err(Stop::Undefined)
+    } else if *b == Lane::Unknown || by_minus_one && *a == Lane::Unknown {
+        Err(Stop::Unknown)
+    } else {
+        Ok(())
+    }
+}
+
+/// The wrapped result of a `with.overflow` intrinsic, and whether it overflowed.
+pub fn checked(intrinsic: irfold::Intrinsic, bits: u32, a: u64, b: u64) -> Option<[u64; 2]> {
+    use irfold::Intrinsic::*;
+    use Signedness::{Signed, Unsigned};
+    let (ua, ub, sa, sb) = (i128::from(a), i128::from(b), signed(a, bits), signed(b, bits));
+    let (exact, signedness) = match intrinsic {
+        UAddWithOverflow => (ua + ub, Unsigned),
+        USubWithOverflow => (ua - ub, Unsigned),
+        UMulWithOverflow => (ua.wrapping_mul(ub), Unsigned),
+        SAddWithOverflow => (sa + sb, Signed),
+        SSubWithOverflow => (sa - sb, Signed),
+        SMulWithOverflow => (sa * sb, Signed),
+        _ => return None,
+    };
+    Some([exact as u64 & mask(bits), u64::from(!fits(exact, bits, signedness))])
+}
+
+/// An operation on operands of `bits` bits, with a result of `to` bits.
+pub fn apply(opcode: Opcode, flags: Flags, bits: u32, to: u32, [a, b, c]: [u64; 3]) -> Lane {
+    use Opcode::*;
+    use irfold::Intrinsic::*;
+    use Signedness::{Signed, Unsigned};
+    let (ua, ub, sa, sb) = (i128::from(a), i128::from(b), signed(a, bits), signed(b, bits));
+    let unless = |poison: bool, value: i128| Lane::from((!poison).then(|| value as u64 & mask(to)));
+    let plain = |value: i128| unless(false, value);
+    let wrapping = |unsigned: i128, signed: i128| {
+        let wraps = flags.contains(Flags::NUW) && !fits(unsigned, to, Unsigned)
+            || flags.contains(Flags::NSW) && !fits(signed, to, Signed);
+        unless(wraps, signed)
+    };
+    let exactly = |rest: i128, value| unless(flags.contains(Flags::EXACT) && rest != 0, value);
+    let saturating = |value: i128, signedness| {
+        let (least, greatest) = limits(to, signedness);
+        plain(value.clamp(least, greatest))
+    };
+    match opcode {
+        Shl | LShr | AShr | Opcode::Intrinsic(UShlSat | SShlSat) if b >= bits.into() => {
+            Lane::Poison
+        }
+        Add => wrapping(ua + ub, sa + sb),
+        Sub => wrapping(ua - ub, sa - sb),
+        Mul => wrapping(ua.wrapping_mul(ub), sa * sb),
+        Shl => wrapping(ua << b, sa << b),
+        Opcode::Trunc => wrapping(ua, sa),
+        UDiv => exactly(ua % ub, ua / ub),
+        SDiv => exactly(sa % sb, sa / sb),
+        URem => plain(ua % ub),
+        SRem => plain(sa % sb),
+        LShr => exactly(ua % (1 << b), ua >> b),
+        AShr => exactly(ua % (1 << b), sa >> b),
+        And => plain(ua & ub),
+        Or => unless(flags.contains(Flags::DISJOINT) && a & b != 0, ua | ub),
+        Xor => plain(ua ^ ub),
+        ZExt => unless(flags.contains(Flags::NNEG) && sa < 0, ua),
+        SExt => plain(sa),
+        PtrToInt | PtrToAddr => plain(ua),
+        ICmp(predicate) => {
+            let ordering = match predicate.signedness() {
+                Some(Signed) => sa.cmp(&sb),
+                _ => a.cmp(&b),
+            };
+            let poison = flags.contains(Flags::SAMESIGN) && (sa < 0) != (sb < 0);
+            unless(poison, predicate.holds(ordering).into())
+        }
+        Opcode::Intrinsic(intrinsic) => match intrinsic {
+            Abs => unless(b == 1 && a == 1 << (bits - 1), sa.abs()),
+            SMax => plain(sa.max(sb)),
+            SMin => plain(sa.min(sb)),
+            UMax => plain(ua.max(ub)),
+            UMin => plain(ua.min(ub)),
+            SCmp => plain((sa - sb).signum()),
+            UCmp => plain((ua - ub).signum()),
+            BitReverse => Lane::One(a.reverse_bits() >> (64 - bits)),
+            BSwap => Lane::One(a.swap_bytes() >> (64 - bits)),
+            CtPop => plain(a.count_ones().into()),
+            Ctlz => unless(b == 1 && a == 0, (a.leading_zeros() + bits - 64).into()),
+            Cttz => unless(b == 1 && a == 0, a.trailing_zeros().min(bits).into()),
+            FShl => plain((ua << bits | ub) << (c % u64::from(bits)) >> bits),
+            FShr => plain((ua << bits | ub) >> (c % u64::from(bits))),
+            UAddSat => saturating(ua + ub, Unsigned),
+            USubSat => saturating(ua - ub, Unsigned),
+            UShlSat => saturating(ua << b, Unsigned),
+            SAddSat => saturating(sa + sb, Signed),
+            SSubSat => saturating(sa - sb, Signed),
+            SShlSat => saturating(sa << b, Signed),
+            Expect => plain(ua),
+            _ => Lane::Unknown,
+        },
+        _ => Lane::Unknown,
+    }
+}
+
+/// The operation that a reduction repeats.
+pub fn reducer(intrinsic: irfold::Intrinsic) -> Option<Opcode> {
+    use irfold::Intrinsic::*;
+    Some(match intrinsic {
+        ReduceAdd => Opcode::Add,
+        ReduceMul => Opcode::Mul,
+        ReduceAnd => Opcode::And,
+        ReduceOr => Opcode::Or,
+        ReduceXor => Opcode::Xor,
+        ReduceSMax => Opcode::Intrinsic(SMax),
+        ReduceSMin => Opcode::Intrinsic(SMin),
+        ReduceUMax => Opcode::Intrinsic(UMax),
+        ReduceUMin => Opcode::Intrinsic(UMin),
+        _ => return None,
+    })
+}

@@ -1,0 +1,149 @@
+//! Runs two versions of a function on the same inputs, and looks for something that only the
+//! second can do.
+
+use fastrand::Rng;
+use irfold_rules::Scalar;
+
+use super::choices::Choices;
+use super::float::Format;
+use super::lane::{Lane, Stop};
+use super::machine::{Machine, Trace};
+use super::program::Program;
+use super::{int, pointer};
+
+/// With more combinations of inputs than this, some are drawn at random.
+const MAX_INPUTS: usize = 1200;
+const SAMPLES: usize = 150;
+/// Few inputs are gone through again, as calls return other values and other choices are made.
+const MIN_RUNS: usize = 24;
+/// How many runs, for one function, may go into finding choices that explain the second version.
+const MAX_EXPLANATIONS: usize = 4000;
+
+/// How thoroughly a pair was compared.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Coverage {
+    /// On every value of each parameter, with undef and poison.
+    Exhaustive,
+    Sampled,
+    /// There were too many choices, or no run got as far as a call.
+    Undecided,
+}
+
+/// The values to try for one lane of a parameter, and whether they are all that there are.
+fn candidates(scalar: Scalar, program: &Program, rng: &mut Rng) -> (Vec<Lane>, bool) {
+    let mentioned = program.constants.iter().filter(|constant| constant.0 == scalar);
+    let near =
+        mentioned.flat_map(|&(_, value)| [value.wrapping_sub(1), value, value.wrapping_add(1)]);
+    let (bits, undef) = (scalar.bits(), Lane::undef(scalar));
+    let (whole, sign) = (undef != Lane::Unknown, 1 << (bits - 1));
+    let mut values: Vec<u64> = match scalar {
+        _ if whole => undef.values().into(),
+        Scalar::Pointer(_) => pointer::arguments(),
+        Scalar::Int(_) => {
+            let random = (0..8).map(|_| rng.u64(..) >> rng.u32(..64));
+            let edges = [0, 1, 2, 3, sign - 1, sign].into_iter().chain(near).chain(random);
+            edges.flat_map(|value| [value, !value]).map(|value| value & int::mask(bits)).collect()
+        }
+        Scalar::Float(_) => {
+            let infinity = Format(bits).bits(f64::INFINITY);
+            let numbers = [0.0, 0.5, 1.0, 2.5, 1e20, f64::NAN].map(|x| Format(bits).bits(x));
+            let edges =
+                [1, infinity - 1, infinity, infinity + 1].into_iter().chain(numbers).chain(near);
+            edges.flat_map(|value| [value, value ^ sign]).map(|x| x & int::mask(bits)).collect()
+        }
+    };
+    values.sort_unstable();
+    values.dedup();
+    let odd = [Lane::Poison].into_iter().chain(whole.then_some(undef));
+    (values.into_iter().map(Lane::One).chain(odd).collect(), whole)
+}
+
+fn lane_refines(scalar: Scalar, old: &Lane, new: &Lane) -> bool {
+    let same = |old, new| match scalar {
+        Scalar::Pointer(_) => pointer::refines(old, new),
+        _ => old == new,
+    };
+    match (old, new) {
+        (Lane::Poison | Lane::Unknown, _) => true,
+        (_, Lane::Poison) => false,
+        _ => new.values().iter().all(|&new| old.values().iter().any(|&old| same(old, new))),
+    }
+}
+
+/// How `new` does what `old` does not allow.
+fn difference(old: &Trace, new: &Trace) -> Option<String> {
+    let binding = if old.stop.is_some() { old.committed } else { old.seen.len() };
+    for (index, ((block, scalar, before), (other, _, after))) in
+        old.seen[..binding].iter().zip(&new.seen).enumerate()
+    {
+        if block != other || !lane_refines(*scalar, before, after) {
+            return Some(format!(
+                "lane {index} of those shown is {before:x?} in block {block}, \
+                 and becomes {after:x?} in block {other}"
+            ));
+        }
+    }
+    let ends_early = new.seen.len() < binding || old.stop.is_none();
+    match new.stop {
+        Some(Stop::Undefined) if ends_early => Some("the behaviour becomes undefined".into()),
+        None if new.seen.len() < binding || old.stop.is_none() && new.seen.len() > binding => {
+            Some("other calls are made".into())
+        }
+        _ => None,
+    }
+}
+
+/// Checks that `after` refines `before`, or describes inputs on which it does not.
+pub fn refines(before: &Program, after: &Program) -> Result<Coverage, String> {
+    let mut rng = Rng::with_seed(0);
+    let lanes = before
+        .parameters
+        .iter()
+        .flat_map(|parameter| parameter.slot.lanes().map(move |_| parameter));
+    let (domains, whole): (Vec<_>, Vec<_>) =
+        lanes.map(|parameter| candidates(parameter.slot.scalar, before, &mut rng)).unzip();
+    let count = domains.iter().fold(1, |count: usize, domain| count.saturating_mul(domain.len()));
+    let exhaustive = count <= MAX_INPUTS && !whole.contains(&false);
+    let listed = exhaustive || count <= SAMPLES;
+
+    let [mut old, mut new] =
+        [before, after].map(|program| Machine::new(program, Choices::default()));
+    let (mut inputs, mut budget, mut compared) = (Vec::new(), MAX_EXPLANATIONS, false);
+    for run in 0..if listed { count.max(MIN_RUNS) } else { SAMPLES } {
+        let mut rest = run;
+        inputs.clear();
+        for domain in &domains {
+            let index = if listed { rest % domain.len() } else { rng.usize(..domain.len()) };
+            inputs.push(domain[index].clone());
+            rest /= domain.len();
+        }
+        old.run(&inputs, run as u64);
+        if old.trace.stop.is_some() && old.trace.committed == 0 {
+            continue;
+        }
+        compared = true;
+        new.run(&inputs, run as u64);
+        let Some(found) = difference(&old.trace, &new.trace) else { continue };
+
+        let mut other = Machine::new(before, Choices::enumerating());
+        loop {
+            other.run(&inputs, run as u64);
+            if difference(&other.trace, &new.trace).is_none() {
+                break;
+            }
+            if !other.choices.advance() {
+                let values = before.parameters.iter().map(|parameter| {
+                    format!("%{} = {:x?}, ", parameter.name, &inputs[parameter.slot.lanes()])
+                });
+                return Err(format!("{}{found}", values.collect::<String>()));
+            }
+            let Some(rest) = budget.checked_sub(1) else { return Ok(Coverage::Undecided) };
+            budget = rest;
+        }
+    }
+    Ok(match (compared, exhaustive) {
+        (false, _) => Coverage::Undecided,
+        (true, true) => Coverage::Exhaustive,
+        (true, false) => Coverage::Sampled,
+    })
+}

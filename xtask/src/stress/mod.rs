@@ -1,0 +1,75 @@
+//! Seeded campaigns that look for miscompiles, invalid output and panics: see `docs/testing.md`.
+
+mod csmith;
+mod failures;
+mod functions;
+mod generate;
+mod graph;
+mod interpret;
+mod modules;
+mod shrink;
+
+use std::env;
+use std::process::Command;
+
+use anyhow::{Result, ensure};
+
+use crate::workspace;
+use failures::{Failures, Fault, simplify};
+
+/// Optimised, with debug assertions and overflow checks.
+const PROFILE: &str = "checked";
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Campaign {
+    /// Random functions, each run before and after
+    Functions,
+    /// Csmith's programs, whose checksums must not change
+    Csmith,
+    /// llvm-stress's modules, whose output must verify
+    Modules,
+}
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The campaigns to run
+    #[arg(default_values = ["functions", "csmith", "modules"])]
+    campaigns: Vec<Campaign>,
+    /// How many inputs each gets [default: 200,000 functions, 1,000 programs, 2,000 modules]
+    #[arg(long)]
+    count: Option<u64>,
+    /// Run a slice that takes less than a minute
+    #[arg(long)]
+    quick: bool,
+    /// The first input's seed; the others count up from it
+    #[arg(long, default_value_t = 0)]
+    seed: u64,
+    /// Give z3 the functions that have too many inputs to run
+    #[arg(long)]
+    prove: bool,
+    /// How many failures of each kind are shrunk and written to target/stress
+    #[arg(long, default_value_t = 5)]
+    keep: usize,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    if !env::current_exe()?.parent().is_some_and(|folder| folder.ends_with(PROFILE)) {
+        let mut cargo = Command::new(env!("CARGO"));
+        cargo.args(["run", "--quiet", "--package", "xtask", "--profile", PROFILE, "--"]);
+        let status = cargo.args(env::args_os().skip(1)).current_dir(workspace::root()).status()?;
+        ensure!(status.success(), "the campaigns did not run clean");
+        return Ok(());
+    }
+    let failures = Failures::new(workspace::target().join("stress"), args.keep)?;
+    let seeds = |full, quick| {
+        args.seed..args.seed + args.count.unwrap_or(if args.quick { quick } else { full })
+    };
+    for campaign in &args.campaigns {
+        match campaign {
+            Campaign::Functions => functions::run(seeds(200_000, 15_000), args.prove, &failures)?,
+            Campaign::Csmith => csmith::run(seeds(1_000, 15), &failures)?,
+            Campaign::Modules => modules::run(seeds(2_000, 100), &failures)?,
+        }
+    }
+    failures.finish()
+}

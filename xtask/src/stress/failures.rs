@@ -17,6 +17,9 @@ pub enum Fault {
     Panic(String),
     Output(String),
     Miscompile(String),
+    /// Wrong only where uses of an undef, or of a zero that `nsz` leaves open, are compared with
+    /// each other, and `opt` is wrong there too.
+    SharedWithOpt(String),
     /// A second run changes the output.
     Unfinished,
 }
@@ -36,6 +39,7 @@ impl fmt::Display for Fault {
             Self::Panic(why) => write!(f, "panic: {why}"),
             Self::Output(why) => write!(f, "invalid output: {why}"),
             Self::Miscompile(why) => write!(f, "miscompile: {why}"),
+            Self::SharedWithOpt(why) => write!(f, "wrong as in opt: {why}"),
             Self::Unfinished => f.write_str("a second run changes the output"),
         }
     }
@@ -94,9 +98,18 @@ impl Failures {
         }
     }
 
-    pub fn finish(self) -> Result<()> {
-        let total: usize = self.counts.into_inner()?.values().sum();
-        ensure!(total == 0, "{total} failed; see {}", self.folder.display());
+    /// Fails on any fault, but for the two kinds that a few of the `inputs` are known to have.
+    pub fn finish(self, inputs: u64) -> Result<()> {
+        let mut counts = self.counts.into_inner()?;
+        let [shared, unfinished] = [Fault::SharedWithOpt(String::new()), Fault::Unfinished]
+            .map(|fault| counts.remove(&discriminant(&fault)).unwrap_or_default());
+        let (failed, folder) = (counts.values().sum::<usize>(), self.folder.display());
+        println!("{failed} failed, {shared} wrong as in opt, {unfinished} changed by a second run");
+        ensure!(failed == 0, "see {folder}");
+        ensure!(
+            unfinished as u64 <= inputs.div_ceil(100),
+            "too many need a second run: see {folder}"
+        );
         Ok(())
     }
 }

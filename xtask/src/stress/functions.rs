@@ -1,7 +1,9 @@
 //! Simplifies random functions, and runs each before and after.
 
 use std::collections::BTreeSet;
+use std::fs;
 use std::ops::Range;
+use std::process::Command;
 
 use anyhow::{Result, anyhow};
 use irfold::{Module, Options};
@@ -70,6 +72,23 @@ fn check(text: &str, prover: Option<&mut Prover>, tally: &mut Tally) -> Result<(
     Ok(())
 }
 
+/// Tells a miscompile of irfold's own from one that it makes in order to match `opt`.
+fn blame(small: &str, why: String) -> Fault {
+    let opt_is_wrong = || -> Result<bool> {
+        let file = tempfile::NamedTempFile::new()?;
+        fs::write(&file, small)?;
+        let mut opt = Command::new("opt-22");
+        let output = workspace::output(opt.args(["-S", "-passes=instsimplify"]).arg(file.path()))?;
+        Ok(refines(&load(small)?.1, &load(&String::from_utf8(output)?)?.1).is_err())
+    };
+    let is_open = small.contains(" undef") || small.contains(" nsz") || why.contains("Several");
+    if is_open && opt_is_wrong().unwrap_or(false) {
+        Fault::SharedWithOpt(why)
+    } else {
+        Fault::Miscompile(why)
+    }
+}
+
 /// With `prove`, what could not be run on all its inputs also goes to the prover.
 pub fn run(seeds: Range<u64>, prove: bool, failures: &Failures) -> Result<()> {
     let sources = irfold_rules::read_folder(&workspace::root().join("crates/irfold/rules"))?;
@@ -82,14 +101,23 @@ pub fn run(seeds: Range<u64>, prove: bool, failures: &Failures) -> Result<()> {
     let one = |(mut tally, mut prover): (Tally, Option<Prover>), seed| {
         let text = generate::module(seed, &rules);
         let mut fault = |text: &str, tally: &mut Tally| check(text, prover.as_mut(), tally).err();
+        // Whether opt shares a miscompile shows only once it is shrunk.
         if let Some(found) = fault(&text, &mut tally)
-            && failures.admit(&found)
+            && (matches!(found, Fault::Miscompile(_)) || failures.admit(&found))
         {
             let small = shrink(text, |text| {
                 fault(text, &mut Tally::default()).is_some_and(|other| other.is_like(&found))
             });
-            let found = fault(&small, &mut Tally::default()).unwrap_or(found);
-            failures.save(&format!("function-{seed}"), &found, &small);
+            let (admitted, found) = match fault(&small, &mut Tally::default()).unwrap_or(found) {
+                Fault::Miscompile(why) => {
+                    let found = blame(&small, why);
+                    (failures.admit(&found), found)
+                }
+                found => (true, found),
+            };
+            if admitted {
+                failures.save(&format!("function-{seed}"), &found, &small);
+            }
         }
         (tally, prover)
     };

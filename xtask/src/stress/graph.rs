@@ -1,4 +1,4 @@
-//! Dominators in a graph of at most 64 blocks, by their definition.
+//! Dominators in a graph of fewer than 64 blocks, by their definition.
 
 /// For each block, the set of those that dominate it. All dominate one that cannot be reached.
 pub fn dominators(successors: &[Vec<usize>]) -> Vec<u64> {

@@ -60,16 +60,21 @@ pub fn run(args: &Args) -> Result<()> {
         ensure!(status.success(), "the campaigns did not run clean");
         return Ok(());
     }
-    let failures = Failures::new(workspace::target().join("stress"), args.keep)?;
-    let seeds = |full, quick| {
-        args.seed..args.seed + args.count.unwrap_or(if args.quick { quick } else { full })
-    };
     for campaign in &args.campaigns {
+        let (full, quick) = match campaign {
+            Campaign::Functions => (200_000, 15_000),
+            Campaign::Csmith => (1_000, 15),
+            Campaign::Modules => (2_000, 100),
+        };
+        let count = args.count.unwrap_or(if args.quick { quick } else { full });
+        let seeds = args.seed..args.seed + count;
+        let failures = Failures::new(workspace::target().join("stress"), args.keep)?;
         match campaign {
-            Campaign::Functions => functions::run(seeds(200_000, 15_000), args.prove, &failures)?,
-            Campaign::Csmith => csmith::run(seeds(1_000, 15), &failures)?,
-            Campaign::Modules => modules::run(seeds(2_000, 100), &failures)?,
+            Campaign::Functions => functions::run(seeds, args.prove, &failures)?,
+            Campaign::Csmith => csmith::run(seeds, &failures)?,
+            Campaign::Modules => modules::run(seeds, &failures)?,
         }
+        failures.finish(count)?;
     }
-    failures.finish()
+    Ok(())
 }

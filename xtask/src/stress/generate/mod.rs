@@ -39,7 +39,7 @@ struct Style {
 impl Style {
     fn draw(rng: &mut Rng) -> Self {
         let mut of = |options: &[u32]| options[rng.usize(..options.len())];
-        let main = of(&[1, 2, 2, 3, 3, 3, 3, 3, 3, 4, 4, 4, 4, 4, 5, 8, 16, 33, 64]);
+        let main = of(&[1, 2, 2, 3, 3, 3, 3, 3, 3, 4, 4, 4, 4, 4, 3, 4, 5, 8, 16, 33, 64]);
         let (main, other) =
             (Scalar::Int(main), Scalar::Int(of(&[2, 3, 4, 5, 6, 8, main * 2]).min(64)));
         let (float, double) = (Scalar::Float(32), Scalar::Float(64));
@@ -52,7 +52,7 @@ impl Style {
         };
         let lanes = of(&[0, 0, 0, 0, 0, 0, 0, 0, 2, 2, 3]);
         let [flag_chance, undef_chance, rule_chance, assume_chance] =
-            [[0, 10, 30, 60], [0, 0, 2, 8], [0, 0, 10, 60], [0, 0, 5, 25]]
+            [[0, 10, 30, 60], [0, 0, 2, 8], [0, 0, 10, 60], [0, 0, 5, 20]]
                 .map(|all| of(&all) as u8);
         Self {
             scalars,
@@ -110,10 +110,4 @@ pub fn module(seed: u64, rules: &[Vec<Case>]) -> String {
     let parameters: Vec<_> = generator.parameters.iter().map(declare).collect();
     let declarations: String = generator.declarations.into_iter().collect();
     format!("{PRELUDE}{declarations}define void @f({}) {{\n{body}}}\n", parameters.join(", "))
-}
-
-impl Ty {
-    fn truth(self) -> Self {
-        self.of(BOOL)
-    }
 }

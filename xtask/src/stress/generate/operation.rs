@@ -180,6 +180,11 @@ impl Generator<'_> {
                     return self.emit(ty, Opcode::ExtractValue, field(0));
                 }
             }
+            // A divisor that is often zero would end most runs early.
+            _ if opcode.is_int_division() && self.chance(50) => {
+                let lane = self.pick(&["1", "2", "3", "-1", "-2"]);
+                operands.push(self.splat(ty, if ty.scalar == BOOL { "1" } else { lane }));
+            }
             _ if opcode.is_binary() => {
                 operands.insert(usize::from(self.chance(80)), self.operand(ty, depth));
             }

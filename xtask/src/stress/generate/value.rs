@@ -6,9 +6,7 @@ use irfold::{IntPredicate, Opcode};
 use irfold_rules::Scalar;
 
 use super::{BOOL, Generator, Operation};
-
-/// Parameters are added while they have fewer bits than this, so that all inputs can be tried.
-const INPUT_BITS: u32 = 7;
+use crate::stress::interpret::MAX_INPUTS;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Ty {
@@ -35,6 +33,18 @@ impl Ty {
 
     pub fn bits(self) -> u32 {
         self.scalar.bits() * self.lanes.max(1)
+    }
+
+    /// How many values a parameter can have, with undef and poison.
+    fn inputs(self) -> usize {
+        2usize
+            .saturating_pow(self.scalar.bits())
+            .saturating_add(2)
+            .saturating_pow(self.lanes.max(1))
+    }
+
+    pub fn truth(self) -> Self {
+        self.of(BOOL)
     }
 
     pub fn is_int(self) -> bool {
@@ -110,19 +120,21 @@ impl Generator<'_> {
         self.define(ty, &format!("call{attributes} {callee}"), None)
     }
 
-    /// A parameter or an instruction, the later the likelier.
+    /// A parameter or an instruction, the later the likelier. Parameters are added while all their
+    /// values can still be tried.
     pub(super) fn variable(&mut self, ty: Ty) -> Value {
         let parameters = || self.parameters.iter().map(|(value, _)| value);
-        let bits: u32 = parameters().map(|value| value.ty.bits()).sum();
+        let inputs =
+            parameters().fold(ty.inputs(), |all, value| all.saturating_mul(value.ty.inputs()));
         let known = parameters().chain(self.available.iter().map(|(value, _)| value));
         let known: Vec<_> = known.filter(|value| value.ty == ty).collect();
-        let room = bits + ty.bits() <= INPUT_BITS + 1 || ty.bits() > INPUT_BITS && known.len() < 2;
+        let room = inputs <= MAX_INPUTS || ty.inputs() > 64 && known.len() < 2;
         let wanted = self.rng.u8(..100) < if ty.scalar == BOOL { 10 } else { 35 };
         if !known.is_empty() && !(room && wanted) {
             let first = if self.rng.bool() { 0 } else { known.len().saturating_sub(3) };
             return known[self.rng.usize(first..known.len())].clone();
         }
-        if ty.is_int() && self.chance(if room { 10 } else { 70 }) {
+        if ty.is_int() && self.chance(if room { 10 } else { 100 }) {
             return self.opaque(ty);
         }
         let (value, attributes) = (self.name(ty), self.attributes(ty));

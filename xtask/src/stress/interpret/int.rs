@@ -39,8 +39,8 @@ pub fn check_division(opcode: Opcode, bits: u32, a: &Lane, b: &Lane) -> Result<(
 
 /// The wrapped result of a `with.overflow` intrinsic, and whether it overflowed.
 pub fn checked(intrinsic: irfold::Intrinsic, bits: u32, a: u64, b: u64) -> Option<[u64; 2]> {
-    use irfold::Intrinsic::*;
     use Signedness::{Signed, Unsigned};
+    use irfold::Intrinsic::*;
     let (ua, ub, sa, sb) = (i128::from(a), i128::from(b), signed(a, bits), signed(b, bits));
     let (exact, signedness) = match intrinsic {
         UAddWithOverflow => (ua + ub, Unsigned),
@@ -57,8 +57,8 @@ pub fn checked(intrinsic: irfold::Intrinsic, bits: u32, a: u64, b: u64) -> Optio
 /// An operation on operands of `bits` bits, with a result of `to` bits.
 pub fn apply(opcode: Opcode, flags: Flags, bits: u32, to: u32, [a, b, c]: [u64; 3]) -> Lane {
     use Opcode::*;
-    use irfold::Intrinsic::*;
     use Signedness::{Signed, Unsigned};
+    use irfold::Intrinsic::*;
     let (ua, ub, sa, sb) = (i128::from(a), i128::from(b), signed(a, bits), signed(b, bits));
     let unless = |poison: bool, value: i128| Lane::from((!poison).then(|| value as u64 & mask(to)));
     let plain = |value: i128| unless(false, value);

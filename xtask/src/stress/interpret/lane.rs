@@ -60,16 +60,25 @@ impl Lane {
 
     /// Any of `lanes`.
     pub fn union(lanes: impl IntoIterator<Item = Self>) -> Self {
-        let (mut values, mut unknown) = (Vec::new(), false);
+        // Most values are small, and a mask sorts those for nothing.
+        let (mut small, mut large, mut unknown) = (0u64, Vec::new(), false);
         for lane in lanes {
-            match lane {
-                Self::Poison => return lane,
-                Self::Unknown => unknown = true,
-                _ => values.extend(lane.values()),
+            if lane == Self::Poison {
+                return lane;
+            }
+            unknown |= lane == Self::Unknown;
+            for &value in lane.values() {
+                if value < 64 { small |= 1 << value } else { large.push(value) }
             }
         }
-        values.sort_unstable();
-        values.dedup();
+        large.sort_unstable();
+        large.dedup();
+        let mut values = Vec::with_capacity(small.count_ones() as usize + large.len());
+        while small != 0 {
+            values.push(small.trailing_zeros().into());
+            small &= small - 1;
+        }
+        values.append(&mut large);
         match values[..] {
             _ if unknown => Self::Unknown,
             [value] => Self::One(value),
@@ -96,7 +105,12 @@ impl Lane {
             {
                 Self::Unknown
             }
-            [a, b, c] => a.then(|a| b.then(|b| c.then(|c| apply([a, b, c])))),
+            _ if operands.contains(&&Self::Unknown) => Self::Unknown,
+            _ => {
+                let [a, b, c] = operands.map(Self::values);
+                let pairs = a.iter().flat_map(|&a| b.iter().map(move |&b| (a, b)));
+                Self::union(pairs.flat_map(|(a, b)| c.iter().map(move |&c| [a, b, c])).map(apply))
+            }
         }
     }
 }

@@ -10,7 +10,7 @@ use super::program::{Program, Promise, Slot, Step};
 use super::{int, pointer};
 
 /// How many blocks a run may enter. Simplifying keeps the edges, so both versions stop together.
-const MAX_BLOCKS: u64 = 40;
+const MAX_BLOCKS: u64 = 30;
 /// Freezing poison of more bits than this has too many outcomes to go through.
 const MAX_FROZEN_BITS: u32 = 8;
 

@@ -15,4 +15,4 @@ mod refine;
 
 pub use pointer::{PRELUDE, WIDTH as POINTER_WIDTH};
 pub use program::Program;
-pub use refine::{Coverage, refines};
+pub use refine::{Coverage, MAX_INPUTS, refines};

@@ -209,7 +209,7 @@ impl Program {
         let successors: Vec<Vec<usize>> = (function.blocks())
             .map(|block| block.successors().iter().map(|to| numbers[to]).collect())
             .collect();
-        ensure!(successors.len() <= 64, "too many blocks");
+        ensure!(successors.len() < 64, "too many blocks");
         let dominators = dominators(&successors);
         let mut compiler = Compiler::default();
         for value in function.params() {
@@ -222,6 +222,7 @@ impl Program {
             for inst in block.instructions() {
                 let reaches = |value: Value, end_of: Option<usize>| {
                     value.as_instruction().is_none_or(|def| match numbers[&def.block()] {
+                        _ if dominators[end_of.unwrap_or(here)] == u64::MAX => true,
                         home if home == here && end_of.is_none() => earlier.contains(&def),
                         home => dominators[end_of.unwrap_or(here)] >> home & 1 == 1,
                     })

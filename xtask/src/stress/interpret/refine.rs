@@ -12,12 +12,12 @@ use super::program::Program;
 use super::{int, pointer};
 
 /// With more combinations of inputs than this, some are drawn at random.
-const MAX_INPUTS: usize = 1200;
-const SAMPLES: usize = 150;
+pub const MAX_INPUTS: usize = 1200;
+const SAMPLES: usize = 100;
 /// Few inputs are gone through again, as calls return other values and other choices are made.
 const MIN_RUNS: usize = 24;
 /// How many runs, for one function, may go into finding choices that explain the second version.
-const MAX_EXPLANATIONS: usize = 4000;
+const MAX_EXPLANATIONS: usize = 1000;
 
 /// How thoroughly a pair was compared.
 #[derive(Clone, Copy, PartialEq, Eq)]

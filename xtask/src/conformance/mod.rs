@@ -15,11 +15,11 @@ use similar::TextDiff;
 use walkdir::WalkDir;
 
 use crate::workspace;
-use functions::{Functions, size, targets};
-pub use opt::Opt;
-use opt::filter;
+use functions::size;
+pub use functions::{Functions, targets};
+pub use opt::{Opt, filter};
 
-const SIMPLIFY: &str = "-passes=instsimplify";
+pub const SIMPLIFY: &str = "-passes=instsimplify";
 
 /// Parity is the share of the functions that opt changes which come out `same` or `ahead`. This
 /// does not judge soundness: `ahead`, `extra` and `other` are where a wrong fold would show.

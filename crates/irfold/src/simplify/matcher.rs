@@ -290,7 +290,7 @@ impl Query<'_> {
         Some(pool.aggregate(ty, &fields))
     }
 
-    fn has_ieee_subnormals(&self, value: Value) -> bool {
+    pub(super) fn has_ieee_subnormals(&self, value: Value) -> bool {
         let format = self.types().float_format(self.type_of(value));
         format.is_some_and(|format| self.folder.caller.denormal_mode(format) == DenormalMode::IEEE)
     }

@@ -6,7 +6,8 @@ use super::query::Mode;
 use super::{Query, reason};
 use crate::analysis::IntFacts;
 use crate::ir::{
-    ConstId, Contents, Flags, FloatPredicate, IntPredicate, Intrinsic, Op, Opcode, Value,
+    ConstId, Contents, Flags, FloatClass, FloatPredicate, IntPredicate, Intrinsic, Op, Opcode,
+    Value,
 };
 
 /// How many operations deep a value is rewritten.
@@ -17,6 +18,8 @@ const MAX_HEIGHT: u32 = 4;
 struct Equality<'e> {
     pairs: &'e [(Value, Value)],
     condition: Value,
+    /// The value being rewritten is still computed afterwards, so no choice can be made for it.
+    stays: bool,
 }
 
 /// Each value to replace, with what takes its place.
@@ -38,9 +41,7 @@ impl Query<'_> {
                     let constant =
                         value.as_const().and_then(|constant| self.pool().as_float(constant));
                     constant.is_some_and(|constant| {
-                        constant
-                            .class()
-                            .intersects(crate::ir::FloatClass::NORMAL | crate::ir::FloatClass::INF)
+                        constant.class().intersects(FloatClass::NORMAL | FloatClass::INF)
                     })
                 };
                 (equal && (unique(a) || unique(b))).then_some((a, b))
@@ -84,10 +85,11 @@ impl Query<'_> {
                 if !pairs.iter().all(|&(from, to)| self.may_replace(from, to)) {
                     continue;
                 }
-                let equality = Equality { pairs: &pairs, condition };
+                let equality = Equality { pairs: &pairs, condition, stays: false };
                 // The arm that is dropped may be refined; the one that stays must be exactly itself.
+                let exactly = Equality { stays: true, ..equality };
                 let kept =
-                    self.rewritten(other_arm, equality, false, MAX_HEIGHT).unwrap_or(other_arm);
+                    self.rewritten(other_arm, exactly, false, MAX_HEIGHT).unwrap_or(other_arm);
                 if kept == equal_arm
                     || Some(kept) == self.rewritten(equal_arm, equality, true, MAX_HEIGHT)
                 {
@@ -112,7 +114,7 @@ impl Query<'_> {
             for pairs in self.substitutions(first, holds) {
                 let rewritten = self.rewritten(
                     second,
-                    Equality { pairs: &pairs, condition: first },
+                    Equality { pairs: &pairs, condition: first, stays: false },
                     true,
                     MAX_HEIGHT,
                 );
@@ -165,7 +167,7 @@ impl Query<'_> {
         if !pure || lane_by_lane && !self.stays_in_lane(op) || op.operands.len() > 8 {
             return None;
         }
-        // A value that cannot be poison here has no refinement but itself.
+        // A value that cannot be poison here has no refinement but itself, if it makes no choice.
         let refine = refine || self.poison_implies_poison(value, equality.condition);
         let rewrite =
             |&operand| self.rewritten(operand, equality, refine, height).unwrap_or(operand);
@@ -179,6 +181,27 @@ impl Query<'_> {
         let refine = refine || self.cannot_be_poison(op, equality.condition);
         self.in_mode(Mode { refine, choose_undef: false }, |this| this.made_up(op))
             .filter(|&simpler| simpler != value)
+            .filter(|&simpler| !equality.stays || self.makes_no_choice(op, simpler))
+    }
+
+    /// Whether `result` is the only float that `op` can give. Arithmetic picks among NaNs and may
+    /// flush subnormals, and the target's libm may round otherwise than the folder does.
+    fn makes_no_choice(&mut self, op: Op<'_>, result: Value) -> bool {
+        let is_float = |ty| self.types().float_format(ty).is_some();
+        let reads_float = op.operands.iter().any(|&operand| is_float(self.type_of(operand)));
+        if self.types().int_width(op.ty).is_some() || !(reads_float || is_float(op.ty)) {
+            return true;
+        }
+        let rounds = match op.opcode {
+            Opcode::Intrinsic(Intrinsic::FAbs | Intrinsic::CopySign) => false,
+            Opcode::Intrinsic(_) => return false,
+            opcode => opcode.is_float_binary() || matches!(opcode, Opcode::FPExt | Opcode::FPTrunc),
+        };
+        (Flags::NNAN | Flags::NINF).contains(op.flags & Flags::FAST)
+            && (!rounds
+                || self.has_ieee_subnormals(op.operands[0])
+                    && self.has_ieee_subnormals(result)
+                    && !self.float_facts(result).can_be(FloatClass::NAN))
     }
 
     /// Whether a made-up integer operation is free of poison wherever `condition` is.

@@ -1,0 +1,44 @@
+; An operation that may give one of several results is not taken to give the folder's, if it stays.
+
+declare void @use(...)
+
+define void @kept_arm_has_one_result(float %x) {
+  %is = fcmp oeq float %x, 3.0  ; dead
+  %square = fmul float %x, %x
+  %same = select i1 %is, float 9.0, float %square  ; => %square
+  call void (...) @use(float %same)
+  ret void
+}
+
+define void @kept_arm_calls_libm(double %x) {
+  %is = fcmp oeq double %x, 1.0
+  %power = call double @llvm.exp.f64(double %x)
+  %stays = select i1 %is, double 0x4005BF0A8B145769, double %power
+  %goes = select i1 %is, double %power, double 0x4005BF0A8B145769  ; => 0x4005BF0A8B145769
+  call void (...) @use(double %stays, double %goes)
+  ret void
+}
+
+define void @kept_arm_picks_a_nan(float %x) {
+  %is = fcmp oeq float %x, 0x7FF0000000000000
+  %product = fmul float %x, 0.0
+  %nan = select i1 %is, float 0x7FF8000000000000, float %product
+  call void (...) @use(float %nan)
+  ret void
+}
+
+define void @kept_arm_may_change_a_nan(float %scale, float noundef %y) {
+  %is = fcmp oeq float %scale, 1.0
+  %product = fmul float %y, %scale
+  %bits = select i1 %is, float %y, float %product
+  call void (...) @use(float %bits)
+  ret void
+}
+
+define void @kept_arm_picks_a_zero(float %x) {
+  %is = fcmp oeq float %x, 5.0
+  %difference = fsub nsz float %x, 5.0
+  %zero = select i1 %is, float 0.0, float %difference
+  call void (...) @use(float %zero)
+  ret void
+}

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Instant;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use irfold::{ConstantKind, Function, Module, Opcode, Type, TypeKind, Value};
 use irfold_prove::{Prover, Verdict};
 use rayon::prelude::*;
@@ -83,7 +83,8 @@ impl Checker<'_> {
         for flags in targets(&source) {
             // opt spells the input, so that a function which does not change compares equal.
             let input = self.opt.run(&flags, None, &source)?;
-            if let Some((input, theirs)) = input.zip(self.opt.run(&flags, Some(SIMPLIFY), &source)?)
+            if let Some((input, theirs)) =
+                input.zip(self.opt.run(&flags, Some(SIMPLIFY), &source)?)
             {
                 rows.extend(self.module(prover, path, input, &theirs)?);
             }
@@ -95,7 +96,9 @@ impl Checker<'_> {
         Ok(if let Some(irfold) = &self.irfold {
             let (status, output) = filter(&mut Command::new(irfold), input)?;
             ensure!(status == Some(0), "irfold fails on {}", path.display());
-            output
+            // opt evens out the spelling.
+            let respelled = self.opt.run(&[], None, &output)?;
+            respelled.with_context(|| format!("opt rejects the output for {}", path.display()))?
         } else if self.args.flip {
             String::from_utf8_lossy(theirs).replace("ret i1 true", "ret i1 false").into()
         } else {

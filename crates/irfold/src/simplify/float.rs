@@ -30,7 +30,7 @@ impl Query<'_> {
             let answer = self.made_up(plain)?;
             // Only a plain operation may pass a signalling NaN on unchanged.
             let quiet = !self.float_facts(answer).under(plain.flags).can_be(FloatClass::SNAN);
-            return quiet.then_some(answer);
+            return (quiet || self.is_poison(answer)).then_some(answer);
         }
         if plain.operands.iter().any(|&operand| self.is_poison(operand)) {
             let poison = self.pool_mut().poison(plain.ty);

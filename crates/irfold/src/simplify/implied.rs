@@ -108,7 +108,7 @@ impl Query<'_> {
     }
 
     /// Whether `other` refines `taken` here, where `condition` is not poison.
-    pub(super) fn can_stand_for(&mut self, other: Value, taken: Value, condition: Value) -> bool {
+    fn can_stand_for(&mut self, other: Value, taken: Value, condition: Value) -> bool {
         self.types().int_width(self.type_of(other)).is_some()
             && (self.value_here(other) == taken
                 || self.decide(IntPredicate::Eq, other, taken) == Some(true))

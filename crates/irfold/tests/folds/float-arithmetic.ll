@@ -85,6 +85,7 @@ define void @constrained(float %x, float nofpclass(snan) %quiet) strictfp {
   %c = call float @llvm.experimental.constrained.fadd.f32(float %quiet, float -0.0, metadata !"round.dynamic", metadata !"fpexcept.ignore") strictfp
   %d = call float @llvm.experimental.constrained.fadd.f32(float %x, float -0.0, metadata !"round.upward", metadata !"fpexcept.maytrap") strictfp
   %e = call float @llvm.experimental.constrained.fdiv.f32(float %x, float 0x7FF8000000000000, metadata !"round.dynamic", metadata !"fpexcept.maytrap") strictfp  ; => 0x7FF8000000000000
-  call void (...) @use(float %a, float %b, float %c, float %d, float %e) strictfp
+  %f = call float @llvm.experimental.constrained.fmul.f32(float %x, float poison, metadata !"round.tonearest", metadata !"fpexcept.ignore") strictfp  ; => poison
+  call void (...) @use(float %a, float %b, float %c, float %d, float %e, float %f) strictfp
   ret void
 }

@@ -231,6 +231,9 @@ impl Analysis<'_> {
 
     /// Brings `root` up to date, and before it each stale value that it is computed from.
     fn refresh(&mut self, root: InstId) {
+        if self.function[root].opcode == Opcode::Load && self.is_opaque_load(root) {
+            return;
+        }
         let base = self.state.cache.stack.len();
         let mut frame = self.state.cache.claim(root);
         loop {

@@ -11,6 +11,8 @@ use crate::num::Int;
 
 /// How many operations a comparison is traced back through.
 const MAX_DEPTH: u32 = 6;
+/// How many of the values that an operand is computed from are searched for a link to the other.
+const MAX_SOURCES: usize = 16;
 
 /// The same ordering, with the operands read the other way.
 pub(super) fn other_signedness(predicate: IntPredicate) -> IntPredicate {
@@ -101,7 +103,7 @@ impl Analysis<'_> {
         a: Value,
         b: Value,
     ) -> Option<bool> {
-        if !self.may_be_bounded(a) && !self.may_be_bounded(b) {
+        if !self.may_be_linked(a, b) {
             return None;
         }
         let (low, high, gap) = ascending(predicate, a, b);
@@ -119,15 +121,21 @@ impl Analysis<'_> {
 
     /// Whether `a` and `b` are unequal in every lane, unless one is poison.
     pub(super) fn differ(&mut self, a: Value, b: Value) -> bool {
-        let (left, right) = (self.int_fact(a), self.int_fact(b));
-        if self.has_relations(a) || self.has_relations(b) {
-            return self.decide(Eq, a, b) == Some(false);
+        let mut pair = Some((a, b));
+        for _ in 0..MAX_DEPTH {
+            let Some((a, b)) = pair.filter(|(a, b)| a != b) else { break };
+            if self.has_relations(a) && self.has_relations(b) {
+                return self.decide(Eq, a, b) == Some(false);
+            }
+            let (left, right) = (self.int_fact(a), self.int_fact(b));
+            if self.state.facts.compare(Eq, left, right) == Some(false)
+                || self.are_built_apart(a, b, MAX_DEPTH)
+            {
+                return true;
+            }
+            pair = self.peel(Eq, a, b).map(|(_, a, b)| (a, b));
         }
-        self.state.facts.compare(Eq, left, right) == Some(false)
-            || self.are_built_apart(a, b, MAX_DEPTH)
-            || self
-                .peel(Eq, a, b)
-                .is_some_and(|(_, a, b)| self.decide_within(Eq, a, b, MAX_DEPTH - 1) == Some(false))
+        false
     }
 
     fn are_apart(&mut self, a: Value, b: Value, depth: u32) -> bool {
@@ -135,8 +143,34 @@ impl Analysis<'_> {
             this.is_at_most(signedness, a, b, 1) || this.is_at_most(signedness, b, a, 1)
         };
         self.are_built_apart(a, b, depth)
-            || (self.may_be_bounded(a) || self.may_be_bounded(b))
+            || self.may_be_linked(a, b)
                 && (is_ordered(self, Signedness::Unsigned) || is_ordered(self, Signedness::Signed))
+    }
+
+    /// Whether `a` and `b` share a value that they are computed from, or each has one that a
+    /// condition relates to another. If not, the order prover has no way from one to the other.
+    fn may_be_linked(&self, a: Value, b: Value) -> bool {
+        let sources = |value| {
+            let (mut found, mut next) =
+                (smallvec::SmallVec::<[Value; MAX_SOURCES]>::from_slice(&[value]), 0);
+            while let Some(&value) = found.get(next) {
+                next += 1;
+                let operands = self
+                    .def(value)
+                    .filter(|op| op.opcode.is_lanewise() || op.opcode == Opcode::ExtractValue)
+                    .map_or(&[][..], |op| op.operands);
+                for &operand in operands.iter().filter(|operand| !operand.is_const()) {
+                    if found.len() < MAX_SOURCES {
+                        found.push(operand);
+                    }
+                }
+            }
+            found
+        };
+        let (left, right) = (sources(a), sources(b));
+        let related = |sources: &[Value]| sources.iter().any(|&source| self.has_relations(source));
+        left.iter().any(|source| right.contains(source))
+            || related(&left) && (b.is_const() || related(&right))
     }
 
     /// Whether the definitions of `a` and `b` keep them unequal.

@@ -237,7 +237,8 @@ impl Analysis<'_> {
         }
         let (arm, from) = only.ok_or(Contradiction)?;
         let arrive = |this: &mut Self| {
-            this.assume_path(from, block)?;
+            let now = super::readers::in_body(this.flow(), this.block());
+            this.assume_path_where(from, block, |this, tested| this.matters_from(tested, now))?;
             this.int_fact(arm);
             this.learn(arm, result)
         };
@@ -274,8 +275,15 @@ impl Analysis<'_> {
     ) -> Learnt {
         use IntPredicate::{Uge, Ugt, Ule, Ult};
         let Some(Op { opcode, operands: &[a, b], .. }) = self.def(result) else { return Ok(()) };
+        if !matches!(opcode, Opcode::Add | Opcode::Sub) || operand != a && operand != b {
+            return Ok(());
+        }
+        // An undef term could be one number in the sum and another in the comparison.
+        if !self.is_never_undef(a) || !self.is_never_undef(b) {
+            return Ok(());
+        }
         match (opcode, predicate) {
-            (Opcode::Add, Ult | Uge) if operand == a || operand == b => {
+            (Opcode::Add, Ult | Uge) => {
                 self.relate(predicate, result, if operand == a { b } else { a })
             }
             (Opcode::Sub, Ugt | Ule) if operand == a => self.relate(predicate, b, a),
@@ -298,12 +306,17 @@ impl Analysis<'_> {
         block: BlockId,
         moment: super::readers::Moment,
     ) -> bool {
+        self.tested_by(block).is_some_and(|tested| self.matters_from(tested, moment))
+    }
+
+    /// The value that the `br` or `switch` at the end of `block` tests.
+    #[inline]
+    pub(crate) fn tested_by(&self, block: BlockId) -> Option<Value> {
         let test = self
             .function
             .terminator(block)
-            .filter(|&test| matches!(self.function[test].opcode, Opcode::Br | Opcode::Switch));
-        test.and_then(|test| self.function.operands(test).first())
-            .is_some_and(|&tested| self.matters_from(tested, moment))
+            .filter(|&test| matches!(self.function[test].opcode, Opcode::Br | Opcode::Switch))?;
+        self.function.operands(test).first().copied()
     }
 
     /// Takes control to pass from `from` to `to`.
@@ -361,6 +374,32 @@ impl Analysis<'_> {
     /// Takes control to have come to `to` by way of `from`: the edge's own condition, and those that
     /// hold in `from` but not already in the immediate dominator of `to`.
     pub(super) fn assume_path(&mut self, from: BlockId, to: BlockId) -> Learnt {
+        self.assume_path_where(from, to, |_, _| true)
+    }
+
+    /// As [`Self::assume_path`], but only the conditions that test one of `values` directly.
+    pub(crate) fn assume_path_on(
+        &mut self,
+        from: BlockId,
+        to: BlockId,
+        values: &[Value],
+    ) -> Learnt {
+        let is_named = |value: &Value| !value.is_const() && values.contains(value);
+        if !values.iter().any(is_named) {
+            return Ok(());
+        }
+        self.assume_path_where(from, to, |this, tested| {
+            is_named(&tested)
+                || this.def(tested).is_some_and(|test| test.operands.iter().any(is_named))
+        })
+    }
+
+    fn assume_path_where(
+        &mut self,
+        from: BlockId,
+        to: BlockId,
+        wanted: impl Fn(&Self, Value) -> bool,
+    ) -> Learnt {
         let mut path = SmallVec::<[(BlockId, BlockId); MAX_PATH]>::new();
         path.push((from, to));
         let mut block = Some(from);
@@ -369,7 +408,10 @@ impl Analysis<'_> {
             path.extend(self.flow().only_entry(at).map(|entry| (entry, at)));
             block = self.flow().dominator(at);
         }
-        path.into_iter().rev().try_for_each(|(from, to)| self.assume_edge(from, to))
+        path.into_iter().rev().try_for_each(|(from, to)| match self.tested_by(from) {
+            Some(tested) if wanted(self, tested) => self.assume_edge(from, to),
+            _ => Ok(()),
+        })
     }
 
     /// Moves to the end of the edge from `from` to `to`, a block that dominates the current place,
@@ -378,11 +420,5 @@ impl Analysis<'_> {
         if self.flow().is_back_edge(from, to) {
             self.isolate();
         }
-    }
-
-    /// As [`Self::step_back`], and takes in the conditions under which control takes the edge.
-    pub(crate) fn step_back_informed(&mut self, from: BlockId, to: BlockId) -> Learnt {
-        self.step_back(from, to);
-        self.assume_path(from, to)
     }
 }

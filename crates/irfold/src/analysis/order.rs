@@ -190,7 +190,7 @@ impl<'a> Analysis<'a> {
 
     /// Whether a definition or a condition may relate `value` to another.
     #[inline]
-    pub(super) fn may_be_bounded(&self, value: Value) -> bool {
+    fn may_be_bounded(&self, value: Value) -> bool {
         self.has_relations(value)
             || self
                 .opcode(value)

@@ -101,7 +101,13 @@ impl Analysis<'_> {
             || match self.function[inst].opcode {
                 Opcode::Parameter | Opcode::Load | Opcode::Call | Opcode::Invoke => false,
                 // Its value may tell which way control came.
-                Opcode::Phi => true,
+                Opcode::Phi => self
+                    .function
+                    .operands(inst)
+                    .iter()
+                    .filter(|arm| !arm.is_const())
+                    .nth(1)
+                    .is_none(),
                 _ => {
                     depth == 0
                         || self

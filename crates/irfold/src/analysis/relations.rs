@@ -163,7 +163,7 @@ impl Analysis<'_> {
 
     /// Whether a condition on these very integers or pointers decides `a predicate b`.
     #[inline]
-    pub(super) fn decide_by_pair(
+    pub(crate) fn decide_by_pair(
         &self,
         predicate: IntPredicate,
         a: Value,

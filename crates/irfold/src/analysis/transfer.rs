@@ -165,6 +165,9 @@ impl<'a> Analysis<'a> {
 
     /// The fact about `inst` that follows from its operands and its attributes.
     pub(super) fn transfer(&mut self, inst: InstId) -> FactId {
+        if self.function[inst].opcode == Opcode::Load && self.is_opaque_load(inst) {
+            return FactId::NOTHING;
+        }
         let op = self.function.op(inst);
         // A condition on some lanes says nothing of a value that mixes them with the rest.
         let mixes_lanes = |this: &Self| {

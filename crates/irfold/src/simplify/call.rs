@@ -16,8 +16,18 @@ impl Query<'_> {
             let poison = self.pool_mut().poison(op.ty);
             return self.because(&reason::UNDEFINED_CALLEE, poison);
         }
-        let arguments = constants(op.operands)?;
         let site = self.call_site(call)?;
+        if let Some(name) = self
+            .pool()
+            .global(site.callee)
+            .name
+            .strip_prefix(b"llvm.aarch64.sve.")
+            .map(<[u8]>::to_vec)
+            && let Some(answer) = self.simplify_sve_reduction(&name, op)
+        {
+            return Some(answer);
+        }
+        let arguments = constants(op.operands)?;
         let result = self.folder.call(site, op.on(&arguments))?;
         self.because(&reason::CONSTANT, result)
     }

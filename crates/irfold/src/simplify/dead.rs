@@ -3,7 +3,7 @@
 use super::Query;
 use super::query::constants;
 use crate::ir::{
-    Const, Detail, FunctionFlags, GlobalFlags, InstId, Intrinsic, Opcode, Untouched, Value,
+    Const, Detail, FunctionFlags, GlobalFlags, InstId, Intrinsic, Opcode, TypeId, Untouched, Value,
     ValueFlags,
 };
 
@@ -16,6 +16,22 @@ pub(super) enum Anchor {
     /// It marks the lifetime of this object, and matters only if something else uses the object.
     Object(InstId),
 }
+
+/// In these, an intrinsic that gives a value and takes no pointer has no effect.
+const ARITHMETIC_FAMILIES: &[&str] = &[
+    "aarch64.neon.",
+    "aarch64.sve.",
+    "arm.neon.",
+    "x86.avx",
+    "x86.bmi.",
+    "x86.fma.",
+    "x86.pclmulqdq",
+    "x86.sse",
+    "x86.ssse3.",
+    "x86.xop.",
+];
+/// The exceptions, which use SVE's first-fault register.
+const STATEFUL_FAMILIES: &[&str] = &["aarch64.sve.ld", "aarch64.sve.rdffr"];
 
 fn unless(removable: bool) -> Anchor {
     if removable { Anchor::None } else { Anchor::Effect }
@@ -106,7 +122,26 @@ impl Query<'_> {
                 self.is_zero(pointer) || self.is_undef_or_poison(pointer)
             });
         }
-        flags.contains(FunctionFlags::ALLOCATES) || self.is_noop_call(call)
+        flags.contains(FunctionFlags::ALLOCATES)
+            || self.is_target_arithmetic(call)
+            || self.is_noop_call(call)
+    }
+
+    /// Whether a call is to a target's intrinsic that only computes. LLVM knows that of it even if
+    /// the declaration does not say so.
+    fn is_target_arithmetic(&self, call: InstId) -> bool {
+        let Some(callee) = self.function.callee(self.pool(), call) else { return false };
+        let Some(name) = self.pool().global(callee).name.strip_prefix(b"llvm.") else {
+            return false;
+        };
+        let among =
+            |families: &[&str]| families.iter().any(|family| name.starts_with(family.as_bytes()));
+        let is_pointer =
+            |&operand: &Value| self.types().address_space(self.type_of(operand)).is_some();
+        among(ARITHMETIC_FAMILIES)
+            && !among(STATEFUL_FAMILIES)
+            && self.function[call].ty != TypeId::VOID
+            && !self.function.operands(call).iter().any(is_pointer)
     }
 
     /// Whether a call on constants is known to do nothing, such as `sqrt(4.0)`, which sets no `errno`.

@@ -27,10 +27,8 @@ impl Query<'_> {
     /// Simplifies the constrained form of `plain`.
     fn simplify_constrained(&mut self, plain: Op<'_>, env: FloatEnv) -> Option<Value> {
         if env == FloatEnv::DEFAULT.with_denormals(env.denormals) {
-            let answer = self.made_up(plain)?;
-            // Only a plain operation may pass a signalling NaN on unchanged.
-            let quiet = !self.float_facts(answer).under(plain.flags).can_be(FloatClass::SNAN);
-            return (quiet || self.is_poison(answer)).then_some(answer);
+            // These arguments "mark constrained intrinsics as having LLVM's default behavior".
+            return self.made_up(plain);
         }
         if plain.operands.iter().any(|&operand| self.is_poison(operand)) {
             let poison = self.pool_mut().poison(plain.ty);

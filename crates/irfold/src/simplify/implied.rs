@@ -11,6 +11,9 @@ impl Query<'_> {
             (Opcode::And | Opcode::Or, &[a, b]) if self.types().scalar(op.ty) == TypeId::BOOL => {
                 let neutral = op.opcode == Opcode::And;
                 let orders = [(a, b), (b, a)];
+                if let Some(known) = self.known_result(op, None) {
+                    return Some(known);
+                }
                 (orders.iter().find_map(|&(first, second)| self.connective(neutral, first, second)))
                     .or_else(|| {
                         orders.iter().find_map(|&(first, second)| {

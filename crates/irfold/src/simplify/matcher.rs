@@ -268,8 +268,9 @@ impl Query<'_> {
     /// Looks only where equality can come from, and spends nothing on showing that they differ.
     #[inline]
     fn are_known_equal(&mut self, a: Value, b: Value) -> bool {
-        (a == b || self.has_relations(a) || self.facts(a).as_constant().is_some())
-            && self.decide(IntPredicate::Eq, a, b) == Some(true)
+        a == b
+            || !b.is_const() && self.decide_by_pair(IntPredicate::Eq, a, b) == Some(true)
+            || b.is_const() && self.decide(IntPredicate::Eq, a, b) == Some(true)
     }
 
     fn is_sufficient_for(&mut self, premise: Value, conclusion: Value) -> bool {

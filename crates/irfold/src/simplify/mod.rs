@@ -3,6 +3,7 @@
 //! [`Simplifier`] walks a function and puts one [`Query`] to each instruction. A query tries
 //! constant folding, the rules, the analyses, and the mechanisms that are not patterns.
 
+mod aarch64;
 mod aggregate;
 mod algebra;
 mod call;

@@ -100,13 +100,7 @@ impl<'a> Query<'a> {
         let arms: SmallVec<[_; MAX_TESTED_ARMS]> = self.live_arms(phi).collect();
         let mut variables = arms.iter().map(|arm| arm.0).filter(|arm| !arm.is_const());
         let candidate = variables.next().or_else(|| {
-            let test = function
-                .terminator(self.flow().dominator(block)?)
-                .filter(|&test| matches!(function[test].opcode, Opcode::Br | Opcode::Switch))?;
-            function
-                .operands(test)
-                .first()
-                .copied()
+            self.tested_by(self.flow().dominator(block)?)
                 .filter(|&tested| self.type_of(tested) == function[phi].ty)
         })?;
         if variables.any(|arm| arm != candidate) || !self.is_available_in(candidate, block) {
@@ -115,7 +109,8 @@ impl<'a> Query<'a> {
         let matches = arms.iter().filter(|arm| arm.0 != candidate).all(|&(arm, from)| {
             let Some(expected) = self.as_int(arm).cloned() else { return false };
             self.scoped(|this| {
-                this.step_back_informed(from, block).is_err()
+                this.step_back(from, block);
+                this.assume_path_on(from, block, &[candidate]).is_err()
                     || this.is_tested(candidate)
                         && this
                             .int_facts(candidate)

@@ -24,6 +24,30 @@ impl Query<'_> {
         }
     }
 
+    /// Whether a GEP is a plain step forward or by a variable, which no fold applies to. A quarter of
+    /// all instructions are.
+    #[inline]
+    pub(super) fn is_plain_step(&self, gep: Op<'_>) -> bool {
+        use Opcode::{AShr, LShr, SDiv, Sub, UDiv, Xor};
+        let &[base, ref middle @ .., last] = gep.operands else { return false };
+        let forward = |index| self.as_int(index).is_some_and(|index| !index.is_negative());
+        let moves = match self.opcode(last) {
+            Some(opcode) => !matches!(opcode, Sub | Xor | SDiv | UDiv | AShr | LShr),
+            None => forward(last) && !self.is_zero(last),
+        };
+        let after_step_back = |base: Op<'_>| {
+            base.opcode == Opcode::GetElementPtr
+                && base.operands[1..].iter().any(|&index| index.is_const() && !forward(index))
+        };
+        moves
+            && self.def(base).is_some_and(|base| !after_step_back(base))
+            && middle.iter().all(|&index| !index.is_const() || forward(index))
+            && gep
+                .source
+                .and_then(|source| self.pool().fixed_size(source))
+                .is_some_and(|size| size > 0)
+    }
+
     /// Folds a GEP whose indices are all zero, which is exactly its base whatever its flags.
     pub(super) fn simplify_zero_gep(&mut self, op: Op<'_>) -> Option<Value> {
         let (&base, indices) = op.operands.split_first()?;

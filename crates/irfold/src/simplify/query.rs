@@ -103,6 +103,11 @@ impl<'a> Query<'a> {
         self.depth < MAX_DEPTH
     }
 
+    /// Whether the operation at hand was made up from one that was made up too.
+    pub(super) fn is_threading_deeply(&self) -> bool {
+        self.depth > 1
+    }
+
     /// Whether `value` is the constant `undef`, and the answer may pick its value.
     #[inline]
     pub(super) fn is_choosable_undef(&self, value: Value) -> bool {
@@ -117,6 +122,8 @@ impl<'a> Query<'a> {
         match op.opcode {
             _ if op.ty == TypeId::VOID || op.ty == TypeId::TOKEN => None,
             Opcode::Alloca => None,
+            Opcode::GetElementPtr if self.is_plain_step(op) => None,
+            Opcode::Load if self.is_opaque_load(inst) => None,
             // The `ret` after a `musttail` call must return that very call.
             _ if self.function.call(inst).is_some_and(|call| call.must_tail) => None,
             Opcode::Phi => self.simplify_phi(inst),

@@ -45,6 +45,7 @@ mechanisms! {
     TRIVIAL_PHI "trivial_phi": "Every edge that can be taken brings the same value.";
     TESTED_PHI "phi_of_tested_value": "Each edge brings the value that a test has just found another to have.";
     CYCLE "unreachable_cycle": "In unreachable code, the value is defined as itself.";
+    SVE_REDUCTION "sve_reduction": "No lane is active, or every lane has one value.";
     UNDEFINED_CALLEE "undefined_callee": "Calling null, undef or poison is undefined behaviour.";
 
     // Pointers and memory

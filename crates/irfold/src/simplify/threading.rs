@@ -22,7 +22,8 @@ impl Query<'_> {
                 let answer = self.thread_over_select(op, position)?;
                 self.because(&reason::OVER_SELECT, answer)
             }
-            Opcode::Phi => {
+            // Each further phi would multiply the work.
+            Opcode::Phi if !self.is_threading_deeply() => {
                 let answer = self.thread_over_phi(op, position)?;
                 self.because(&reason::OVER_PHI, answer)
             }
@@ -93,6 +94,9 @@ impl Query<'_> {
         {
             return None;
         }
+        if self.facts_say_all(op, phi, other) {
+            return None;
+        }
         let count = function.operands(phi).len();
         if count > FREE_ARMS && !self.spend(count) {
             return None;
@@ -116,14 +120,24 @@ impl Query<'_> {
         common
     }
 
+    /// Whether the facts about `phi`, which join those of its arms, have already shown all that
+    /// the arms could about `op` on it and `other`.
+    fn facts_say_all(&mut self, op: Op<'_>, phi: InstId, other: Value) -> bool {
+        let is_number = self.as_int(other).is_some() || self.is_zero(other);
+        let is_ordering = matches!(op.opcode, Opcode::ICmp(predicate) if !predicate.is_equality());
+        is_number
+            && !matches!(op.opcode, Opcode::FCmp(_))
+            && self.function.operands(phi).iter().any(|arm| !arm.is_const())
+            && (is_ordering || self.facts(phi.into()).is_unknown())
+    }
+
     /// What `op` simplifies to as control arrives by `phi`'s `arm`, or `None` if it never does.
     fn on_arrival(&mut self, phi: InstId, arm: usize, op: Op<'_>) -> Option<Option<Value>> {
         let (from, to) = (self.function.blocks_of(phi)[arm], self.function[phi].block);
         self.scoped(|this| {
-            if op.opcode.is_compare() && !op.operands.iter().all(|operand| operand.is_const()) {
-                this.step_back_informed(from, to).ok()?;
-            } else {
-                this.step_back(from, to);
+            this.step_back(from, to);
+            if op.opcode.is_compare() {
+                this.assume_path_on(from, to, op.operands).ok()?;
             }
             Some(this.made_up(op))
         })

@@ -3,7 +3,7 @@
 use super::Reach;
 use crate::analysis::{Analysis, IntFacts};
 use crate::fold::Offsets;
-use crate::ir::{ConstId, Detail, GlobalFlags, GlobalId, InstId, TypeId, Value};
+use crate::ir::{ConstId, Detail, GlobalFlags, GlobalId, InstId, Opcode, TypeId, Value};
 use crate::num::Int;
 
 /// The values of type `ty` at evenly spaced offsets in a global.
@@ -43,6 +43,24 @@ impl Analysis<'_> {
             let Entries::Same(value) = self.entries(global, ty, address)? else { return None };
             Some(value)
         })
+    }
+
+    /// Whether it is plain at a glance that nothing can be known of what `load` gives.
+    #[inline]
+    pub(crate) fn is_opaque_load(&self, load: InstId) -> bool {
+        let function = self.function;
+        let mut pointer = function.operands(load)[0];
+        for _ in 0..4 {
+            let Some(inst) = pointer.as_inst() else { break };
+            match function[inst].opcode {
+                Opcode::GetElementPtr => pointer = function.operands(inst)[0],
+                Opcode::Parameter | Opcode::Load | Opcode::Alloca | Opcode::Phi => {
+                    return matches!(function[load].detail, Detail::Access(access) if access.attrs.is_none());
+                }
+                _ => break,
+            }
+        }
+        false
     }
 
     /// The facts about a load from `address`, if that is in a constant table.

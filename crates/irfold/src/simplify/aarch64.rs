@@ -1,0 +1,46 @@
+//! Folds on AArch64's intrinsics whose arguments are not all constants.
+
+use super::{Query, reason};
+use crate::ir::{Op, Opcode, Value};
+use crate::num::Int;
+
+impl Query<'_> {
+    /// Simplifies `llvm.aarch64.sve.NAME`, if that reduces the active lanes of an integer vector.
+    pub(super) fn simplify_sve_reduction(&mut self, name: &[u8], op: Op<'_>) -> Option<Value> {
+        let (&[active, vector], width) = (op.operands, self.types().int_width(op.ty)?) else {
+            return None;
+        };
+        let kind = name.split(|&byte| byte == b'.').next()?;
+        let neutral = match kind {
+            b"eorv" | b"orv" | b"saddv" | b"uaddv" | b"umaxv" => Int::zero(width),
+            b"andv" | b"uminv" => Int::all_ones(width),
+            b"smaxv" => Int::signed_min(width),
+            b"sminv" => Int::signed_max(width),
+            _ => return None,
+        };
+        let all_neutral = self.as_int(vector).is_some_and(|lane| lane.sext(width) == neutral);
+        let answer = if self.is_zero(active) || all_neutral {
+            self.pool_mut().int(op.ty, neutral).into()
+        } else {
+            let lane = self.splatted_scalar(vector).filter(|&lane| self.type_of(lane) == op.ty)?;
+            match kind {
+                _ if !self.as_int(active)?.is_one() => return None,
+                b"saddv" | b"uaddv" => return None,
+                // An SVE vector has an even number of lanes.
+                b"eorv" => self.pool_mut().zero(op.ty).into(),
+                _ => lane,
+            }
+        };
+        self.because(&reason::SVE_REDUCTION, answer)
+    }
+
+    fn splatted_scalar(&self, vector: Value) -> Option<Value> {
+        match self.def(vector) {
+            Some(op) if op.opcode == Opcode::ShuffleVector => {
+                Some(self.splatted_insert(op)?.operands[1])
+            }
+            Some(_) => None,
+            None => Some(self.pool().unsplat(vector.as_const()?).into()),
+        }
+    }
+}

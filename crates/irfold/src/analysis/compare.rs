@@ -147,7 +147,7 @@ impl Analysis<'_> {
                 && (is_ordered(self, Signedness::Unsigned) || is_ordered(self, Signedness::Signed))
     }
 
-    /// Whether `a` and `b` share a value that they are computed from, or each has one that a
+    /// Whether `a` and `b` share a value that they are computed from, or either has one that a
     /// condition relates to another. If not, the order prover has no way from one to the other.
     fn may_be_linked(&self, a: Value, b: Value) -> bool {
         let sources = |value| {
@@ -169,8 +169,7 @@ impl Analysis<'_> {
         };
         let (left, right) = (sources(a), sources(b));
         let related = |sources: &[Value]| sources.iter().any(|&source| self.has_relations(source));
-        left.iter().any(|source| right.contains(source))
-            || related(&left) && (b.is_const() || related(&right))
+        left.iter().any(|source| right.contains(source)) || related(&left) || related(&right)
     }
 
     /// Whether the definitions of `a` and `b` keep them unequal.

@@ -104,6 +104,12 @@ pub(crate) struct State {
     live: Table<BlockId, bool>,
     /// The current block and its dominators.
     open_blocks: Vec<(BlockId, Scope)>,
+    /// Those of them that head a loop about which something was tried.
+    open_loops: Vec<phis::OpenLoop>,
+    /// How many speculated instructions have changed.
+    revisions: u32,
+    /// Whether such a change has let more be known of a loop's phis.
+    loop_improved: bool,
     place: Place,
     cache: Cache,
     relations: Relations,
@@ -135,6 +141,8 @@ impl State {
     pub(crate) fn rewind(&mut self, function: &Function) {
         self.live.reset(function.blocks().len(), true);
         self.open_blocks.clear();
+        self.open_loops.clear();
+        (self.revisions, self.loop_improved) = (0, false);
         self.place = Place::default();
         self.cache.reset(function.len());
         self.relations.reset(function.len());
@@ -159,6 +167,7 @@ impl State {
     /// Notes that the users of `old` will use `new`.
     pub(crate) fn note_replacement(&mut self, old: InstId, new: Value) {
         self.readers.inherit(old, new);
+        self.note_change(old);
     }
 
     /// Takes in the instructions added to a function that is being built. With no [`Self::begin`]
@@ -177,9 +186,9 @@ impl State {
         &self.arms
     }
 
-    /// Whether the facts about some loop rest on `inst` as it was when the walk entered the loop.
-    pub(crate) fn was_speculated(&self, inst: InstId) -> bool {
-        self.marks[inst].speculated
+    /// Notes that `inst` is replaced, or has new operands.
+    pub(crate) fn note_change(&mut self, inst: InstId) {
+        self.revisions += u32::from(self.marks[inst].speculated);
     }
 }
 

@@ -3,6 +3,7 @@
 use smallvec::SmallVec;
 
 use super::Analysis;
+use super::cache::Scope;
 use super::facts::FactId;
 use super::readers::on_edges;
 use crate::ir::{BlockId, Function, InstId, Opcode, Table, Value};
@@ -58,7 +59,18 @@ const MAX_WIDENINGS: usize = 5;
 /// Giving one guess up may unsettle another; after this many rounds all are given up.
 const MAX_ROUNDS: usize = 9;
 
+/// A loop that the walk is inside, and what is needed to try its phis again.
+#[derive(Debug)]
+pub(super) struct OpenLoop {
+    pub(super) header: BlockId,
+    /// What held at the top of the header.
+    scope: Scope,
+    revisions: u32,
+    trials: Vec<Trial>,
+}
+
 /// A phi in a loop's header, during the search for a fact that every trip keeps.
+#[derive(Clone, Copy, Debug)]
 struct Trial {
     phi: InstId,
     /// What holds on entering the loop.
@@ -143,12 +155,32 @@ impl Analysis<'_> {
         for phi in phis {
             self.state.marks[phi].settled = true;
         }
-        // The guesses lean on each other, so none is kept unless all hold.
-        if !trials.is_empty() && self.find_invariants(block, &mut trials) {
-            for Trial { phi, outcome, .. } in trials {
-                self.state.marks[phi].merged = Some(outcome);
-            }
+        if trials.is_empty() {
+            return;
         }
+        for Trial { phi, outcome, .. } in self.invariants(block, &trials) {
+            self.state.marks[phi].merged = Some(outcome);
+        }
+        let (scope, revisions) = (self.open_scope(), self.state.revisions);
+        self.state.open_loops.push(OpenLoop { header: block, scope, revisions, trials });
+    }
+
+    /// At the end of a loop in which something was folded, sees whether another sweep would know more.
+    pub(super) fn retry_loop(&mut self, ended: OpenLoop) {
+        if ended.revisions == self.state.revisions || self.state.loop_improved {
+            return;
+        }
+        self.close_scope(ended.scope);
+        for Trial { phi, outcome, .. } in self.invariants(ended.header, &ended.trials) {
+            let known = self.merged_fact(phi);
+            self.state.loop_improved |= self.state.facts.meet(known, outcome) != known;
+        }
+    }
+
+    /// The guesses lean on each other, so none is kept unless all that are left hold.
+    fn invariants(&mut self, header: BlockId, trials: &[Trial]) -> Vec<Trial> {
+        let mut trials = trials.to_vec();
+        if self.find_invariants(header, &mut trials) { trials } else { Vec::new() }
     }
 
     fn find_invariants(&mut self, header: BlockId, trials: &mut Vec<Trial>) -> bool {

@@ -117,8 +117,26 @@ impl<'a> Analysis<'a> {
             _ => {
                 !self.pool().holds(constant, Contents::POISON | Contents::EXPR)
                     || self.folder.is_well_defined(constant)
+                    || self.is_sound_insert(constant)
             }
         }
+    }
+
+    /// Whether `constant` puts a lane that is not poison at a place that a scalable vector surely has.
+    fn is_sound_insert(&self, constant: ConstId) -> bool {
+        let pool = self.pool();
+        pool.as_expr(constant).filter(|expr| expr.opcode == Opcode::InsertElement).is_some_and(
+            |expr| {
+                let in_range = self
+                    .lane_index(expr.operands[2].into())
+                    .zip(pool.types.lanes(pool.type_of(constant)));
+                in_range.is_some_and(|(index, lanes)| index < lanes.count)
+                    && expr
+                        .operands
+                        .iter()
+                        .all(|&operand| !pool.holds(operand, Contents::POISON | Contents::EXPR))
+            },
+        )
     }
 
     fn is_demanded(&mut self, inst: InstId, defect: Defect, point: Point) -> bool {

@@ -36,11 +36,20 @@ impl Analysis<'_> {
         }
     }
 
+    /// Leaves every block. Says whether folds inside a loop have let more be known of its phis.
+    pub(crate) fn finish_walk(&mut self) -> bool {
+        self.close_blocks(|_, _| false);
+        self.state.loop_improved
+    }
+
     /// Leaves the open blocks, innermost first, until one is to `stay`.
     pub(super) fn close_blocks(&mut self, stay: impl Fn(&super::Flow, BlockId) -> bool) {
         while let Some(&(open, scope)) = self.state.open_blocks.last()
             && !stay(self.flow(), open)
         {
+            if let Some(ended) = self.state.open_loops.pop_if(|ended| ended.header == open) {
+                self.retry_loop(ended);
+            }
             self.close_scope(scope);
             self.state.open_blocks.pop();
         }

@@ -38,7 +38,7 @@ fn unless(removable: bool) -> Anchor {
 }
 
 impl Query<'_> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn anchor(&mut self, inst: InstId) -> Anchor {
         use Opcode::*;
         match (self.function[inst].opcode, self.function[inst].detail) {

@@ -161,6 +161,7 @@ impl Run<'_> {
         for position in 0..reachable {
             self.visit_block(self.own.tools.analysis.flow().order()[position]);
         }
+        self.own.unsettled |= self.query().finish_walk();
         if reachable < self.function.blocks().len() {
             let folds = self.own.folds.len();
             for block in self.function.blocks() {
@@ -185,8 +186,9 @@ impl Run<'_> {
         while let Some(stop) = self.visit_until_change(&mut position) {
             match stop {
                 Stop::Outdated(inst) => {
-                    let changed = self.update_operands(inst);
-                    self.own.unsettled |= changed && self.own.tools.analysis.was_speculated(inst);
+                    if self.update_operands(inst) {
+                        self.own.tools.analysis.note_change(inst);
+                    }
                     self.visit_updated(inst);
                 }
                 Stop::Folded(fold) => self.replace(fold),
@@ -264,7 +266,7 @@ impl Run<'_> {
             return;
         }
         self.own.changes.set(fold.inst, Fate::Replaced(fold.replacement));
-        self.own.unsettled |= self.own.tools.analysis.was_speculated(fold.inst);
+
         self.own.tools.analysis.note_replacement(fold.inst, fold.replacement);
         self.own.folds.push(fold);
     }
@@ -327,16 +329,19 @@ impl Run<'_> {
         for index in 0..self.own.folds.len() {
             self.resolve(self.own.folds[index].inst.into());
         }
+        let mut live = std::mem::take(&mut self.own.live);
         let mut query = self.query();
         for inst in query.function.ids().skip(query.function.params().len()) {
             match query.anchor(inst) {
                 Anchor::None => {}
-                Anchor::Effect => roots.push(inst),
+                Anchor::Effect => {
+                    live[inst] = true;
+                    roots.push(inst);
+                }
                 Anchor::Object(object) => markers.push((inst, object)),
             }
         }
-        roots.iter().for_each(|&root| self.own.live[root] = true);
-        self.own.pending = roots;
+        (self.own.live, self.own.pending) = (live, roots);
         self.mark_used();
         for (marker, object) in markers {
             self.own.live[marker] = self.own.live[object];
@@ -355,15 +360,24 @@ impl Run<'_> {
         let mut allowance = BASE_ALLOWANCE + ALLOWANCE_PER_INST * self.function.len() as u64;
         let use_counts = self.held_use_counts();
         while let Some(user) = self.own.pending.pop() {
+            if use_counts.is_empty() {
+                let Simplifier { changes, live, pending, .. } = &mut *self.own;
+                let used = self
+                    .function
+                    .uses(user)
+                    .iter()
+                    .filter_map(|&used| changes.resolve(used).as_inst());
+                used.filter(|&used| !std::mem::replace(&mut live[used], true))
+                    .for_each(|used| pending.push(used));
+                continue;
+            }
             for index in 0..self.function.uses(user).len() {
                 let Some(used) =
                     self.own.changes.resolve(self.function.uses(user)[index]).as_inst()
                 else {
                     continue;
                 };
-                if self.own.live[used]
-                    || !use_counts.is_empty() && self.release(used, &use_counts, &mut allowance)
-                {
+                if self.own.live[used] || self.release(used, &use_counts, &mut allowance) {
                     continue;
                 }
                 self.own.live[used] = true;

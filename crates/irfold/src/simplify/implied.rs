@@ -79,8 +79,11 @@ impl Query<'_> {
             });
             match supposed {
                 None => return self.because(&reason::KNOWN_CONDITION, other),
-                Some((_, true)) => return self.because(&reason::SAME_CHOICE, other),
-                Some((simpler, false)) => arms[index] = simpler,
+                // A constant's poison lanes may be filled in from the other arm below.
+                Some((simpler, true)) if !(simpler.is_const() && other.is_const()) => {
+                    return self.because(&reason::SAME_CHOICE, other);
+                }
+                Some((simpler, _)) => arms[index] = simpler,
             }
         }
         let answer =
@@ -111,7 +114,7 @@ impl Query<'_> {
     }
 
     /// Whether `other` refines `taken` here, where `condition` is not poison.
-    fn can_stand_for(&mut self, other: Value, taken: Value, condition: Value) -> bool {
+    pub(super) fn can_stand_for(&mut self, other: Value, taken: Value, condition: Value) -> bool {
         self.types().int_width(self.type_of(other)).is_some()
             && (self.value_here(other) == taken
                 || self.decide(IntPredicate::Eq, other, taken) == Some(true))

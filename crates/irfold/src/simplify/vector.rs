@@ -31,8 +31,10 @@ impl Query<'_> {
                 .then(|| self.because(&reason::UNCHANGED, vector))?,
             (Opcode::ShuffleVector, _) => self.simplify_shuffle(op),
             (Opcode::Select, &[condition, yes, no]) => {
-                let answer =
-                    self.chosen_by_lanes(condition, yes, no).or_else(|| self.blended(yes, no))?;
+                let answer = self
+                    .chosen_by_lanes(condition, yes, no)
+                    .or_else(|| self.blended(yes, no))
+                    .or_else(|| self.common_to_mix(condition, yes, no))?;
                 self.because(&reason::LANES_AGREE, answer)
             }
             (Opcode::Intrinsic(intrinsic), _) if !intrinsic.is_lanewise() => {
@@ -234,6 +236,33 @@ impl Query<'_> {
         mask.as_const().is_some_and(|mask| {
             self.pool().elements(mask).map_or(agrees(mask), |mut lanes| lanes.all(agrees))
         })
+    }
+
+    /// Where one arm mixes two vectors lane by lane, the one of them that can stand for the other
+    /// when that arm is taken, and for the other arm when it is not.
+    fn common_to_mix(&mut self, condition: Value, yes: Value, no: Value) -> Option<Value> {
+        for (taken, mix, other_arm) in [(true, yes, no), (false, no, yes)] {
+            let Some(mix) = self
+                .def(mix)
+                .filter(|&mix| mix.opcode == Opcode::ShuffleVector && self.stays_in_lane(mix))
+            else {
+                continue;
+            };
+            for (kept, dropped) in
+                [(mix.operands[0], mix.operands[1]), (mix.operands[1], mix.operands[0])]
+            {
+                let serves = |(holds, value)| {
+                    self.scoped(|this| {
+                        this.assume(condition, holds).is_ok()
+                            && this.can_stand_for(kept, value, condition)
+                    })
+                };
+                if [(taken, dropped), (!taken, other_arm)].into_iter().all(serves) {
+                    return Some(kept);
+                }
+            }
+        }
+        None
     }
 
     /// The constant that refines both `yes` and `no`, lane by lane.

@@ -66,7 +66,13 @@ define void @select(<2 x i1> %m, <2 x i8> %v, <2 x i8> %w) {
   %a = select <2 x i1> <i1 undef, i1 false>, <2 x i8> %v, <2 x i8> %w  ; => %w
   %b = select <2 x i1> %m, <2 x i8> <i8 undef, i8 6>, <2 x i8> <i8 4, i8 poison>  ; => <i8 4, i8 6>
   %c = select <2 x i1> %m, <2 x i8> <i8 undef, i8 6>, <2 x i8> <i8 4, i8 7>
-  call void (...) @use(<2 x i8> %a, <2 x i8> %b, <2 x i8> %c)
+  %less = icmp ult <2 x i8> %v, %w
+  %least = call <2 x i8> @llvm.umin.v2i8(<2 x i8> %v, <2 x i8> %w)
+  %mix = shufflevector <2 x i8> %least, <2 x i8> %w, <2 x i32> <i32 0, i32 3>  ; dead
+  %d = select <2 x i1> %less, <2 x i8> %v, <2 x i8> %mix  ; => %least
+  %crossed = shufflevector <2 x i8> %least, <2 x i8> %w, <2 x i32> <i32 0, i32 2>
+  %e = select <2 x i1> %less, <2 x i8> %v, <2 x i8> %crossed
+  call void (...) @use(<2 x i8> %a, <2 x i8> %b, <2 x i8> %c, <2 x i8> %d, <2 x i8> %e)
   ret void
 }
 

@@ -88,6 +88,12 @@ impl Folder<'_> {
 
     /// One lane of an intrinsic that works lane by lane.
     fn scalar_intrinsic(&mut self, intrinsic: Intrinsic, op: Op<'_, ConstId>) -> Option<ConstId> {
+        // Poison would do, but `opt` keeps the number.
+        if let (Intrinsic::Ldexp, &[number, power]) = (intrinsic, op.operands)
+            && self.pool.is_poison(power)
+        {
+            return Some(number);
+        }
         if intrinsic.signature().contains('F') {
             return self.float_intrinsic(intrinsic, op);
         }

@@ -226,7 +226,8 @@ impl Folder<'_> {
         let is_own = callee.linkage.is_local();
         let usable = !opted_out
             && !is_own
-            && !self.is_strict(site)
+            // An exponent that can be read off is exact in every mode, and raises nothing.
+&& (!self.is_strict(site) || matches!(symbol.function, Function::Ilogb))
             && !self.is_turned_off(name)
             && library.has(&symbol)
             && self.has_prototype(&symbol, library, callee.value_type);

@@ -86,8 +86,8 @@ define void @carries(i64 noundef %a, i64 noundef %b, i64 %u) {
   %carry = or i1 %first, %second  ; => %first
   %vague = add i64 %u, %b
   %third = icmp ult i64 %vague, %u
-  %fourth = icmp ult i64 %vague, %b  ; dead
-  %either = and i1 %third, %fourth  ; => %third
+  %fourth = icmp ult i64 %vague, %b
+  %either = and i1 %third, %fourth
   call void (...) @use(i1 %carry, i1 %either)
   ret void
 }

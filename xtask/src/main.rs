@@ -6,6 +6,7 @@ mod bench;
 mod conformance;
 mod corpus;
 mod differential;
+mod growth;
 mod libm;
 mod programs;
 mod prove;
@@ -27,6 +28,8 @@ enum Task {
     Conformance(conformance::Args),
     /// Run Lua and SQLite built from simplified IR, and check the output for older LLVM
     Programs(programs::Args),
+    /// Measure how time grows on inputs that invite quadratic work
+    Growth(growth::Args),
     /// Compare the math library and float arithmetic with MPFR
     Libm(libm::Args),
     /// Prove the rules with z3
@@ -43,6 +46,7 @@ fn main() -> Result<()> {
         Task::Bench(args) => bench::run(args),
         Task::Conformance(args) => conformance::run(args),
         Task::Programs(args) => programs::run(args),
+        Task::Growth(args) => growth::run(args),
         Task::Libm(args) => libm::run(args),
         Task::Verify(args) => verify::run(&args),
         Task::Prove(args) => prove::run(&args),

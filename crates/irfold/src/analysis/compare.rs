@@ -124,6 +124,9 @@ impl Analysis<'_> {
         let mut pair = Some((a, b));
         for _ in 0..MAX_DEPTH {
             let Some((a, b)) = pair.filter(|(a, b)| a != b) else { break };
+            if let Some(equal) = self.decide_by_pair(Eq, a, b) {
+                return !equal;
+            }
             if self.has_relations(a) && self.has_relations(b) {
                 return self.decide(Eq, a, b) == Some(false);
             }

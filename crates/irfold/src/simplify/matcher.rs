@@ -269,8 +269,9 @@ impl Query<'_> {
     #[inline]
     fn are_known_equal(&mut self, a: Value, b: Value) -> bool {
         a == b
-            || !b.is_const() && self.decide_by_pair(IntPredicate::Eq, a, b) == Some(true)
-            || b.is_const() && self.decide(IntPredicate::Eq, a, b) == Some(true)
+            || self.decide_by_pair(IntPredicate::Eq, a, b) == Some(true)
+            || self.facts(a).as_constant().is_some()
+                && self.decide(IntPredicate::Eq, a, b) == Some(true)
     }
 
     fn is_sufficient_for(&mut self, premise: Value, conclusion: Value) -> bool {

@@ -82,8 +82,8 @@ equal:
   call void (...) @use(i12 %gap)
   ret void
 unequal:
-  %both = or i12 %b, %a
-  %some = icmp ne i12 %both, 0
+  %both = or i12 %b, %a  ; dead
+  %some = icmp ne i12 %both, 0  ; => true
   call void (...) @use(i1 %some)
   ret void
 }

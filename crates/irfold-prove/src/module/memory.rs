@@ -85,6 +85,10 @@ impl<'m, 't> Encoder<'_, 'm, 't> {
         if let (None, Some(least)) = (size, value_type.size()) {
             self.machine.axioms &= pointer.is_dereferenceable(least);
         }
+        // A function in which null is valid does not move the globals that it names.
+        if let TypeKind::Pointer { address_space: 0, .. } = global.address().ty().kind() {
+            self.machine.axioms &= !pointer.address.is(0);
+        }
         let contents = definition.filter(|_| global.is_constant());
         self.add_allocation(Allocation {
             object: pointer.object,

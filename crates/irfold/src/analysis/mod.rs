@@ -17,6 +17,7 @@ mod float;
 mod flow;
 mod idioms;
 mod inserts;
+mod lane_facts;
 mod lanes;
 mod order;
 mod phis;

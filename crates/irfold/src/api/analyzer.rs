@@ -148,24 +148,7 @@ impl<'m> Analyzer<'m> {
         }
         let answer = self.ask(operands, instruction, false, |query| {
             let op = query.function.op(instruction.id);
-            // Where an operand's value decides the result's type, as a field's index does, it must agree.
-            if matches!(
-                op.opcode,
-                Opcode::GetElementPtr
-                    | Opcode::ShuffleVector
-                    | Opcode::ExtractValue
-                    | Opcode::InsertValue
-            ) {
-                let ty = query
-                    .pool_mut()
-                    .result_type(op.opcode, op.source, &typed(operands))
-                    .map_err(Misuse::mistyped)?;
-                Misuse::unless(
-                    ty == op.ty,
-                    operands.len() - 1,
-                    "an index that gives the instruction's type",
-                )?;
-            }
+            query.pool_mut().check_indices(op, &typed(operands)).map_err(Misuse::mistyped)?;
             Ok(query.instruction_with(
                 instruction.id,
                 &operands.iter().map(|operand| operand.raw).collect::<Vec<_>>(),

@@ -236,29 +236,9 @@ impl<'m> Folder<'m> {
             check_types(folder.pool, &ids, &types)?;
             let ids: Vec<_> = ids.iter().map(|&id| folder.refold(id)).collect();
             let op = op.on(&ids);
-            // The values of these operations' indices take part in their typing.
-            if matches!(
-                op.opcode,
-                Opcode::GetElementPtr
-                    | Opcode::ShuffleVector
-                    | Opcode::ExtractValue
-                    | Opcode::InsertValue
-            ) {
-                let typed: Vec<_> = ids
-                    .iter()
-                    .zip(types)
-                    .map(|(&id, ty)| ir::Typed { ty, value: id.into() })
-                    .collect();
-                let ty = folder
-                    .pool
-                    .result_type(op.opcode, op.source, &typed)
-                    .map_err(Misuse::mistyped)?;
-                Misuse::unless(
-                    ty == op.ty,
-                    ids.len() - 1,
-                    "an index of a member of the same type",
-                )?;
-            }
+            let typed: Vec<_> =
+                ids.iter().zip(types).map(|(&id, ty)| ir::Typed { ty, value: id.into() }).collect();
+            folder.pool.check_indices(op, &typed).map_err(Misuse::mistyped)?;
             folder.caller = folder.pool.global(body.global()).attrs;
             let value = match (op.opcode, body[id].detail, body.call(id)) {
                 (Opcode::Load, Detail::Access(access), _) if !access.volatile => {

@@ -16,6 +16,7 @@ mod function;
 mod global;
 mod instruction;
 mod literal;
+mod make_types;
 mod misuse;
 mod module;
 mod print;

@@ -1,7 +1,7 @@
 //! The type rules of operations, shared by the reader, the builder and the constant API.
 
 use super::{
-    Const, ConstId, Intrinsic, Lanes, Opcode, Pool, Signature, Type, TypeId, Types, Value,
+    Const, ConstId, Intrinsic, Lanes, Op, Opcode, Pool, Signature, Type, TypeId, Types, Value,
 };
 
 /// A broken type rule: which operand breaks it, and what was needed there.
@@ -26,6 +26,21 @@ fn require(holds: bool, operand: usize, expected: &'static str) -> Result<(), Mi
 const SAME_TYPE: &str = "the type of the operand before it";
 
 impl Pool {
+    /// Checks that `op` keeps its type with other `operands` of the same types. It may not where an
+    /// operand's value takes part in the typing, as a field's index does.
+    pub(crate) fn check_indices<T>(
+        &mut self,
+        op: Op<'_, T>,
+        operands: &[Typed],
+    ) -> Result<(), Mistyped> {
+        use Opcode::{ExtractValue, GetElementPtr, InsertValue, ShuffleVector};
+        if !matches!(op.opcode, GetElementPtr | ShuffleVector | ExtractValue | InsertValue) {
+            return Ok(());
+        }
+        let ty = self.result_type(op.opcode, op.source, operands)?;
+        require(ty == op.ty, operands.len() - 1, "an index that gives the instruction's type")
+    }
+
     /// Checks an operation that computes a value from its operands alone, and gives its type.
     /// `given` is a cast's destination or a GEP's source element type.
     #[inline]

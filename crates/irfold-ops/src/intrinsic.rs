@@ -267,6 +267,22 @@ impl Intrinsic {
         TABLE[self as usize].2 & properties == properties
     }
 
+    /// Whether the argument at `index` must be a number, which LLVM marks `immarg`.
+    #[doc(hidden)]
+    pub const fn is_immediate(self, index: usize) -> bool {
+        use Intrinsic::*;
+        let first = match self {
+            AllowUbsanCheck => 0,
+            Abs | Ctlz | Cttz | IsFpClass | GetVectorLength | CttzElts | VectorExtract => 1,
+            ObjectSize | GcRelocate => 1,
+            SMulFix | UMulFix | SMulFixSat | UMulFixSat | VectorInsert => 2,
+            VectorSplice | VectorSpliceLeft | VectorSpliceRight => 2,
+            MemCpy | MemMove | MemSet => 3,
+            _ => return false,
+        };
+        index >= first
+    }
+
     /// Whether control always passes to the next instruction.
     #[doc(hidden)]
     #[inline]

@@ -120,6 +120,16 @@ fn a_constant_that_llvm_no_longer_reads_is_refused() -> Result<(), Misuse> {
 }
 
 #[test]
+fn an_intrinsic_s_immediate_argument_must_be_a_number() -> Result<(), Misuse> {
+    let module = Module::new();
+    let (mut builder, x, flag) = start(&module, "f");
+    let signature = module.function_type(x.ty(), &[x.ty(), flag.ty()])?;
+    let abs = module.declare_function("llvm.abs.i32", signature)?;
+    assert!(matches!(builder.call(abs, &[x, flag]), Err(Misuse::Mistyped { operand: 1, .. })));
+    builder.call(abs, &[x, module.bool(false).into()]).map(drop)
+}
+
+#[test]
 fn members_are_reached_by_a_path() -> Result<(), Misuse> {
     let module = Module::new();
     let (mut builder, x, _) = start(&module, "f");

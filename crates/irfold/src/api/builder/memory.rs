@@ -1,7 +1,7 @@
 //! Instructions that use memory, and calls.
 
 use super::Builder;
-use crate::api::{Global, Misuse, Type, TypeKind, Value};
+use crate::api::{Constant, Global, Misuse, Type, TypeKind, Value};
 use crate::fold::CallSite;
 use crate::ir::{self, Access, Call, Detail, FunctionAttrs, Op, Opcode, Run, ValueAttrs};
 
@@ -103,6 +103,12 @@ impl<'m> Builder<'m> {
             .map(|id| Global { module: self.module, id })
             .filter(|named| named.value_type() == signature);
         let intrinsic = named.and_then(|named| named.read(|global| global.intrinsic));
+        for (operand, argument) in arguments.iter().enumerate() {
+            if intrinsic.is_some_and(|intrinsic| intrinsic.is_immediate(operand)) {
+                let number = argument.as_constant().and_then(Constant::as_int);
+                Misuse::unless(number.is_some(), operand, "a number")?;
+            }
+        }
         let op = Op::new(intrinsic.map_or(Opcode::Call, Opcode::Intrinsic), result.id, &operands);
         let folded = self.fold(|query| {
             if intrinsic.is_some_and(|intrinsic| intrinsic.is_pure()) {

@@ -130,7 +130,7 @@ impl Generator<'_> {
         let known: Vec<_> = known.filter(|value| value.ty == ty).collect();
         let room = inputs <= MAX_INPUTS || ty.inputs() > 64 && known.len() < 2;
         let wanted = self.rng.u8(..100) < if ty.scalar == BOOL { 10 } else { 35 };
-        if !known.is_empty() && !(room && wanted) {
+        if !(known.is_empty() || room && wanted) {
             let first = if self.rng.bool() { 0 } else { known.len().saturating_sub(3) };
             return known[self.rng.usize(first..known.len())].clone();
         }

@@ -48,10 +48,9 @@ fn the_readme_shows_what_its_commands_print() {
 #[test]
 fn ci_runs_the_readme_s_other_commands() {
     let script = read(".ci/run");
-    let commands: Vec<_> = script.lines().filter_map(|line| line.split(" | ").next()).collect();
     for line in blocks(&read("README.md"), "sh").iter().flat_map(|block| block.trim().lines()) {
         let command = line.split('#').next().unwrap().trim();
-        assert!(commands.contains(&command), ".ci/run lacks `{command}`");
+        assert!(script.contains(&format!("\n{command}")), ".ci/run lacks `{command}`");
     }
 }
 

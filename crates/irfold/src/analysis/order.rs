@@ -80,7 +80,10 @@ impl<'a> Analysis<'a> {
                 return true;
             }
         }
-        let Some(splits) = splits.checked_sub(1) else { return false };
+        let Some(splits) = splits.checked_sub(1).filter(|_| splits == MAX_SPLITS || self.spend(1))
+        else {
+            return false;
+        };
         self.choices(low, Side::Lower)
             .is_some_and(|pair| pair.iter().all(|&low| self.terms_ascend(low, high, splits)))
             || self

@@ -159,7 +159,7 @@ impl<'a> Query<'a> {
 
     /// A simpler value for an operation that is not in the function.
     pub(crate) fn made_up(&mut self, op: Op<'_>) -> Option<Value> {
-        if self.depth > MAX_DEPTH {
+        if self.depth > MAX_DEPTH || self.depth > 0 && !self.spend(1) {
             return None;
         }
         self.depth += 1;

@@ -75,6 +75,13 @@ impl Flags {
         })
     }
 
+    /// A number that no other set has, for keys. It may change between versions.
+    #[doc(hidden)]
+    #[inline]
+    pub const fn code(self) -> u16 {
+        self.0
+    }
+
     /// Whether a flag in the set can make a result poison.
     #[doc(hidden)]
     #[inline]

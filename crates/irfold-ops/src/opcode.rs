@@ -33,6 +33,23 @@ macro_rules! opcodes {
                 }
             }
 
+            /// A number that no other opcode has, for keys. It may change between versions.
+            #[doc(hidden)]
+            #[inline]
+            pub const fn code(self) -> u16 {
+                enum Plain {
+                    $($variant,)*
+                    Parameter,
+                }
+                match self {
+                    $(Self::$variant => Plain::$variant as u16,)*
+                    Self::Parameter => Plain::Parameter as u16,
+                    Self::ICmp(predicate) => 0x100 + predicate as u16,
+                    Self::FCmp(predicate) => 0x200 + predicate as u16,
+                    Self::Intrinsic(intrinsic) => 0x300 + intrinsic as u16,
+                }
+            }
+
             /// The opcode that IR spells with the one word `keyword`; so not a comparison.
             #[inline]
             pub fn from_keyword(keyword: &str) -> Option<Self> {

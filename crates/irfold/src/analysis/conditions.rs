@@ -258,39 +258,9 @@ impl Analysis<'_> {
         if !b.is_const() {
             let narrowed = self.state.facts.satisfying(right, predicate.swapped(), left);
             self.queue(b, narrowed);
-            self.relate_by_carry(predicate, a, b)?;
-            self.relate_by_carry(predicate.swapped(), b, a)?;
         }
         self.queue(a, narrowed);
         Ok(())
-    }
-
-    /// Comparing a sum or difference with its own operand tests for a carry. Records what else
-    /// that carry, or its absence, means.
-    fn relate_by_carry(
-        &mut self,
-        predicate: IntPredicate,
-        result: Value,
-        operand: Value,
-    ) -> Learnt {
-        use IntPredicate::{Uge, Ugt, Ule, Ult};
-        let Some(Op { opcode, operands: &[a, b], .. }) = self.def(result) else { return Ok(()) };
-        if !matches!(opcode, Opcode::Add | Opcode::Sub) || operand != a && operand != b {
-            return Ok(());
-        }
-        // An undef term could be one number in the sum and another in the comparison.
-        if !self.is_never_undef(a) || !self.is_never_undef(b) {
-            return Ok(());
-        }
-        match (opcode, predicate) {
-            (Opcode::Add, Ult | Uge) => {
-                self.relate(predicate, result, if operand == a { b } else { a })
-            }
-            (Opcode::Sub, Ugt | Ule) if operand == a => self.relate(predicate, b, a),
-            (Opcode::Sub, Ult) if operand == a => self.relate(Ule, b, a),
-            (Opcode::Sub, Uge) if operand == a && self.is_non_zero(b) => self.relate(Ugt, b, a),
-            _ => Ok(()),
-        }
     }
 
     /// Takes `value` to be neither zero nor poison until the scope closes.

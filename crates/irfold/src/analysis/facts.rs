@@ -101,7 +101,7 @@ impl Default for FactId {
 }
 
 /// A function of up to three facts.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug)]
 enum Step {
     Meet,
     Join,
@@ -110,6 +110,26 @@ enum Step {
     Satisfying(IntPredicate),
     Apply(Opcode, Flags, Width),
     Operand(Opcode, Flags, u8),
+}
+
+impl Step {
+    /// The step as one word, which is quick to hash and to compare.
+    #[inline(always)]
+    fn code(self) -> u64 {
+        let operation = |opcode: Opcode, flags: Flags, number: u32| {
+            u64::from(number) << 32 | u64::from(flags.code()) << 16 | u64::from(opcode.code())
+        };
+        let (kind, rest) = match self {
+            Self::Meet => (0, 0),
+            Self::Join => (1, 0),
+            Self::Widen => (2, 0),
+            Self::Compare(predicate) => (3, predicate as u64),
+            Self::Satisfying(predicate) => (4, predicate as u64),
+            Self::Apply(opcode, flags, width) => (5, operation(opcode, flags, width.bits())),
+            Self::Operand(opcode, flags, index) => (6, operation(opcode, flags, index.into())),
+        };
+        rest << 3 | kind
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -133,7 +153,7 @@ pub(super) struct Facts {
     /// Of the constants that are plain numbers.
     constants: Table<ConstId, Option<FactId>>,
     /// Its keys are our own small numbers, so the quickest hash will do.
-    memo: HashMap<(Step, FactId, FactId, FactId), FactId, FxBuildHasher>,
+    memo: HashMap<(u64, FactId, FactId, FactId), FactId, FxBuildHasher>,
 }
 
 impl Default for Facts {
@@ -248,14 +268,14 @@ impl Facts {
         self.constants[constant] = Some(fact);
     }
 
-    #[inline]
+    #[inline(always)]
     fn memoised(
         &mut self,
         step: Step,
         ids: [FactId; 3],
         compute: impl FnOnce(&mut Self) -> FactId,
     ) -> FactId {
-        let key = (step, ids[0], ids[1], ids[2]);
+        let key = (step.code(), ids[0], ids[1], ids[2]);
         if let Some(&known) = self.memo.get(&key) {
             return known;
         }

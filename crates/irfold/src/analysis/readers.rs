@@ -91,6 +91,7 @@ impl Readers {
 
 impl Analysis<'_> {
     /// Whether learning about `value` could change an answer at `moment` or later.
+    #[inline]
     pub(super) fn matters_from(&self, value: Value, moment: Moment) -> bool {
         self.matters_within(value, moment, MAX_DEPTH)
     }

@@ -1,0 +1,178 @@
+; The two slots are never live together and both addresses escape, so they may share an address.
+; The comparison must not become a constant.
+declare void @keep(ptr)
+define i1 @reused() {
+  %early = alloca i64
+  %late = alloca i64
+  call void @llvm.lifetime.start.p0(ptr %early)
+  call void @keep(ptr %early)
+  call void @llvm.lifetime.end.p0(ptr %early)
+  call void @llvm.lifetime.start.p0(ptr %late)
+  call void @keep(ptr %late)
+  %r = icmp eq ptr %early, %late
+  call void @llvm.lifetime.end.p0(ptr %late)
+  ret i1 %r
+}
+declare void @llvm.lifetime.start.p0(ptr)
+declare void @llvm.lifetime.end.p0(ptr)
+; ---
+; Nothing else implies the assumption, so it must stay.
+declare void @llvm.assume(i1)
+define i8 @promised(i8 %n) {
+  %big = icmp ugt i8 %n, 20
+  call void @llvm.assume(i1 %big)
+  ret i8 %n
+}
+; ---
+; The 48 bits are 0x123456ABCDEF and must be cut into three 16-bit lanes, across the 24-bit boundary.
+target datalayout = "e"
+define <3 x i16> @recut() {
+  %r = bitcast <2 x i24> <i24 u0xABCDEF, i24 u0x123456> to <3 x i16>  ; => <i16 -12817, i16 22187, i16 4660>
+  ret <3 x i16> %r
+}
+; ---
+; A weak symbol that nobody defines is null, and two of them are then equal: no constant answers.
+@hook = extern_weak global i8
+@other_hook = extern_weak global i8
+define i1 @present() {
+  %r = icmp ne ptr @hook, null
+  ret i1 %r
+}
+define i1 @distinct() {
+  %d = icmp ne ptr @hook, @other_hook
+  ret i1 %d
+}
+; ---
+; An nsz negation of -0.0 may give -0.0, so the fabs that clears the sign must stay.
+define double @magnitude(double nofpclass(nan pinf pnorm psub pzero) %nonpos) {
+  %flip = fneg nsz double %nonpos
+  %r = call double @llvm.fabs.f64(double %flip)
+  ret double %r
+}
+declare double @llvm.fabs.f64(double)
+; ---
+; %half is small inside the branch only, so the same question has no constant answer after it.
+declare void @use(i1)
+define i1 @scoped(i8 %n) {
+top:
+  %half = lshr i8 %n, 1
+  %small = icmp ult i8 %n, 10
+  br i1 %small, label %inside, label %out
+inside:
+  %within = icmp ult i8 %half, 5  ; => true
+  call void @use(i1 %within)
+  br label %out
+out:
+  %after = icmp ult i8 %half, 5
+  ret i1 %after
+}
+; ---
+; The masked value may be poison, and a frozen poison can have any bit set.
+define i1 @small(i8 %n) {
+  %low = and i8 %n, 7
+  %fixed = freeze i8 %low
+  %r = icmp ult i8 %fixed, 8
+  ret i1 %r
+}
+; ---
+; Whether a denormal input counts as zero is known only at run time here: no constant answer.
+define i1 @tiny_is_positive() "denormal-fp-math"="dynamic,dynamic" {
+  %r = fcmp ogt float 0x3730000000000000, 0.0
+  ret i1 %r
+}
+; ---
+; The exact result lies just above 52.5 of the smallest half subnormal, so it rounds to 53 (0x35).
+define half @fused() {
+  %r = call half @llvm.fma.f16(half 0xH2047, half 0xH0E41, half 0xH8001)  ; => 0xH0035
+  ret half %r
+}
+declare half @llvm.fma.f16(half, half, half)
+; ---
+; The answer must not depend on the host's libm: keep the call or give the correctly rounded value.
+; This is a reproducibility rule, stricter than LangRef; glibc is one unit off for this input.
+target triple = "x86_64-unknown-linux-gnu"
+define double @portable() {
+  %r = call double @sinh(double 0.625)  ; => 0x3FE553E795DC19CD
+  ret double %r
+}
+declare double @sinh(double) nounwind willreturn memory(none)
+; ---
+; An all-ones i11 does not fill its two bytes; the first (big-endian) byte holds only three of its bits.
+; Back ends store 7 there, so the load must not become -1.
+target datalayout = "E"
+@odd = constant i11 -1
+define i8 @top_byte() {
+  %r = load i8, ptr @odd
+  ret i8 %r
+}
+; ---
+; A module's own internal function, or a nobuiltin call, is not libm whatever its name:
+; neither call may get the mathematical value 1.0.
+target triple = "x86_64-unknown-linux-gnu"
+define internal double @cosh(double %x) {
+  ret double 7.0
+}
+declare double @exp(double)
+define double @local() {
+  %r = call double @cosh(double 0.0)
+  ret double %r
+}
+define double @opted_out() {
+  %s = call double @exp(double 0.0) nobuiltin
+  ret double %s
+}
+; ---
+; One edge brings undef, the other a value that may be poison: the phi must not become that value.
+define i16 @merge(i1 %go, i16 %v) {
+top:
+  br i1 %go, label %side, label %out
+side:
+  br label %out
+out:
+  %p = phi i16 [ %v, %side ], [ undef, %top ]
+  ret i16 %p
+}
+; ---
+; 10 to the 50th fits a double but overflows a float, so this call sets errno and must stay.
+target triple = "x86_64-unknown-linux-gnu"
+define float @too_big() {
+  %r = call float @powf(float 10.0, float 50.0)  ; => 0x7FF0000000000000
+  ret float %r
+}
+declare float @powf(float, float) nounwind willreturn memory(errnomem: write)
+; ---
+; Equality in one lane says nothing of its neighbour, which can borrow from it in the wide subtraction.
+; For <0, 9> and <1, 9> lane 1 is -1, so the result is not a constant.
+target datalayout = "e"
+define <2 x i8> @lanes(<2 x i8> %u, <1 x i16> %wide) {
+  %w = bitcast <1 x i16> %wide to <2 x i8>
+  %uw = bitcast <2 x i8> %u to <1 x i16>
+  %d = sub <1 x i16> %uw, %wide
+  %dl = bitcast <1 x i16> %d to <2 x i8>
+  %eq = icmp eq <2 x i8> %u, %w
+  %r = select <2 x i1> %eq, <2 x i8> %dl, <2 x i8> zeroinitializer
+  ret <2 x i8> %r
+}
+; ---
+; Equal addresses can belong to different objects, so the select must not become either pointer.
+define ptr @choose(ptr %one, ptr %two) {
+  %differ = icmp ne ptr %one, %two
+  %r = select i1 %differ, ptr %two, ptr %one
+  ret ptr %r
+}
+; ---
+; An exact zero difference is -0.0 when rounding downward and +0.0 otherwise:
+; under a dynamic rounding mode there is no constant answer.
+define float @cancel() strictfp {
+  %r = call float @llvm.experimental.constrained.fsub.f32(float 6.5, float 6.5, metadata !"round.dynamic", metadata !"fpexcept.ignore") strictfp
+  ret float %r
+}
+declare float @llvm.experimental.constrained.fsub.f32(float, float, metadata, metadata)
+; ---
+; At 32767 the add is poison and the select hides it, so the select must not become the add.
+define i16 @wrap(i16 %n) {
+  %top = icmp eq i16 %n, 32767
+  %next = add nsw i16 %n, 1
+  %r = select i1 %top, i16 -32768, i16 %next
+  ret i16 %r
+}

@@ -32,9 +32,6 @@ impl Analysis<'_> {
             if op.flags.contains(Flags::NSW) && self.is_at_most(Signedness::Signed, a, b, 0) {
                 facts = facts.satisfying(IntPredicate::Sle, &zero);
             }
-            if op.flags.contains(Flags::NSW) && self.is_at_most(Signedness::Signed, a, b, 0) {
-                facts = facts.satisfying(IntPredicate::Sle, &zero);
-            }
         }
         // Each of these is zero only if the operands are equal.
         if matches!(op.opcode, Opcode::Sub | Opcode::Xor | Opcode::Or)

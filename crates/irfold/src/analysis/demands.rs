@@ -95,6 +95,10 @@ impl Demands {
         }
     }
 
+    pub(super) fn is_empty(&self) -> bool {
+        self.demands.is_empty()
+    }
+
     fn on(&self, inst: InstId) -> impl Iterator<Item = Demand> + '_ {
         let at = |position: Option<u32>| position.map(|position| self.demands[position as usize]);
         std::iter::successors(at(self.latest.get(inst).copied().flatten()), move |d| at(d.earlier))

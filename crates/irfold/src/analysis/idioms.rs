@@ -1,6 +1,6 @@
 //! Facts about idioms in which one operand is computed from the other, such as `x & -x`.
 //!
-//! As in [`Analysis::decide`], an undef that both operands depend on is taken to be the same in both.
+//! An undef that both operands depend on is taken to be the same in both: see [`super::hopes`].
 
 use super::{Analysis, IntFacts, KnownBits};
 use crate::ir::{Flags, IntPredicate, Intrinsic, Op, Opcode, Signedness, Value};

@@ -15,6 +15,7 @@ mod domain;
 mod facts;
 mod float;
 mod flow;
+mod hopes;
 mod idioms;
 mod inserts;
 mod lane_facts;
@@ -90,6 +91,8 @@ struct Marks {
     settled: bool,
     /// The facts about a loop's phis were derived from this instruction, ahead of the walk.
     speculated: bool,
+    /// Its fact takes the uses of an undef to agree.
+    hopeful: bool,
 }
 
 /// The storage of an [`Analysis`], reused from one function to the next.
@@ -116,6 +119,7 @@ pub(crate) struct State {
     relations: Relations,
     memory: pointer::Memory,
     defects: poison::Defects,
+    hopes: hopes::Hopes,
     inserts: inserts::Inserts,
     marks: Table<InstId, Marks>,
     facts: Facts,
@@ -154,6 +158,7 @@ impl State {
         self.accesses.clear();
         self.memory.reset();
         self.defects.reset();
+        self.hopes = hopes::Hopes::default();
         self.inserts.clear();
     }
 
@@ -163,6 +168,11 @@ impl State {
         if self.flow.order().len() > 1 {
             self.readers.compute(function, types, &self.flow);
         }
+    }
+
+    /// Whether the walk has asked where values cannot be undef or poison, which folds can change.
+    pub(crate) fn has_used_demands(&self) -> bool {
+        self.defects.has_demands()
     }
 
     /// Notes that the users of `old` will use `new`.

@@ -50,6 +50,10 @@ impl Defects {
         self.demands.gathered = false;
     }
 
+    pub(super) fn has_demands(&self) -> bool {
+        self.demands.gathered && !self.demands.is_empty()
+    }
+
     fn verdict(&mut self, inst: InstId, defect: Defect) -> &mut Verdict {
         &mut self.verdicts[inst][usize::from(defect == Defect::POISON)]
     }

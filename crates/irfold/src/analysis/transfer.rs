@@ -248,7 +248,7 @@ impl<'a> Analysis<'a> {
         let is_int = |this: &Self, ty| this.types().int_width(ty).is_some();
         let facts = match (op.opcode, op.operands) {
             (opcode, &[a, b]) if opcode.is_int_binary() => {
-                return self.binary_fact(op, a, b, width);
+                return self.binary_fact(op, origin, [a, b], width);
             }
             (Opcode::ICmp(predicate), &[a, b]) => {
                 return FactId::of_truth(self.decide_flagged(predicate, op.flags, a, b));
@@ -264,7 +264,11 @@ impl<'a> Analysis<'a> {
                     .filter(|&joined| joined != FactId::NOTHING);
                 return joined.unwrap_or_else(|| self.state.facts.unknown(width));
             }
-            (Opcode::Freeze, &[a]) if self.is_never_poison(a) => return self.int_fact(a),
+            (Opcode::Freeze, &[a]) if self.is_never_poison(a) => {
+                let fact = self.int_fact(a);
+                let holds = !self.rests_on_hope(a);
+                return if holds { fact } else { self.state.facts.unknown(width) };
+            }
             (Opcode::Freeze | Opcode::Phi, _) => return self.state.facts.unknown(width),
             (Opcode::ExtractValue, &[aggregate, field]) => {
                 return self.checked_field_fact(aggregate, field, width);
@@ -292,7 +296,12 @@ impl<'a> Analysis<'a> {
                 let operands: SmallVec<[FactId; 3]> =
                     operands.iter().map(|&operand| self.int_fact(operand)).collect();
                 let plain = self.state.facts.apply(op.opcode, op.flags, width, &operands);
-                self.idiom_facts(op, self.state.facts.int(plain).clone())
+                let facts = self.idiom_facts(op, self.state.facts.int(plain).clone());
+                if facts == *self.state.facts.int(plain) || self.may_correlate(op, origin) {
+                    facts
+                } else {
+                    self.state.facts.int(plain).clone()
+                }
             }
             (_, &[a, ..]) if self.types().float_format(self.type_of(a)).is_some() => {
                 self.facts_from_float(op, width)
@@ -303,7 +312,13 @@ impl<'a> Analysis<'a> {
         self.state.facts.of_vague_int(facts)
     }
 
-    fn binary_fact(&mut self, op: Op<'_>, a: Value, b: Value, width: Width) -> FactId {
+    fn binary_fact(
+        &mut self,
+        op: Op<'_>,
+        origin: Option<InstId>,
+        [a, b]: [Value; 2],
+        width: Width,
+    ) -> FactId {
         let operands = [self.int_fact(a), self.int_fact(b)];
         if a == b && self.is_never_undef(a) {
             let facts = IntFacts::apply_to_same(
@@ -320,7 +335,10 @@ impl<'a> Analysis<'a> {
         }
         let facts = self.idiom_facts(op, self.state.facts.int(plain).clone());
         let facts = self.related_facts(op, a, b, facts);
-        if facts == *self.state.facts.int(plain) { plain } else { self.state.facts.of_int(facts) }
+        // What a branch has found of two values holds for every choice of undef.
+        let sharper = facts != *self.state.facts.int(plain)
+            && (self.has_relations(a) && self.has_relations(b) || self.may_correlate(op, origin));
+        if sharper { self.state.facts.of_int(facts) } else { plain }
     }
 
     /// The argument that a call promises to return, if it has the type of the result.

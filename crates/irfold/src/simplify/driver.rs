@@ -81,7 +81,12 @@ impl Simplifier {
             let sweeps = LEAST_SWEEPS.max(SWEEP_WORK / function.len().max(1));
             let mut run = Run { own: self, pool, deferred, function, settings };
             for _ in 0..sweeps {
-                if !run.sweep() {
+                let mut again = run.sweep(Hopes::Allowed);
+                if run.own.tools.analysis.has_put_off_folds() {
+                    let folds = run.own.folds.len();
+                    again |= run.sweep(Hopes::Forbidden) || run.own.folds.len() > folds;
+                }
+                if !again {
                     break;
                 }
             }
@@ -99,6 +104,13 @@ impl Simplifier {
     pub(crate) fn folds(&self) -> &[Fold] {
         &self.folds
     }
+}
+
+/// Whether a sweep may take the uses of an undef to agree.
+#[derive(PartialEq)]
+enum Hopes {
+    Allowed,
+    Forbidden,
 }
 
 /// What ends a run of instructions that stay as they are.
@@ -139,7 +151,7 @@ impl Tools {
 /// Folds the instruction at the query's place, or else goes past it.
 #[inline]
 fn visit(query: &mut Query<'_>, inst: InstId) -> Option<Fold> {
-    let Some(replacement) = query.instruction(inst) else {
+    let Some(replacement) = query.instruction(inst).filter(|&value| !query.puts_off(value)) else {
         query.pass(inst);
         return None;
     };
@@ -153,9 +165,13 @@ impl Run<'_> {
     }
 
     /// Visits every instruction once. Says whether another sweep might find more.
-    fn sweep(&mut self) -> bool {
+    fn sweep(&mut self, hopes: Hopes) -> bool {
         self.own.unsettled = false;
         self.own.tools.analysis.rewind(self.function);
+        if hopes == Hopes::Forbidden {
+            self.own.tools.analysis.forbid_hopes();
+        }
+        let earlier_folds = self.own.folds.len();
         self.own.tools.analysis.skip_unread(self.function, &self.pool.types);
         let reachable = self.own.tools.analysis.flow().order().len();
         for position in 0..reachable {
@@ -172,6 +188,8 @@ impl Run<'_> {
             // Unreachable code comes in no useful order.
             self.own.unsettled |= self.own.folds.len() > folds;
         }
+        self.own.unsettled |=
+            self.own.folds.len() > earlier_folds && self.own.tools.analysis.has_used_demands();
         let mut phis = std::mem::take(&mut self.own.revised_phis);
         phis.retain(|&phi| self.own.changes.fate(phi) == Fate::Kept);
         phis.sort_unstable();
@@ -268,6 +286,8 @@ impl Run<'_> {
         self.own.changes.set(fold.inst, Fate::Replaced(fold.replacement));
 
         self.own.tools.analysis.note_replacement(fold.inst, fold.replacement);
+        // An assume that now tests an earlier value may say something of that value's other users.
+        self.own.unsettled |= !fold.replacement.is_const() && self.own.schedule.is_early(fold.inst);
         self.own.folds.push(fold);
     }
 

@@ -11,6 +11,8 @@ pub(super) struct Schedule {
     order: Vec<InstId>,
     /// The stretch at hand: each instruction, after the number of the first assume that needs it.
     stretch: Vec<(usize, InstId)>,
+    /// The instructions of the block that an assume needs, in order.
+    early: Vec<InstId>,
 }
 
 const UNNEEDED: usize = usize::MAX;
@@ -20,10 +22,15 @@ impl Schedule {
         &self.order
     }
 
+    pub(super) fn is_early(&self, inst: InstId) -> bool {
+        self.early.binary_search(&inst).is_ok()
+    }
+
     pub(super) fn plan(&mut self, function: &Function, pool: &Pool, block: BlockId) {
         let is_assume =
             |inst: InstId| function[inst].opcode == Opcode::Intrinsic(Intrinsic::Assume);
         self.order.clear();
+        self.early.clear();
         let mut assumes = false;
         for inst in function.insts(block) {
             self.order.push(inst);
@@ -55,6 +62,8 @@ impl Schedule {
                 }
             }
         }
+        let needed = self.stretch.iter().filter(|entry| entry.0 != UNNEEDED);
+        self.early.extend(needed.map(|entry| entry.1));
         self.stretch.sort_unstable();
         self.order.extend(self.stretch.drain(..).map(|entry| entry.1));
     }

@@ -21,7 +21,7 @@ const FRONT_END: &str = "-O1 -Xclang -disable-llvm-passes -w -S -emit-llvm -I/us
 /// Puts values in registers and calls in line, and leaves the folding to irfold.
 const PASSES: &str = "-passes=function(sroa),cgscc(inline),function(sroa)";
 /// Nearly all of Csmith's programs end at once or never. This includes compiling.
-const PATIENCE: Duration = Duration::from_secs(2);
+const PATIENCE: Duration = Duration::from_secs(1);
 
 /// What `module` prints and how it exits, unless it runs for longer than `patience`.
 fn behaviour(module: &str, folder: &Path, patience: Duration) -> Result<Option<String>> {
@@ -47,7 +47,7 @@ fn culprit(module: &str, expected: &str, folder: &Path) -> Result<(String, usize
     while bad - good > 1 {
         let middle = good.midpoint(bad);
         let (partly, _) = run(Options::new().fuel(middle as u64))?;
-        let same = behaviour(&partly, folder, 5 * PATIENCE)?.as_deref() == Some(expected);
+        let same = behaviour(&partly, folder, 10 * PATIENCE)?.as_deref() == Some(expected);
         *(if same { &mut good } else { &mut bad }) = middle;
     }
     let Some(fold) = report.folds().get(good) else { return Ok((module.into(), 0)) };
@@ -75,7 +75,7 @@ fn check(seed: u64, failures: &Failures) -> Result<Option<usize>> {
 
     let (fault, saved) = match simplify(&Options::new(), &module) {
         Err(fault) => (fault, module),
-        Ok((simplified, report)) => match behaviour(&simplified, folder, 5 * PATIENCE)? {
+        Ok((simplified, report)) => match behaviour(&simplified, folder, 10 * PATIENCE)? {
             Some(found) if found == expected => return Ok(Some(report.removed_instructions())),
             found => {
                 let (function, fold) = culprit(&module, &expected, folder)?;

@@ -17,8 +17,8 @@ pub enum Fault {
     Panic(String),
     Output(String),
     Miscompile(String),
-    /// Wrong only where uses of an undef, or of a zero that `nsz` leaves open, are compared with
-    /// each other, and `opt` is wrong there too.
+    /// Wrong where an undef, the sign of a zero or the bits of a NaN are open, and `opt` is wrong
+    /// there too.
     SharedWithOpt(String),
     /// A second run changes the output.
     Unfinished,

@@ -6,6 +6,7 @@ use std::ops::Range;
 use std::process::Command;
 
 use anyhow::{Result, anyhow};
+use fastrand::Rng;
 use irfold::{Module, Options};
 use irfold_prove::{Prover, Verdict};
 use rayon::prelude::*;
@@ -25,6 +26,10 @@ struct Tally {
 }
 
 impl Tally {
+    fn decided(&self) -> usize {
+        self.run[Coverage::Exhaustive as usize] + self.run[Coverage::Sampled as usize]
+    }
+
     fn add(mut self, other: Self) -> Self {
         self.unchanged += other.unchanged;
         self.run = [0, 1, 2].map(|index| self.run[index] + other.run[index]);
@@ -55,7 +60,8 @@ fn check(text: &str, prover: Option<&mut Prover>, tally: &mut Tally) -> Result<(
         }
     }
     let (new, after) = load(&output).map_err(|error| Fault::Output(error.to_string()))?;
-    let coverage = refines(&before, &after).map_err(Fault::Miscompile)?;
+    let coverage =
+        refines(&before, &after).map_err(|found| Fault::Miscompile(found.description))?;
     tally.run[coverage as usize] += 1;
     if let Some(prover) = prover.filter(|_| coverage != Coverage::Exhaustive)
         && let Some((old, new)) = old.functions().zip(new.functions()).next()
@@ -79,14 +85,10 @@ fn blame(small: &str, why: String) -> Fault {
         fs::write(&file, small)?;
         let mut opt = Command::new("opt-22");
         let output = workspace::output(opt.args(["-S", "-passes=instsimplify"]).arg(file.path()))?;
-        Ok(refines(&load(small)?.1, &load(&String::from_utf8(output)?)?.1).is_err())
+        Ok(refines(&load(small)?.1, &load(&String::from_utf8(output)?)?.1)
+            .is_err_and(|found| found.open))
     };
-    let is_open = small.contains(" undef") || small.contains(" nsz") || why.contains("Several");
-    if is_open && opt_is_wrong().unwrap_or(false) {
-        Fault::SharedWithOpt(why)
-    } else {
-        Fault::Miscompile(why)
-    }
+    if opt_is_wrong().unwrap_or(false) { Fault::SharedWithOpt(why) } else { Fault::Miscompile(why) }
 }
 
 /// With `prove`, what could not be run on all its inputs also goes to the prover.
@@ -99,10 +101,18 @@ pub fn run(seeds: Range<u64>, prove: bool, failures: &Failures) -> Result<()> {
     }
     let start = || (Tally::default(), prove.then(Prover::default));
     let one = |(mut tally, mut prover): (Tally, Option<Prover>), seed| {
-        let text = generate::module(seed, &rules);
         let mut fault = |text: &str, tally: &mut Tally| check(text, prover.as_mut(), tally).err();
+        // A function that does not change, or that shows nothing when run, is not counted.
+        let (mut rng, decided) = (Rng::with_seed(seed), tally.decided());
+        let (text, found) = loop {
+            let text = generate::module(rng.fork(), &rules);
+            let found = fault(&text, &mut tally);
+            if found.is_some() || tally.decided() > decided {
+                break (text, found);
+            }
+        };
         // Whether opt shares a miscompile shows only once it is shrunk.
-        if let Some(found) = fault(&text, &mut tally)
+        if let Some(found) = found
             && (matches!(found, Fault::Miscompile(_)) || failures.admit(&found))
         {
             let small = shrink(text, |text| {
@@ -126,8 +136,8 @@ pub fn run(seeds: Range<u64>, prove: bool, failures: &Failures) -> Result<()> {
     let Tally { unchanged, run: [exhaustive, sampled, undecided], proved, folds, fired } =
         tallies.reduce(Tally::default, Tally::add);
     println!(
-        "{count} functions, {folds} folds: {exhaustive} run on every input, {sampled} on a sample, \
-         {undecided} undecided, {unchanged} unchanged"
+        "{count} functions: {exhaustive} run on every input, {sampled} on a sample; \
+         also {undecided} undecided and {unchanged} unchanged; {folds} folds"
     );
     if prove {
         println!("of those sampled or undecided, {proved} proved");

@@ -67,6 +67,7 @@ impl Generator<'_> {
             self.available = above.flat_map(|above| blocks[above].defined.clone()).collect();
             let inherited = self.available.len();
             self.available.extend(blocks[here].phis.iter().map(|phi| (phi.value.clone(), None)));
+            self.notable.extend(blocks[here].phis.iter().map(|phi| phi.value.clone()));
             self.statements(here, if blocks.len() == 1 { 5 } else { 3 });
             let mut stepped = Vec::new();
             for &to in &successors[here] {
@@ -149,9 +150,10 @@ impl Generator<'_> {
         let is_available =
             |this: &Self, wanted| this.available.iter().any(|(value, _)| value == wanted);
         let ty = phi.value.ty;
-        if is_available(self, &phi.value) && self.chance(70) {
-            let next = match self.rng.u8(..8) {
+        if is_available(self, &phi.value) && self.chance(85) {
+            let next = match self.rng.u8(..12) {
                 0 => phi.value.clone(),
+                8.. => self.variable(ty),
                 1..4 if ty.is_int() => {
                     let step = self.pick(&["1", "1", "-1", "2"]);
                     let step = self.splat(ty, if ty.scalar == BOOL { "1" } else { step });
@@ -176,6 +178,11 @@ impl Generator<'_> {
                 let counter = self.rng.choice(stepped).filter(|counter| counter.ty.lanes == 0);
                 let condition = match counter {
                     Some(counter) if self.chance(70) => self.test(counter.clone(), 0),
+                    _ if self.chance(35) => {
+                        let ty = Ty::new(self.scalar(), 0);
+                        let value = self.variable(ty);
+                        self.test(value, 0)
+                    }
                     _ if self.chance(15) => self.value(Ty::new(BOOL, 0), 0),
                     _ => self.expression(Ty::new(BOOL, 0), 1),
                 };

@@ -76,6 +76,8 @@ struct Generator<'r> {
     declarations: BTreeSet<String>,
     /// The values that may be used here, other than parameters, with what computes them.
     available: Vec<(Value, Option<Operation>)>,
+    /// Phis and values that have been compared: the analysis knows most about these.
+    notable: Vec<Value>,
     /// The current block.
     lines: Vec<String>,
     names: usize,
@@ -92,8 +94,7 @@ impl Generator<'_> {
 }
 
 /// A module with one function, `@f`.
-pub fn module(seed: u64, rules: &[Vec<Case>]) -> String {
-    let mut rng = Rng::with_seed(seed).fork();
+pub fn module(mut rng: Rng, rules: &[Vec<Case>]) -> String {
     let mut generator = Generator {
         style: Style::draw(&mut rng),
         rng,
@@ -101,6 +102,7 @@ pub fn module(seed: u64, rules: &[Vec<Case>]) -> String {
         parameters: Vec::new(),
         declarations: BTreeSet::new(),
         available: Vec::new(),
+        notable: Vec::new(),
         lines: Vec::new(),
         names: 0,
     };

@@ -80,6 +80,9 @@ impl Operation {
 impl Generator<'_> {
     /// Some of the flags that an operation can have, but none that allow another result.
     pub(super) fn flags(&mut self, ty: Ty, opcode: Opcode) -> Flags {
+        if !opcode.is_lanewise() {
+            return Flags::NONE;
+        }
         let on_floats = matches!(ty.scalar, Scalar::Float(_)) || matches!(opcode, Opcode::FCmp(_));
         let allowed =
             opcode.allowed_flags().without(if on_floats { Flags::NONE } else { Flags::FAST });

@@ -130,6 +130,13 @@ impl Generator<'_> {
         let known: Vec<_> = known.filter(|value| value.ty == ty).collect();
         let room = inputs <= MAX_INPUTS || ty.inputs() > 64 && known.len() < 2;
         let wanted = self.rng.u8(..100) < if ty.scalar == BOOL { 10 } else { 35 };
+        if self.rng.u8(..100) < 30 {
+            let notable: Vec<_> =
+                self.notable.iter().filter(|value| known.contains(value)).collect();
+            if let Some(value) = self.rng.choice(notable) {
+                return value.clone();
+            }
+        }
         if !(known.is_empty() || room && wanted) {
             let first = if self.rng.bool() { 0 } else { known.len().saturating_sub(3) };
             return known[self.rng.usize(first..known.len())].clone();
@@ -160,6 +167,7 @@ impl Generator<'_> {
     /// A comparison of `value` with something.
     pub(super) fn test(&mut self, value: Value, depth: u32) -> Value {
         let (ty, other) = (value.ty, self.operand(value.ty, depth));
+        self.notable.push(value.clone());
         let opcode = match ty.scalar {
             Scalar::Float(_) => Opcode::FCmp(self.pick(irfold::FloatPredicate::ALL)),
             _ if self.chance(20) => Opcode::ICmp(self.pick(&[IntPredicate::Eq, IntPredicate::Ne])),

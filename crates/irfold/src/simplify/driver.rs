@@ -106,6 +106,9 @@ impl Simplifier {
     }
 }
 
+/// The one rule that keeps a value on a hope, because `opt` does: see `docs/differences.md`.
+const HOPEFUL_RULE: &str = "and_lowest_bit";
+
 /// Whether a sweep may take the uses of an undef to agree.
 #[derive(PartialEq)]
 enum Hopes {
@@ -151,7 +154,9 @@ impl Tools {
 /// Folds the instruction at the query's place, or else goes past it.
 #[inline]
 fn visit(query: &mut Query<'_>, inst: InstId) -> Option<Fold> {
-    let Some(replacement) = query.instruction(inst).filter(|&value| !query.puts_off(value)) else {
+    let found = query.instruction(inst);
+    let stands = |&value: &Value| query.reason().name == HOPEFUL_RULE || !query.puts_off(value);
+    let Some(replacement) = found.filter(stands) else {
         query.pass(inst);
         return None;
     };

@@ -13,7 +13,7 @@ pub struct Rule {
     pub name: String,
     /// The comment above it.
     pub doc: String,
-    /// The loops around it, and what follows its name and marks, on one line.
+    /// What follows its name and marks, and then the loops that it uses, on one line.
     pub text: String,
     pub file: String,
     pub line: usize,

@@ -71,13 +71,25 @@ pub(crate) fn expand(sources: &[Source]) -> Result<Vec<Written<'_>>, Error> {
             turns.iter().map(|turn| inline(&substitute(&item.tokens, turn), &definitions, 0));
         let instances =
             instances.collect::<Result<_, _>>().map_err(|message| item.error(message))?;
-        let body = item.text.split_once(':').map_or(&*item.text, |(_name, body)| body);
-        let parts = loops.iter().map(|(head, _)| &*head.text).chain([body]);
-        let words: Vec<_> = parts.flat_map(str::split_whitespace).collect();
+        let text = summary(item, loops.iter().map(|&(head, _)| head));
         let (file, doc) = (item.file.into(), item.doc.clone());
-        rules.push(Written { file, line: item.line, doc, text: words.join(" "), instances });
+        rules.push(Written { file, line: item.line, doc, text, instances });
     }
     Ok(rules)
+}
+
+/// A rule on one line, without its name and marks, and then the loops whose variables it needs.
+fn summary<'i>(rule: &Item<'_>, loops: impl DoubleEndedIterator<Item = &'i Item<'i>>) -> String {
+    let mut text = rule.text.split_once(':').map_or("", |(_name, body)| body).to_owned();
+    let mut needed = rule.tokens.clone();
+    for head in loops.rev() {
+        let mut variables = head.tokens[1..].iter().take_while(|&&token| token != "in");
+        if variables.any(|variable| lex::is_name(variable) && needed.contains(variable)) {
+            needed.extend(&head.tokens);
+            text.extend(["; ", head.text.trim_end_matches(':')]);
+        }
+    }
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 /// A comment documents the rules below it, up to the next comment or blank line.

@@ -30,7 +30,7 @@ fn a_rule_keeps_its_comment_and_its_loops() {
     let text = "\u{feff}# A heading.\r\n\r\n# Two\r\n# lines.\r\nfor op in and, or:\r\n\tr: op x, x\r\n\t\t=> x\r\n";
     let rule = &parse_text(text).unwrap()[0];
     assert_eq!((&*rule.doc, rule.line), ("Two lines.", 6));
-    assert_eq!(rule.text, "for op in and, or: op x, x => x");
+    assert_eq!(rule.text, "op x, x => x; for op in and, or");
 }
 
 #[test]

@@ -72,6 +72,13 @@ impl<'m, 't> Encoder<'_, 'm, 't> {
         Ok(pointer)
     }
 
+    /// LLVM puts no global or alloca at null in address space 0, even where null is valid.
+    fn avoid_null(&mut self, pointer: Pointer<'t>, ty: Type<'m>) {
+        if let TypeKind::Pointer { address_space: 0, .. } = ty.kind() {
+            self.machine.axioms &= !pointer.address.is(0);
+        }
+    }
+
     pub(super) fn global(&mut self, global: Global<'m>, ty: Scalar) -> Encoded<Lane<'t>> {
         let (key, value_type) = (global.to_string(), global.value_type());
         if global.is_alias() {
@@ -85,10 +92,7 @@ impl<'m, 't> Encoder<'_, 'm, 't> {
         if let (None, Some(least)) = (size, value_type.size()) {
             self.machine.axioms &= pointer.is_dereferenceable(least);
         }
-        // A function in which null is valid does not move the globals that it names.
-        if let TypeKind::Pointer { address_space: 0, .. } = global.address().ty().kind() {
-            self.machine.axioms &= !pointer.address.is(0);
-        }
+        self.avoid_null(pointer, global.address().ty());
         let contents = definition.filter(|_| global.is_constant());
         self.add_allocation(Allocation {
             object: pointer.object,
@@ -112,6 +116,7 @@ impl<'m, 't> Encoder<'_, 'm, 't> {
         }
         let ty = self.lanes(alloca.ty())?[0];
         let pointer = self.object(key, ty, size, alloca.align().unwrap_or(1))?;
+        self.avoid_null(pointer, alloca.ty());
         self.add_allocation(Allocation {
             object: pointer.object,
             contents: None,

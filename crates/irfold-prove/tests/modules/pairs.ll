@@ -129,6 +129,10 @@ define i1 @may_be_null.new() { ret i1 false }
 define i1 @never_null() null_pointer_is_valid { %c = icmp eq ptr @cell, null  ret i1 %c }
 define i1 @never_null.new() null_pointer_is_valid { ret i1 false }
 
+; => proved
+define i1 @slot_never_null() null_pointer_is_valid { %p = alloca i8  %c = icmp eq ptr %p, null  ret i1 %c }
+define i1 @slot_never_null.new() null_pointer_is_valid { ret i1 false }
+
 ; => unknown: it has a loop
 define void @spins() { br label %again  again:  br label %again }
 define void @spins.new() { ret void }

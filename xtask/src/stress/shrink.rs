@@ -71,7 +71,9 @@ fn edits(text: &str, at: usize) -> Vec<String> {
             TARGET.captures_iter(line).map(|found| found.get(1).map(|name| name.as_str()));
         edits.extend([None].into_iter().chain(targets).map(|target| rewired(&lines, at, target)));
     }
-    for part in OPTIONAL.iter().flat_map(|optional| optional.find_iter(line)) {
+    // irfold would read an intrinsic that lacks an argument as some other call, and LLVM not at all.
+    let optional = if line.contains("@llvm.") { &OPTIONAL[..2] } else { &OPTIONAL[..] };
+    for part in optional.iter().flat_map(|optional| optional.find_iter(line)) {
         edits.push(spliced(at + 1, &[&line[..part.start()], &line[part.end()..]].concat()));
     }
     edits

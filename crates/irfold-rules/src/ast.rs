@@ -315,6 +315,14 @@ impl Case {
         (0..self.nodes.len()).map(NodeId)
     }
 
+    /// Whether the node is a scalar even where the case is applied to vectors.
+    pub fn stays_scalar(&self, id: NodeId) -> bool {
+        let counts = |user: &Node| {
+            user.opcode() == Some(Opcode::Intrinsic(Intrinsic::PowI)) && user.operands()[1] == id
+        };
+        self[id].immediate || self.nodes.iter().any(counts)
+    }
+
     /// The case in each order of its commutative operands, as written first. Ids do not change.
     pub fn forms(&self) -> Vec<Case> {
         self.commute(self.ids())

@@ -1,4 +1,4 @@
-//! Patterns and types as text, for messages.
+//! Patterns, types and literals as text.
 
 use std::fmt::{self, Display, Formatter};
 
@@ -28,6 +28,26 @@ impl Display for Literal {
             }
             Self::Undef => f.write_str("undef"),
             Self::Poison => f.write_str("poison"),
+        }
+    }
+}
+
+impl Literal {
+    /// As IR spells it at the type `scalar`: an integer of up to 64 bits, a `float`, a `double` or
+    /// a pointer.
+    pub fn to_ir(self, scalar: Scalar) -> String {
+        let unused = 64 - scalar.bits();
+        match (self, scalar) {
+            (Self::Undef | Self::Poison, _) => self.to_string(),
+            (_, Scalar::Pointer(_)) => "null".into(),
+            (Self::Int(value), _) => (value << unused >> unused).to_string(),
+            (Self::SignedMin, _) => (i64::MIN >> unused).to_string(),
+            (Self::SignedMax, _) => (i64::MAX >> unused).to_string(),
+            (Self::Float(value), _) => format!("0x{:016X}", value.to_bits()),
+            (Self::Largest { negative }, _) => {
+                let largest = if scalar.bits() == 32 { f32::MAX.into() } else { f64::MAX };
+                Self::Float(if negative { -largest } else { largest }).to_ir(scalar)
+            }
         }
     }
 }

@@ -108,11 +108,8 @@ impl Lowering {
         match pattern {
             Pattern::Leaf(tree, lanes) => self.leaf(tree, *lanes),
             &Pattern::Op { opcode, required, forbidden, ref operands } => {
-                let operands = operands.iter().map(|operand| self.node(operand)).collect::<Result<
-                    Vec<_>,
-                    _,
-                >>(
-                )?;
+                let operands = operands.iter().map(|operand| self.node(operand));
+                let operands = operands.collect::<Result<Vec<_>, _>>()?;
                 let stray = (required | forbidden).without(opcode.allowed_flags());
                 if stray != Flags::NONE {
                     return Err(format!("`{}` has no flag `{stray}`", opcode.name()));

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use fastrand::Rng;
 use irfold::Options;
-use irfold_ops::{Flags, Intrinsic, Opcode};
+use irfold_ops::{Flags, Opcode};
 use irfold_rules::{Case, Fact, Guard, Literal, NodeId, NodeKind, Outcome, Rule, Scalar, Term};
 
 const SCALARS: &[Scalar] = &[
@@ -39,22 +39,6 @@ struct Example {
     choices: Vec<Choice>,
 }
 
-fn spell(literal: Literal, scalar: Scalar) -> String {
-    let unused = 64 - scalar.bits();
-    match (literal, scalar) {
-        (Literal::Int(_), Scalar::Pointer(_)) => "null".into(),
-        (Literal::Int(value), _) => (value << unused >> unused).to_string(),
-        (Literal::SignedMin, _) => (i64::MIN >> unused).to_string(),
-        (Literal::SignedMax, _) => (i64::MAX >> unused).to_string(),
-        (Literal::Float(value), _) => format!("0x{:016X}", value.to_bits()),
-        (Literal::Largest { negative }, _) => {
-            let largest = if scalar.bits() == 32 { f32::MAX.into() } else { f64::MAX };
-            spell(Literal::Float(if negative { -largest } else { largest }), scalar)
-        }
-        (Literal::Undef | Literal::Poison, _) => literal.to_string(),
-    }
-}
-
 fn random_constant(scalar: Scalar, rng: &mut Rng) -> String {
     let signalling = f64::from_bits(0x7ff4 << 48);
     let literal = match (scalar, rng.u8(..8)) {
@@ -68,7 +52,7 @@ fn random_constant(scalar: Scalar, rng: &mut Rng) -> String {
         (_, 1) => Literal::SignedMax,
         _ => Literal::Int(rng.i64(-4..4)),
     };
-    spell(literal, scalar)
+    literal.to_ir(scalar)
 }
 
 impl Example {
@@ -79,7 +63,7 @@ impl Example {
             let is_spelled =
                 node.immediate || case.guards.contains(&Guard::Fact(Fact::Constant, id));
             match node.kind {
-                NodeKind::Literal(literal, _) => Choice::Constant(spell(literal, scalar)),
+                NodeKind::Literal(literal, _) => Choice::Constant(literal.to_ir(scalar)),
                 NodeKind::Any if !is_spelled && (case.guards.is_empty() || rng.u8(..4) == 0) => {
                     Choice::Parameter
                 }
@@ -113,10 +97,7 @@ struct Instance<'a> {
 
 impl Instance<'_> {
     fn is_vector(&self, id: NodeId) -> bool {
-        let is_count = |user: &irfold_rules::Node| {
-            user.opcode() == Some(Opcode::Intrinsic(Intrinsic::PowI)) && user.operands()[1] == id
-        };
-        self.vector && !self.form[id].immediate && !self.form.nodes.iter().any(is_count)
+        self.vector && !self.form.stays_scalar(id)
     }
 
     fn scalar(&self, id: NodeId) -> Scalar {

@@ -56,8 +56,8 @@ impl Trial<'_> {
     /// Whether a guard or the result can see the node. If not, a flag on it only adds poison to
     /// what is replaced.
     fn is_observed(&self, id: NodeId) -> bool {
-        let users = self.case.ids().filter(|&user| self.case[user].operands().contains(&id));
-        self.case[id].name.is_some() || users.into_iter().any(|user| self.is_observed(user))
+        let mut users = self.case.ids().filter(|&user| self.case[user].operands().contains(&id));
+        self.case[id].name.is_some() || users.any(|user| self.is_observed(user))
     }
 
     fn choices(&self, id: NodeId) -> Vec<Input> {

@@ -130,6 +130,20 @@ fn an_intrinsic_s_immediate_argument_must_be_a_number() -> Result<(), Misuse> {
 }
 
 #[test]
+fn an_intrinsic_has_no_address() -> Result<(), Misuse> {
+    let module = Module::new();
+    let (mut builder, x, _) = start(&module, "f");
+    let count =
+        module.declare_function("llvm.ctpop.i32", module.function_type(x.ty(), &[x.ty()])?)?;
+    let number = module.folder().cast(Opcode::PtrToInt, count.address(), x.ty())?;
+    let table = module.array_type(x.ty(), 2)?.aggregate(&[x.ty().int(1)?, number])?;
+    assert!(matches!(builder.store(x, count), Err(Misuse::Mistyped { operand: 1, .. })));
+    assert!(builder.call_pointer(module.function_type(x.ty(), &[])?, count, &[]).is_err());
+    assert!(module.define_constant("table", table, Linkage::Internal).is_err());
+    builder.call(count, &[x]).map(drop)
+}
+
+#[test]
 fn members_are_reached_by_a_path() -> Result<(), Misuse> {
     let module = Module::new();
     let (mut builder, x, _) = start(&module, "f");
@@ -171,6 +185,30 @@ fn finishing_checks_the_control_flow() {
         builder.ret(phi)
     });
     assert_eq!(one_arm, Err(Misuse::PhiMismatch("last".into())));
+}
+
+#[test]
+fn no_value_is_kept_because_two_uses_of_an_undef_might_agree() -> Result<(), Misuse> {
+    for (attribute, folds) in [("", false), ("noundef", true)] {
+        let module = Module::parse(format!(
+            "define i8 @f(i8 {attribute} %x) {{
+               %less = add i8 %x, -1
+               %even = and i8 %x, %less
+               %masked = and i8 %even, -2
+               ret i8 %masked
+             }}"
+        ));
+        let module = module.unwrap();
+        let function = module.function("f").unwrap();
+        let lines: Vec<_> = function.instructions().collect();
+        assert_eq!(Analyzer::new(function).simplify(lines[2])?, folds.then(|| lines[1].into()));
+    }
+    let module = Module::new();
+    let (mut builder, x, _) = start(&module, "f");
+    let less = builder.binary(Opcode::Add, Flags::NONE, x, x.ty().int(-1)?)?;
+    let even = builder.binary(Opcode::And, Flags::NONE, x, less)?;
+    assert_ne!(builder.binary(Opcode::And, Flags::NONE, even, x.ty().int(-2)?)?, even);
+    Ok(())
 }
 
 const BRANCHES: &str = "

@@ -11,7 +11,7 @@ use crate::simplify::Query;
 ///
 /// Each question is asked at an instruction, and uses every branch, switch and assume that
 /// dominates it. An answer about a value holds unless the value is poison, and in every lane of a
-/// vector. Questions cost least in the order of the function.
+/// vector and for each choice of undef. Questions cost least in the order of the function.
 ///
 /// ```
 /// use irfold::{Analyzer, Module};
@@ -52,6 +52,7 @@ impl<'m> Analyzer<'m> {
         let mut analyzer = Self { function, state: analysis::State::default(), place: None };
         analyzer.state.begin(&function.body.ir);
         analyzer.state.rewind(&function.body.ir);
+        analyzer.state.forbid_hopes();
         analyzer.query(|query| query.survey());
         analyzer
     }
@@ -217,7 +218,7 @@ impl<'m> Analyzer<'m> {
 }
 
 fn typed(values: &[Value<'_>]) -> Vec<Typed> {
-    values.iter().map(|value| Typed { ty: value.ty, value: value.raw }).collect()
+    values.iter().map(Value::typed).collect()
 }
 
 impl fmt::Debug for Analyzer<'_> {

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::{Global, Module, Type, handle};
-use crate::ir::{Const, ConstId, Flags, Opcode};
+use crate::ir::{Const, ConstId, Contents, Flags, Opcode};
 use crate::num::{Float, Int};
 
 /// A constant of one [`Module`]. Constants are uniqued, so equal ones compare equal.
@@ -56,6 +56,21 @@ pub enum ConstantKind<'m> {
 impl<'m> Constant<'m> {
     pub(super) fn sibling(self, id: ConstId) -> Self {
         Self { id, ..self }
+    }
+
+    /// Whether an intrinsic's address is in it, at any depth. It must be small enough to write.
+    pub(super) fn names_an_intrinsic(self) -> bool {
+        if !self.module.lock().pool.holds(self.id, Contents::SYMBOL) {
+            return false;
+        }
+        match self.kind() {
+            ConstantKind::Global(global) => global.is_intrinsic(),
+            ConstantKind::Splat(lane) => lane.names_an_intrinsic(),
+            ConstantKind::Aggregate => {
+                (0..).map_while(|index| self.element(index)).any(Self::names_an_intrinsic)
+            }
+            _ => self.operands().into_iter().any(Self::names_an_intrinsic),
+        }
     }
 
     /// The constant's type.

@@ -1,7 +1,7 @@
 //! Adds globals to a module.
 
 use super::{Constant, Global, Misuse, Module, Type};
-use crate::ir::{self, GlobalFlags, GlobalKind, Linkage, TypeId};
+use crate::ir::{self, GlobalFlags, GlobalKind, Linkage};
 
 impl Linkage {
     /// Fails for a linkage that puts further demands on a definition, or allows none.
@@ -46,7 +46,7 @@ impl Module {
     ///
     /// # Errors
     ///
-    /// The name is taken, or `ty` is not a function type.
+    /// The name is empty or taken, or `ty` is not a function type, or not the intrinsic's.
     pub fn declare_function(&self, name: &str, ty: Type<'_>) -> Result<Global<'_>, Misuse> {
         Misuse::unless(
             matches!(ty.kind(), super::TypeKind::Function { .. }),
@@ -62,7 +62,7 @@ impl Module {
     ///
     /// The name is taken, or `ty` has no fixed size.
     pub fn declare_variable(&self, name: &str, ty: Type<'_>) -> Result<Global<'_>, Misuse> {
-        Misuse::unless(ty.id != TypeId::VOID && ty.size().is_some(), 1, "a type of fixed size")?;
+        Misuse::unless(ty.size().is_some(), 1, "a type of fixed size")?;
         self.add_global(name, GlobalKind::Variable, ty)
     }
 
@@ -109,19 +109,5 @@ impl Module {
         let global = &mut pool.globals_mut()[variable.id];
         (global.linkage, global.flags) = (linkage, flags);
         Ok(variable)
-    }
-
-    /// Fails unless `value` belongs to this module and can be written in IR.
-    pub(super) fn operand(&self, value: super::Value<'_>, operand: usize) -> Result<(), Misuse> {
-        self.owns(value.module)?;
-        let writable = value.raw.as_const().is_none_or(|id| {
-            self.folding(|folder| folder.is_writable(id) && folder.has_only_current_kinds(id))
-        });
-        Misuse::unless(writable, operand, "a constant that LLVM 22 can read")?;
-        Misuse::unless(
-            value.ty != TypeId::VOID,
-            operand,
-            "a value, which a void call does not give",
-        )
     }
 }

@@ -1,31 +1,9 @@
 //! Constant expressions: asking about them.
 
-use super::{Constant, Global, Misuse, Module};
-use crate::fold::{self, Relocation};
-use crate::ir::{ConstId, FunctionAttrs, Opcode};
+use super::{Constant, Global};
+use crate::fold::Relocation;
+use crate::ir::Opcode;
 use crate::num::Int;
-
-impl Module {
-    /// The ids of `constants`, each of which must be this module's.
-    pub(super) fn ids_of(&self, constants: &[Constant<'_>]) -> Result<Vec<ConstId>, Misuse> {
-        constants.iter().map(|constant| self.owns(constant.module).map(|()| constant.id)).collect()
-    }
-
-    /// Runs `work` with a folder that makes every kind of expression.
-    pub(super) fn folding<T>(&self, work: impl FnOnce(&mut fold::Folder<'_>) -> T) -> T {
-        let state = &mut *self.lock();
-        let cache =
-            state.expression_cache.get_or_insert_with(|| fold::FoldCache::new(fold::Kinds::All));
-        let (deferred, caller) = (self.deferred(), FunctionAttrs::default());
-        work(&mut fold::Folder {
-            pool: &mut state.pool,
-            cache,
-            deferred,
-            library: &state.library,
-            caller,
-        })
-    }
-}
 
 /// Expressions.
 impl<'m> Constant<'m> {

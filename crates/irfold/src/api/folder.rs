@@ -274,19 +274,13 @@ impl<'m> Folder<'m> {
         self.apply(Opcode::ShuffleVector, &[a, b, mask])
     }
 
-    fn index(self, index: u32) -> Constant<'m> {
-        self.module.int(Int::from_u64(Width::I32, index.into()))
-    }
-
     /// `extractvalue`
     pub fn extract_value(
         self,
         aggregate: Constant<'_>,
         indices: &[u32],
     ) -> Result<Constant<'m>, Misuse> {
-        let operands: Vec<_> =
-            [aggregate].into_iter().chain(indices.iter().map(|&index| self.index(index))).collect();
-        self.apply(Opcode::ExtractValue, &operands)
+        self.apply(Opcode::ExtractValue, &[vec![aggregate], self.module.indices(indices)].concat())
     }
 
     /// `insertvalue`
@@ -296,16 +290,13 @@ impl<'m> Folder<'m> {
         member: Constant<'_>,
         indices: &[u32],
     ) -> Result<Constant<'m>, Misuse> {
-        let operands: Vec<_> = [aggregate, member]
-            .into_iter()
-            .chain(indices.iter().map(|&index| self.index(index)))
-            .collect();
+        let operands = [vec![aggregate, member], self.module.indices(indices)].concat();
         self.apply(Opcode::InsertValue, &operands)
     }
 
     /// How far a GEP from null goes, as an `i64`.
     fn offset(self, source: Type<'_>, indices: &[u32]) -> Result<Constant<'m>, Misuse> {
-        let indices: Vec<_> = indices.iter().map(|&index| self.index(index)).collect();
+        let indices = self.module.indices(indices);
         let address =
             self.gep(Flags::NONE, source, self.module.pointer_type().zero()?, &indices)?;
         self.cast(Opcode::PtrToInt, address, self.module.int_type(Width::I64))

@@ -20,6 +20,11 @@ impl<'m> Global<'m> {
         read(self.module.lock().pool.global(self.id))
     }
 
+    /// Whether it is one of LLVM's intrinsics, whether or not irfold knows it.
+    pub(super) fn is_intrinsic(self) -> bool {
+        self.read(|global| global.kind == GlobalKind::Function && global.name.starts_with(b"llvm."))
+    }
+
     /// The name, without `@` or quotes.
     pub fn name(self) -> String {
         self.read(|global| String::from_utf8_lossy(&global.name).into_owned())

@@ -10,6 +10,11 @@ impl Module {
         Constant { module: self, id: make(&mut self.lock().pool) }
     }
 
+    /// Indices into an aggregate, as operands.
+    pub(super) fn indices(&self, indices: &[u32]) -> Vec<Constant<'_>> {
+        indices.iter().map(|&index| self.int(Int::from_u64(Width::I32, index.into()))).collect()
+    }
+
     /// An integer of the value's own width.
     pub fn int(&self, value: Int) -> Constant<'_> {
         self.constant(|pool| pool.scalar_int(value))
@@ -108,16 +113,20 @@ impl<'m> Type<'m> {
     ///
     /// # Errors
     ///
-    /// The type has other elements, or another number of them.
+    /// The type has other elements, or another number of them, or the result would nest too deeply.
     pub fn aggregate(self, elements: &[Constant<'_>]) -> Result<Constant<'m>, Misuse> {
         let ids = self.module.ids_of(elements)?;
-        let pool = &mut self.module.lock().pool;
-        for (index, &id) in ids.iter().enumerate() {
-            let fits = pool.types.element(self.id, index as u64) == Some(pool.type_of(id));
-            Misuse::unless(fits, index, "of the type that the aggregate has there")?;
-        }
-        let complete = pool.types.element_count(self.id) == Some(ids.len() as u64);
-        Misuse::unless(complete, ids.len(), "given, as every element must be")?;
-        Ok(Constant { module: self.module, id: pool.aggregate(self.id, &ids) })
+        self.module.folding(|folder| {
+            let pool = &mut *folder.pool;
+            for (index, &id) in ids.iter().enumerate() {
+                let fits = pool.types.element(self.id, index as u64) == Some(pool.type_of(id));
+                Misuse::unless(fits, index, "of the type that the aggregate has there")?;
+            }
+            let complete = pool.types.element_count(self.id) == Some(ids.len() as u64);
+            Misuse::unless(complete, ids.len(), "given, as every element must be")?;
+            let id = pool.aggregate(self.id, &ids);
+            let constant = Constant { module: self.module, id };
+            folder.is_shallow(id).then_some(constant).ok_or(Misuse::TooDeep)
+        })
     }
 }

@@ -1,9 +1,33 @@
 //! Types: making them.
 
+use super::module::State;
 use super::{Misuse, Module, Type, TypeKind};
 use crate::ir::{self, AddressSpace, Lanes, Signature, TypeId};
 use crate::num::{FloatFormat, Width};
 use crate::text::{Error, parse_type};
+
+/// Types are printed and read by recursion.
+const MAX_DEPTH: u32 = 200;
+
+impl State {
+    /// How many arrays and literal structs lie one inside another in `ty`.
+    fn depth(&mut self, ty: TypeId) -> u32 {
+        if let Some(&depth) = self.type_depths.get(&ty) {
+            return depth;
+        }
+        let types = &self.pool.types;
+        let members = match types.get(ty) {
+            ir::Type::Array { element, .. } => vec![element],
+            ir::Type::Struct(id) if types.struct_type(id).name.is_none() => {
+                types.fields(ty).unwrap_or_default().to_vec()
+            }
+            _ => return 0,
+        };
+        let depth = 1 + members.into_iter().map(|member| self.depth(member)).max().unwrap_or(0);
+        self.type_depths.insert(ty, depth);
+        depth
+    }
+}
 
 /// Types.
 impl Module {
@@ -11,11 +35,12 @@ impl Module {
         Type { module: self, id: self.lock().pool.types.intern(ty) }
     }
 
-    /// The ids of `types`, each of which must have a size that is not scalable.
-    fn sized(&self, types: &[Type<'_>]) -> Result<Vec<TypeId>, Misuse> {
+    /// The ids of `types`, each of which must be fit to be a member of an array or a struct.
+    fn members(&self, types: &[Type<'_>]) -> Result<Vec<TypeId>, Misuse> {
         let check = |(operand, ty): (usize, &Type<'_>)| {
             self.owns(ty.module)?;
-            Misuse::unless(ty.size().is_some(), operand, "a type of fixed size").map(|()| ty.id)
+            Misuse::unless(ty.size().is_some(), operand, "a type of fixed size")?;
+            if self.lock().depth(ty.id) < MAX_DEPTH { Ok(ty.id) } else { Err(Misuse::TooDeep) }
         };
         types.iter().enumerate().map(check).collect()
     }
@@ -69,9 +94,9 @@ impl Module {
     ///
     /// # Errors
     ///
-    /// `element` has no fixed size.
+    /// `element` has no fixed size, or nests too deeply.
     pub fn array_type(&self, element: Type<'_>, len: u64) -> Result<Type<'_>, Misuse> {
-        self.sized(&[element])?;
+        self.members(&[element])?;
         Ok(self.intern(ir::Type::Array { element: element.id, len }))
     }
 
@@ -79,9 +104,9 @@ impl Module {
     ///
     /// # Errors
     ///
-    /// A field has no fixed size.
+    /// A field has no fixed size, or nests too deeply.
     pub fn struct_type(&self, fields: &[Type<'_>]) -> Result<Type<'_>, Misuse> {
-        let fields = self.sized(fields)?;
+        let fields = self.members(fields)?;
         Ok(Type { module: self, id: self.lock().pool.types.literal_struct(&fields, false) })
     }
 

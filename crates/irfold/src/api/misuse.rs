@@ -20,7 +20,7 @@ pub enum Misuse {
     WrongOperation,
     /// A handle belongs to another module, or a value or block to another function.
     Foreign,
-    /// A constant expression would nest too deeply.
+    /// A constant or a type would nest more than 200 deep.
     TooDeep,
     /// The name is empty, reserved, or already taken.
     BadName(String),
@@ -60,7 +60,7 @@ impl fmt::Display for Misuse {
                 f.write_str("this opcode, with these flags, cannot be used here")
             }
             Self::Foreign => f.write_str("the handle belongs to another module or function"),
-            Self::TooDeep => f.write_str("the constant expression nests too deeply"),
+            Self::TooDeep => f.write_str("the constant or type nests too deeply"),
             Self::BadName(name) => write!(f, "the name {name:?} is empty, reserved or taken"),
             Self::BadDataLayout(spec) => write!(f, "malformed data layout specification {spec:?}"),
             Self::BlockEnded => f.write_str("the block already has a terminator"),

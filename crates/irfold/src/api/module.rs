@@ -6,9 +6,9 @@ use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use hashbrown::HashMap;
 
 use super::function::Body;
-use super::{Function, Global, Misuse};
-use crate::fold::{FoldCache, Folder, LibraryOptions};
-use crate::ir::{ByteOrder, DataLayout, Deferred, FunctionAttrs, GlobalId, Pool};
+use super::{Constant, Function, Global, Misuse, Value};
+use crate::fold::{FoldCache, Folder, Kinds, LibraryOptions};
+use crate::ir::{ByteOrder, ConstId, DataLayout, Deferred, FunctionAttrs, GlobalId, Pool, TypeId};
 use crate::text::{BodyReader, Error, Index, Target, decode};
 
 self_cell::self_cell! {
@@ -58,6 +58,8 @@ pub(super) struct State {
     pub(super) body_of: HashMap<GlobalId, usize>,
     /// The globals that were not parsed, which printing appends.
     pub(super) added: Vec<GlobalId>,
+    /// How deeply the types that others were made from nest.
+    pub(super) type_depths: HashMap<TypeId, u32>,
     /// The layout of a module that was not parsed.
     pub(super) layout_text: String,
 }
@@ -142,6 +144,41 @@ impl Module {
     /// Fails unless a handle of `other` may be used with this module.
     pub(super) fn owns(&self, other: &Self) -> Result<(), Misuse> {
         if std::ptr::eq(self, other) { Ok(()) } else { Err(Misuse::Foreign) }
+    }
+
+    /// Fails unless `value` belongs to this module and can be written in IR.
+    pub(super) fn operand(&self, value: Value<'_>, operand: usize) -> Result<(), Misuse> {
+        self.owns(value.module)?;
+        let writable = value.raw.as_const().is_none_or(|id| {
+            self.folding(|folder| folder.is_writable(id) && folder.has_only_current_kinds(id))
+        });
+        Misuse::unless(writable, operand, "a constant that LLVM 22 can read")?;
+        let takes_address = value.as_constant().is_some_and(Constant::names_an_intrinsic);
+        Misuse::unless(!takes_address, operand, "free of intrinsics, which have no address")?;
+        Misuse::unless(
+            value.ty != TypeId::VOID,
+            operand,
+            "a value, which a void call does not give",
+        )
+    }
+
+    /// The ids of `constants`, each of which must be this module's.
+    pub(super) fn ids_of(&self, constants: &[Constant<'_>]) -> Result<Vec<ConstId>, Misuse> {
+        constants.iter().map(|constant| self.owns(constant.module).map(|()| constant.id)).collect()
+    }
+
+    /// Runs `work` with a folder that makes every kind of expression.
+    pub(super) fn folding<T>(&self, work: impl FnOnce(&mut Folder<'_>) -> T) -> T {
+        let state = &mut *self.lock();
+        let cache = state.expression_cache.get_or_insert_with(|| FoldCache::new(Kinds::All));
+        let (deferred, caller) = (self.deferred(), FunctionAttrs::default());
+        work(&mut Folder {
+            pool: &mut state.pool,
+            cache,
+            deferred,
+            library: &state.library,
+            caller,
+        })
     }
 
     /// The target triple, or an empty string.

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::{Constant, Function, Global, Instruction, Module, Type, handle};
-use crate::ir::{self, InstId, Opcode, TypeId, ValueKind};
+use crate::ir::{self, InstId, Opcode, TypeId, Typed, ValueKind};
 
 /// A constant, a parameter, or the result of an instruction.
 #[derive(Clone, Copy)]
@@ -34,6 +34,10 @@ impl<'m> Value<'m> {
     /// The function and the id of a local value, once the function is finished.
     pub(super) fn local(self) -> Option<(Function<'m>, InstId)> {
         Function::at(self.module, self.body?).zip(self.raw.as_inst())
+    }
+
+    pub(super) fn typed(&self) -> Typed {
+        Typed { ty: self.ty, value: self.raw }
     }
 
     /// The value's type.

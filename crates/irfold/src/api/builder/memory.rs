@@ -82,8 +82,15 @@ impl<'m> Builder<'m> {
         arguments: &[Value<'m>],
     ) -> Result<Value<'m>, Misuse> {
         let (callee, operands) = (callee.into(), self.operands(arguments)?);
-        let hidden = [self.own_value(callee, arguments.len())?];
-        self.module.owns(signature.module)?;
+        self.module.owns(signature.module).and(self.module.owns(callee.module))?;
+        let named = callee.raw.as_const().and_then(|id| self.module.lock().pool.as_global(id));
+        let named = named
+            .map(|id| Global { module: self.module, id })
+            .filter(|named| named.value_type() == signature);
+        // Only a call may name an intrinsic.
+        if named.is_none() {
+            self.own_value(callee, arguments.len())?;
+        }
         require_pointer(callee, arguments.len())?;
         let TypeKind::Function { result, params, variadic } = signature.kind() else {
             return Err(Misuse::Mistyped { operand: arguments.len(), expected: "a function" });
@@ -98,10 +105,6 @@ impl<'m> Builder<'m> {
             Misuse::unless(argument.ty() == param, operand, "of the parameter's type")?;
         }
 
-        let named = callee.raw.as_const().and_then(|id| self.module.lock().pool.as_global(id));
-        let named = named
-            .map(|id| Global { module: self.module, id })
-            .filter(|named| named.value_type() == signature);
         let intrinsic = named.and_then(|named| named.read(|global| global.intrinsic));
         for (operand, argument) in arguments.iter().enumerate() {
             if intrinsic.is_some_and(|intrinsic| intrinsic.is_immediate(operand)) {
@@ -130,7 +133,7 @@ impl<'m> Builder<'m> {
                 successors: Run::default(),
                 must_tail: false,
             });
-            self.append(op, &hidden, Detail::Call(call))
+            self.append(op, &[callee.raw], Detail::Call(call))
         }))
     }
 }

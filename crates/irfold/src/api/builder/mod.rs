@@ -75,11 +75,12 @@ impl<'m> Builder<'m> {
     /// `function` is anything else, an intrinsic, or already defined.
     pub fn new(function: Global<'m>, linkage: Linkage) -> Result<Self, Misuse> {
         let (module, linkage) = (function.module, linkage.for_definition(1)?);
+        let is_intrinsic = function.is_intrinsic();
         let state = module.lock();
         let global = state.pool.global(function.id);
         let open = global.kind == GlobalKind::Function
             && !global.flags.contains(GlobalFlags::DEFINED)
-            && !global.name.starts_with(b"llvm.");
+            && !is_intrinsic;
         Misuse::unless(
             open && state.added.binary_search(&function.id).is_ok(),
             0,
@@ -88,6 +89,7 @@ impl<'m> Builder<'m> {
         let function = ir::Function::new(&state.pool, function.id);
         let mut analysis = analysis::State::default();
         analysis.rewind(&function);
+        analysis.forbid_hopes();
         Ok(Self {
             module,
             position: module.bodies.push(OnceLock::new()),

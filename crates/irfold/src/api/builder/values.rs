@@ -2,8 +2,7 @@
 
 use super::Builder;
 use crate::api::{Misuse, Type, Value};
-use crate::ir::{Detail, Flags, FloatPredicate, IntPredicate, Op, Opcode, Typed};
-use crate::num::{Int, Width};
+use crate::ir::{Detail, Flags, FloatPredicate, IntPredicate, Op, Opcode};
 
 /// Values. Each method fails if an operand has the wrong type or belongs elsewhere, or if the
 /// current block is ended.
@@ -120,8 +119,7 @@ impl<'m> Builder<'m> {
         mut operands: Vec<Value<'m>>,
         indices: &[u32],
     ) -> Result<Value<'m>, Misuse> {
-        let constant = |&index: &u32| self.module.int(Int::from_u64(Width::I32, index.into()));
-        operands.extend(indices.iter().map(constant).map(Value::from));
+        operands.extend(self.module.indices(indices).into_iter().map(Value::from));
         self.operation(opcode, Flags::NONE, &operands)
     }
 
@@ -135,8 +133,7 @@ impl<'m> Builder<'m> {
         let operands = self.operands(values)?;
         given.map_or(Ok(()), |given| self.module.owns(given.module))?;
         let given = given.map(|given| given.id);
-        let typed: Vec<_> =
-            values.iter().map(|value| Typed { ty: value.ty, value: value.raw }).collect();
+        let typed: Vec<_> = values.iter().map(Value::typed).collect();
         let mut state = self.module.lock();
         let ty = state.pool.result_type(opcode, given, &typed).map_err(Misuse::mistyped)?;
         let unfit = opcode == Opcode::Select

@@ -3,7 +3,7 @@
 //! `docs/semantics.md` in irfold's repository states the model and its approximations.
 
 #![forbid(unsafe_code)]
-#![deny(missing_docs)]
+#![deny(missing_docs, missing_debug_implementations)]
 
 mod model;
 mod module;
@@ -36,8 +36,8 @@ impl Prover {
         Ok(prover)
     }
 
-    /// Checks that `after` refines `before`: it does only what `before` may do. Globals and
-    /// declarations of the same name are taken to be the same in both modules.
+    /// Checks that `after` refines `before`: it does only what `before` may do. The data layout,
+    /// and globals, declarations and types of one name, are taken to be the same in both modules.
     ///
     /// ```
     /// use irfold::Module;

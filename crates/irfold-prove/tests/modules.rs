@@ -33,6 +33,19 @@ fn whole_functions() {
 }
 
 #[test]
+fn a_namesake_from_another_function_is_no_replacement() {
+    let module = Module::parse(
+        "define i8 @f(i8 %x) { %y = or i8 %x, 0  ret i8 %y }  define i8 @g(i8 %x) { ret i8 %x }",
+    );
+    let module = module.unwrap();
+    let [f, g] = ["f", "g"].map(|name| module.function(name).unwrap());
+    let (mut prover, old) = (Prover::default(), f.instructions().next().unwrap());
+    let mut verdict = |new| FoldChecker::new(f).check(&mut prover, old, new).unwrap();
+    assert_eq!(verdict(f.params()[0]), Verdict::Proved);
+    assert!(matches!(verdict(g.params()[0]), Verdict::Unknown(_)));
+}
+
+#[test]
 fn single_folds() {
     check(include_str!("modules/folds.ll"), |prover, module, name| {
         let function = module.function(name).unwrap();

@@ -7,6 +7,8 @@ mod flow;
 mod fold;
 mod function;
 mod memory;
+mod plan;
+mod run;
 mod slice;
 mod types;
 

@@ -8,7 +8,8 @@ use foldhash::HashMap;
 use irfold::{Instruction, Opcode};
 
 use super::encoder::{Encoder, is_pure, returned, uses};
-use super::fold::{FoldChecker, Plan, tested};
+use super::fold::{FoldChecker, tested};
+use super::plan::Plan;
 use crate::model::{Claim, Encoded, Goal, Machine, Side, Unsupported, Value};
 use crate::smt::Term;
 

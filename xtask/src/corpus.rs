@@ -9,7 +9,8 @@ use std::process::Command;
 
 use anyhow::Result;
 
-use crate::workspace::{self, output};
+use crate::process::output;
+use crate::workspace;
 
 const MANIFEST: &str = r#"
 [package]

@@ -8,6 +8,7 @@ mod corpus;
 mod differential;
 mod growth;
 mod libm;
+mod process;
 mod programs;
 mod prove;
 mod stress;

@@ -23,8 +23,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let sources = irfold_rules::read_folder(&workspace::root().join("crates/irfold/rules"))?;
-    let mut rules = irfold_rules::parse(&sources)?;
+    let mut rules = workspace::rules()?;
     for name in &args.names {
         ensure!(
             rules.iter().any(|rule| is_named(rule, name)),

@@ -12,7 +12,8 @@ use irfold_prove::{Prover, Verdict};
 use rayon::prelude::*;
 use similar::TextDiff;
 
-use crate::conformance::{Functions, Opt, SIMPLIFY, filter, modules, targets};
+use crate::conformance::{Functions, Opt, SIMPLIFY, modules, targets};
+use crate::process::filter;
 use crate::workspace;
 
 /// The functions that count are those that change. *Plain* ones use only integers, floats and

@@ -1,9 +1,11 @@
-//! Finds the workspace's folders and binary, and runs other programs.
+//! Finds the workspace's folders, rules and binary.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::Result;
+
+use crate::process::output;
 
 pub fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask is inside the workspace")
@@ -11,6 +13,11 @@ pub fn root() -> &'static Path {
 
 pub fn target() -> PathBuf {
     std::env::var_os("CARGO_TARGET_DIR").map_or_else(|| root().join("target"), PathBuf::from)
+}
+
+/// The rules of the crate `irfold`.
+pub fn rules() -> Result<Vec<irfold_rules::Rule>> {
+    Ok(irfold_rules::parse(&irfold_rules::read_folder(&root().join("crates/irfold/rules"))?)?)
 }
 
 /// The `irfold` binary: `given`, or else a fresh release build.
@@ -21,17 +28,4 @@ pub fn irfold(given: Option<PathBuf>) -> Result<PathBuf> {
     let build = ["build", "--quiet", "--release", "--package", "irfold-cli"];
     output(Command::new(env!("CARGO")).args(build).current_dir(root()))?;
     Ok(target().join("release/irfold"))
-}
-
-/// Runs `command`, which must succeed, and returns its standard output.
-pub fn output(command: &mut Command) -> Result<Vec<u8>> {
-    let output = command
-        .output()
-        .with_context(|| format!("cannot run {}", command.get_program().display()))?;
-    ensure!(
-        output.status.success(),
-        "{command:?} failed:\n{}",
-        String::from_utf8_lossy(&output.stderr)
-    );
-    Ok(output.stdout)
 }

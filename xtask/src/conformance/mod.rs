@@ -14,10 +14,11 @@ use rayon::prelude::*;
 use similar::TextDiff;
 use walkdir::WalkDir;
 
+use crate::process::{filter, output};
 use crate::workspace;
 use functions::size;
 pub use functions::{Functions, targets};
-pub use opt::{Opt, filter};
+pub use opt::Opt;
 
 pub const SIMPLIFY: &str = "-passes=instsimplify";
 
@@ -135,9 +136,7 @@ pub fn run(args: Args) -> Result<()> {
 
 /// How many instructions `module` has after `passes`. It is an error if `opt` rejects it.
 pub fn instructions_after(opt: &Path, passes: &str, module: &Path) -> Result<i64> {
-    let text = workspace::output(
-        Command::new(opt).args(["-S", &format!("-passes={passes}")]).arg(module),
-    )?;
+    let text = output(Command::new(opt).args(["-S", &format!("-passes={passes}")]).arg(module))?;
     Ok(size(&String::from_utf8_lossy(&text)).try_into()?)
 }
 

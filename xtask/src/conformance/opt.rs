@@ -2,17 +2,14 @@
 
 use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::io::{Read, Seek, Write};
+use std::io::Write;
 use std::path::PathBuf;
-use std::process::{Command, Stdio};
-use std::time::Duration;
+use std::process::Command;
 
-use anyhow::{Context, Result};
-use wait_timeout::ChildExt;
+use anyhow::Result;
 
+use crate::process::{filter, output};
 use crate::workspace;
-
-const TIME_LIMIT: Duration = Duration::from_secs(60);
 
 pub struct Opt {
     program: PathBuf,
@@ -22,7 +19,7 @@ pub struct Opt {
 
 impl Opt {
     pub fn new(program: PathBuf) -> Result<Self> {
-        let version = workspace::output(Command::new(&program).arg("--version"))?;
+        let version = output(Command::new(&program).arg("--version"))?;
         let cache = workspace::target().join("opt-cache");
         fs::create_dir_all(&cache)?;
         Ok(Self { program, version, cache })
@@ -55,23 +52,4 @@ impl Opt {
         };
         Ok(Some(printed).filter(|printed| !printed.is_empty()))
     }
-}
-
-/// The exit code and output of `command` on `input`. There is no code after a signal or a hang.
-pub fn filter(command: &mut Command, input: &[u8]) -> Result<(Option<i32>, Vec<u8>)> {
-    let (mut stdin, mut stdout) = (tempfile::tempfile()?, tempfile::tempfile()?);
-    stdin.write_all(input)?;
-    stdin.rewind()?;
-    let started = command.stdin(stdin).stdout(stdout.try_clone()?).stderr(Stdio::null()).spawn();
-    let mut child =
-        started.with_context(|| format!("cannot run {}", command.get_program().display()))?;
-    let status = child.wait_timeout(TIME_LIMIT)?;
-    if status.is_none() {
-        child.kill()?;
-        child.wait()?;
-    }
-    let mut output = Vec::new();
-    stdout.rewind()?;
-    stdout.read_to_end(&mut output)?;
-    Ok((status.and_then(|status| status.code()), output))
 }

@@ -12,6 +12,7 @@ use anyhow::{Context, Result, ensure};
 
 use self::operation::Operation;
 use self::value::Random;
+use crate::process::piped;
 use crate::workspace;
 
 /// Operations per module: enough to hide the tools' start-up.
@@ -28,9 +29,9 @@ pub struct Args {
     /// LLVM 22's opt
     #[arg(long, default_value = "opt-22")]
     opt: PathBuf,
-    /// The irfold to test, in place of a fresh release build
+    /// The binary to test [default: a release build]
     #[arg(long)]
-    tool: Option<PathBuf>,
+    irfold: Option<PathBuf>,
     /// Write the operations and their checked results to this file, as a test for tests/folds
     #[arg(long)]
     record: Option<PathBuf>,
@@ -47,7 +48,7 @@ enum Verdict {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let irfold = workspace::irfold(args.tool)?;
+    let irfold = workspace::irfold(args.irfold)?;
     let mut random = Random(fastrand::Rng::with_seed(args.seed));
     let mut tally = BTreeMap::new();
     let mut recorded = Vec::new();
@@ -126,11 +127,7 @@ fn module(
 }
 
 fn tool(program: &Path, pass: &str, module: &str) -> Result<String> {
-    let input = tempfile::NamedTempFile::new()?;
-    std::fs::write(&input, module)?;
-    let mut command = Command::new(program);
-    command.arg("-S").arg(format!("-passes={pass}")).arg(input.path());
-    Ok(String::from_utf8(workspace::output(&mut command)?)?)
+    piped(Command::new(program).arg("-S").arg(format!("-passes={pass}")), module)
 }
 
 /// Each stored value, with its type.
@@ -153,8 +150,9 @@ fn judge(operation: &Operation, ours: &str, theirs: &str) -> Verdict {
 
 fn refines(ours: &str, theirs: &str) -> bool {
     let (ours, theirs) = (lanes(ours), lanes(theirs));
-    let pairs = ours.iter().cycle().zip(theirs.iter().cycle()).take(ours.len().max(theirs.len()));
-    pairs.into_iter().all(|(&ours, &theirs)| {
+    let mut pairs =
+        ours.iter().cycle().zip(theirs.iter().cycle()).take(ours.len().max(theirs.len()));
+    pairs.all(|(&ours, &theirs)| {
         ours == theirs
             || pair::canonical(ours).is_some_and(|ours| Some(ours) == pair::canonical(theirs))
             || theirs == "poison"

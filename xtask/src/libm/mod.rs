@@ -4,7 +4,6 @@ mod inputs;
 #[path = "../../../crates/irfold/tests/mpfr/question.rs"]
 mod question;
 
-use std::io::{Seek, Write};
 use std::path::PathBuf;
 use std::process::Command;
 use std::time::{Duration, Instant};
@@ -13,6 +12,8 @@ use anyhow::{Context, Result, ensure};
 use fastrand::Rng;
 use irfold::{FloatFormat, MathFunction, Rounding};
 use question::Question;
+
+use crate::process::piped;
 
 /// The operations that IEEE 754 requires, by MPFR's names, and how many operands each takes.
 const ARITHMETIC: [(&str, usize); 8] = [
@@ -109,18 +110,11 @@ fn random_question<'a>(
 }
 
 fn ask_mpfr(cases: &[Question<'_>]) -> Result<Vec<String>> {
-    let mut questions = tempfile::tempfile()?;
-    let text: String = cases.iter().map(|case| format!("{case}\n")).collect();
-    questions.write_all(text.as_bytes())?;
-    questions.rewind()?;
-    let output = Command::new("python3")
-        .args(["-c", include_str!("oracle.py")])
-        .stdin(questions)
-        .output()
-        .context("cannot run python3")?;
-    let errors = String::from_utf8_lossy(&output.stderr);
-    ensure!(output.status.success(), "the oracle failed; it needs `pip install gmpy2`\n{errors}");
-    let answers: Vec<_> = String::from_utf8(output.stdout)?.lines().map(String::from).collect();
+    let questions: String = cases.iter().map(|case| format!("{case}\n")).collect();
+    let answers =
+        piped(Command::new("python3").args(["-c", include_str!("oracle.py")]), &questions);
+    let answers = answers.context("the oracle needs python3 and `pip install gmpy2`")?;
+    let answers: Vec<_> = answers.lines().map(String::from).collect();
     ensure!(answers.len() == cases.len(), "the oracle left questions unanswered");
     Ok(answers)
 }

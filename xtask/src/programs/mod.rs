@@ -9,7 +9,8 @@ use anyhow::{Result, ensure};
 
 use crate::conformance::instructions_after;
 use crate::corpus;
-use crate::workspace::{self, output};
+use crate::process::output;
+use crate::workspace;
 
 /// A module of the corpus, and the files beside this one that drive it.
 const PROGRAMS: [(&str, &str, &str); 2] =

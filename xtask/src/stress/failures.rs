@@ -30,6 +30,11 @@ impl Fault {
     pub fn is_like(&self, other: &Self) -> bool {
         discriminant(self) == discriminant(other) && !matches!(self, Self::Input(_))
     }
+
+    /// Whether it is of the kinds that a few inputs are known to have.
+    pub fn is_tolerated(&self) -> bool {
+        matches!(self, Self::SharedWithOpt(_) | Self::Unfinished)
+    }
 }
 
 impl fmt::Display for Fault {
@@ -98,7 +103,7 @@ impl Failures {
         }
     }
 
-    /// Fails on any fault, but for the two kinds that a few of the `inputs` are known to have.
+    /// Fails on any fault, but for the tolerated ones on a few of the `inputs`.
     pub fn finish(self, inputs: u64) -> Result<()> {
         let mut counts = self.counts.into_inner()?;
         let [shared, unfinished] = [Fault::SharedWithOpt(String::new()), Fault::Unfinished]

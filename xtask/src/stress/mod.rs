@@ -62,7 +62,7 @@ pub fn run(args: &Args) -> Result<()> {
     }
     for campaign in &args.campaigns {
         let (full, quick) = match campaign {
-            Campaign::Functions => (200_000, 15_000),
+            Campaign::Functions => (200_000, 10_000),
             Campaign::Csmith => (1_000, 15),
             Campaign::Modules => (2_000, 100),
         };

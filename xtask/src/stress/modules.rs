@@ -1,8 +1,6 @@
 //! Simplifies what `llvm-stress` writes, and has LLVM verify the output.
 
-use std::fs;
 use std::ops::Range;
-use std::path::Path;
 use std::process::Command;
 
 use anyhow::Result;
@@ -11,14 +9,13 @@ use rayon::prelude::*;
 
 use super::shrink::shrink;
 use super::{Failures, Fault, simplify};
-use crate::workspace::output;
+use crate::process::{output, piped};
 
 /// Starting LLVM costs more than verifying a module, so this many are verified as one.
 const BATCH: usize = 50;
 
-fn verify(text: &str, file: &Path) -> Result<()> {
-    fs::write(file, text)?;
-    output(Command::new("llvm-as-22").arg("-disable-output").arg(file)).map(drop)
+fn verify(text: &str) -> Result<()> {
+    piped(Command::new("llvm-as-22").arg("-disable-output"), text).map(drop)
 }
 
 /// The output and the number of instructions removed, if a second run leaves the output alone.
@@ -32,30 +29,28 @@ fn settled(text: &str) -> Result<(String, usize), Fault> {
     }
 }
 
-fn check(text: &str, file: &Path) -> Result<usize, Fault> {
+fn check(text: &str) -> Result<usize, Fault> {
     let (simplified, removed) = settled(text)?;
-    verify(&simplified, file).map_err(|error| Fault::Output(error.to_string()))?;
+    verify(&simplified).map_err(|error| Fault::Output(error.to_string()))?;
     Ok(removed)
 }
 
 fn batch(seeds: &[u64], failures: &Failures) -> Result<usize> {
-    let file = tempfile::NamedTempFile::new()?;
     let generate = |&seed: &u64| {
         let options = [format!("-seed={seed}"), format!("-size={}", 50 + seed % 8 * 50)];
         Ok(String::from_utf8(output(Command::new("llvm-stress-22").args(options))?)?)
     };
     let modules: Vec<_> = seeds.iter().map(generate).collect::<Result<_>>()?;
-    if let Ok(removed) = check(&modules.concat(), file.path()) {
+    if let Ok(removed) = check(&modules.concat()) {
         return Ok(removed);
     }
     let mut total = 0;
     for (seed, module) in seeds.iter().zip(modules) {
-        match check(&module, file.path()) {
+        match check(&module) {
             Ok(removed) => total += removed,
             Err(fault) if failures.admit(&fault) => {
                 let small = shrink(module, |text| {
-                    check(text, file.path()).is_err_and(|other| other.is_like(&fault))
-                        && verify(text, file.path()).is_ok()
+                    check(text).is_err_and(|other| other.is_like(&fault)) && verify(text).is_ok()
                 });
                 failures.save(&format!("module-{seed}"), &fault, &small);
             }

@@ -15,22 +15,6 @@ pub fn number(rng: &mut Rng) -> i64 {
     }
 }
 
-pub fn spell(literal: Literal, scalar: Scalar) -> String {
-    let unused = 64 - scalar.bits();
-    match (literal, scalar) {
-        (Literal::Undef | Literal::Poison, _) => literal.to_string(),
-        (_, Scalar::Pointer(_)) => "null".into(),
-        (Literal::Int(value), _) => (value << unused >> unused).to_string(),
-        (Literal::SignedMin, _) => (i64::MIN >> unused).to_string(),
-        (Literal::SignedMax, _) => (i64::MAX >> unused).to_string(),
-        (Literal::Float(value), _) => format!("0x{:016X}", value.to_bits()),
-        (Literal::Largest { negative }, _) => {
-            let largest = if scalar.bits() == 32 { f32::MAX.into() } else { f64::MAX };
-            spell(Literal::Float(if negative { -largest } else { largest }), scalar)
-        }
-    }
-}
-
 impl Generator<'_> {
     /// One lane that is neither undef nor poison.
     pub(super) fn plain_lane(&mut self, scalar: Scalar) -> String {
@@ -73,7 +57,7 @@ impl Generator<'_> {
                 Literal::Int(if self.chance(65) { known } else { self.pick(&near) })
             }
         };
-        spell(literal, scalar)
+        literal.to_ir(scalar)
     }
 
     /// `lane`, or now and then undef or poison.

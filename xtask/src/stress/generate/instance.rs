@@ -1,9 +1,8 @@
 //! Writes a rule's pattern as IR, often with a slip that should keep the rule from firing.
 
-use irfold::{Flags, Intrinsic, Opcode};
-use irfold_rules::{Case, Fact, Guard, NodeId, NodeKind, Scalar};
+use irfold::{Flags, Opcode};
+use irfold_rules::{Case, Fact, Guard, Literal, NodeId, NodeKind, Scalar};
 
-use super::constant::spell;
 use super::{BOOL, Generator, Operation, Ty, Value};
 
 /// How many rules are looked at for one whose result has the wanted type.
@@ -32,25 +31,50 @@ impl Generator<'_> {
         })
     }
 
+    /// An integer of which a guard can learn something: some of its bits, or that it has only one.
+    fn telling(&mut self, ty: Ty) -> Value {
+        let (value, opcode) =
+            (self.variable(ty), self.pick(&[Opcode::And, Opcode::Or, Opcode::Shl]));
+        let operands = match opcode {
+            Opcode::Shl => vec![self.splat(ty, "1"), value],
+            _ => vec![value, self.constant(ty)],
+        };
+        self.emit(ty, opcode, operands)
+    }
+
+    /// A constant that is often the `last` one or its complement, as guards tend to ask.
+    fn related_constant(&mut self, ty: Ty, last: &mut Option<i64>) -> Value {
+        let lane = match *last {
+            Some(last) if self.rng.bool() => {
+                Literal::Int(self.pick(&[last, !last])).to_ir(ty.scalar)
+            }
+            _ => self.plain_lane(ty.scalar),
+        };
+        *last = lane.parse().ok();
+        self.splat(ty, &lane)
+    }
+
     fn instantiate(&mut self, case: &Case, typing: &[Scalar], lanes: u32) -> Value {
         let slips = self.pick(&[0, 5, 15]);
-        let mut values: Vec<Value> = Vec::new();
+        let (mut values, mut number) = (Vec::<Value>::new(), None);
         for id in case.ids() {
             let (node, scalar) = (&case[id], typing[case[id].ty.0]);
-            let is_count = case.nodes.iter().any(|user| {
-                user.opcode() == Some(Opcode::Intrinsic(Intrinsic::PowI))
-                    && user.operands()[1] == id
-            });
-            let lanes = if node.immediate || is_count { 0 } else { lanes };
+            let lanes = if case.stays_scalar(id) { 0 } else { lanes };
             let ty = Ty { scalar, lanes, pair: node.is_pair() };
             let value = match node.kind {
                 NodeKind::Literal(literal, _) if node.immediate || !self.chance(slips) => {
-                    self.splat(ty, &spell(literal, scalar))
+                    self.splat(ty, &literal.to_ir(scalar))
                 }
                 _ if node.immediate => Value::int(scalar.bits(), self.rng.u8(..2)),
+                NodeKind::Any if case.guards.is_empty() => self.value(ty, 0),
                 NodeKind::Any if !case.guards.contains(&Guard::Fact(Fact::Constant, id)) => {
-                    self.value(ty, u32::from(!case.guards.is_empty()))
+                    if ty.is_int() && self.rng.bool() {
+                        self.telling(ty)
+                    } else {
+                        self.value(ty, 1)
+                    }
                 }
+                NodeKind::Constant(_) if ty.is_int() => self.related_constant(ty, &mut number),
                 NodeKind::Op { opcode, required, ref operands, .. } => {
                     let opcode = if self.chance(slips) { self.sibling(opcode) } else { opcode };
                     let operand = |id: &NodeId| match &values[id.0] {

@@ -15,15 +15,27 @@ use fastrand::Rng;
 use irfold::Opcode;
 use irfold_rules::{Case, Scalar};
 
-use super::interpret::{POINTER_WIDTH, PRELUDE};
+use super::interpret::{MAX_INPUTS, POINTER_WIDTH, PRELUDE};
 use operation::Operation;
 use value::{Ty, Value};
 
 const BOOL: Scalar = Scalar::Int(1);
 const POINTER: Scalar = Scalar::Pointer(POINTER_WIDTH);
 
+/// What a function may take as input.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Inputs {
+    /// Integer parameters that have few enough values to try them all.
+    Few,
+    /// Also wide integers, floats, pointers and the results of calls.
+    Any,
+}
+
 /// What one function is made of. The chances are in hundredths.
 struct Style {
+    inputs: Inputs,
+    /// How many combinations of values its narrow parameters may have.
+    combinations: usize,
     /// The type of most values comes first.
     scalars: Vec<Scalar>,
     /// How many lanes its vectors have, or zero.
@@ -37,24 +49,34 @@ struct Style {
 }
 
 impl Style {
-    fn draw(rng: &mut Rng) -> Self {
+    fn draw(rng: &mut Rng, inputs: Inputs) -> Self {
         let mut of = |options: &[u32]| options[rng.usize(..options.len())];
-        let main = of(&[1, 2, 2, 3, 3, 3, 3, 3, 3, 4, 4, 4, 4, 4, 3, 4, 5, 8, 16, 33, 64]);
+        let lanes = of(&[0, 0, 0, 0, 0, 0, 0, 0, 2, 2, 3]);
+        let (main, kind) = match (inputs, lanes) {
+            (Inputs::Any, _) => (
+                of(&[2, 3, 3, 3, 4, 4, 4, 5, 8, 8, 16, 33, 64]),
+                of(&[0, 0, 0, 1, 1, 2, 2, 3, 4, 4]),
+            ),
+            (Inputs::Few, 0) => (of(&[1, 2, 2, 3, 3, 3, 3, 3, 4, 4, 4, 4, 5]), of(&[0, 0, 1])),
+            (Inputs::Few, _) => (of(&[1, 2, 2, 5 - lanes]), of(&[0, 0, 1])),
+        };
         let (main, other) =
             (Scalar::Int(main), Scalar::Int(of(&[2, 3, 4, 5, 6, 8, main * 2]).min(64)));
         let (float, double) = (Scalar::Float(32), Scalar::Float(64));
-        let scalars = match of(&[0, 0, 0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 3, 4]) {
+        let scalars = match kind {
             0 => vec![main],
             1 => vec![main, other],
             2 => vec![float, main, double, Scalar::Int(32)],
             3 => vec![double, main, float, Scalar::Int(64)],
             _ => vec![POINTER, main, Scalar::Int(POINTER_WIDTH), Scalar::Int(8)],
         };
-        let lanes = of(&[0, 0, 0, 0, 0, 0, 0, 0, 2, 2, 3]);
+        let combinations = MAX_INPUTS / of(&[1, 3, 3, 3]) as usize;
         let [flag_chance, undef_chance, rule_chance, assume_chance] =
             [[0, 10, 30, 60], [0, 0, 2, 8], [0, 0, 10, 60], [0, 0, 5, 20]]
                 .map(|all| of(&all) as u8);
         Self {
+            inputs,
+            combinations,
             scalars,
             lanes,
             opcodes: (0..rng.usize(2..8)).map(|_| operation::int_opcode(rng)).collect(),
@@ -94,9 +116,9 @@ impl Generator<'_> {
 }
 
 /// A module with one function, `@f`.
-pub fn module(mut rng: Rng, rules: &[Vec<Case>]) -> String {
+pub fn module(mut rng: Rng, inputs: Inputs, rules: &[Vec<Case>]) -> String {
     let mut generator = Generator {
-        style: Style::draw(&mut rng),
+        style: Style::draw(&mut rng, inputs),
         rng,
         rules,
         parameters: Vec::new(),

@@ -122,6 +122,7 @@ impl Generator<'_> {
             24..27 => Some(self.apply(Opcode::Freeze, ty, None, depth)),
             27..34 => Some(self.apply(Opcode::Select, ty, None, depth)),
             34..54 if self.style.lanes > 0 => Some(self.across_lanes(ty, depth)),
+            54..64 if self.style.scalars[0] == POINTER => self.through_addresses(ty, depth),
             _ if self.chance(self.style.rule_chance / 3) => self.instance(Some(ty)),
             _ => None,
         };
@@ -164,9 +165,8 @@ impl Generator<'_> {
             Opcode::GetElementPtr => {
                 let scalar = self.style.scalars[self.rng.usize(1..self.style.scalars.len())];
                 let index = self.operand(ty.of(scalar), depth);
-                let (flags, element) = (self.flags(ty, opcode), self.pick(&["i8", "i8", "i16"]));
-                let text = format!("getelementptr {flags} {element}, {}, {index}", operands[0]);
-                return self.define(ty, &text, None);
+                let element = self.pick(&["i8", "i8", "i16"]);
+                return self.gep(element, &operands[0], &index);
             }
             Opcode::Intrinsic(intrinsic) => {
                 for kind in intrinsic.signature().chars().skip(3) {
@@ -249,6 +249,27 @@ impl Generator<'_> {
         }
         let opcode = one_of(names, &mut self.rng);
         Some(self.emit(ty, opcode, operands))
+    }
+
+    /// The distance between two pointers, or one of them made again from integers.
+    fn through_addresses(&mut self, ty: Ty, depth: u32) -> Option<Value> {
+        let (pointer, int) = (ty.of(POINTER), ty.of(Scalar::Int(POINTER.bits())));
+        if ty != pointer && ty != int {
+            return None;
+        }
+        let base = self.value(pointer, depth);
+        let moved = self.successor(pointer, Some(base.clone()), 0);
+        let [from, to] = [&base, &moved].map(|p| self.emit(int, Opcode::PtrToInt, vec![p.clone()]));
+        if ty == pointer && self.rng.bool() {
+            return Some(self.emit(ty, Opcode::IntToPtr, vec![to]));
+        }
+        let distance = self.emit(int, Opcode::Sub, vec![to, from]);
+        Some(if ty == int { distance } else { self.gep("i8", &base, &distance) })
+    }
+
+    fn gep(&mut self, element: &str, base: &Value, index: &Value) -> Value {
+        let flags = self.flags(base.ty, Opcode::GetElementPtr);
+        self.define(base.ty, &format!("getelementptr {flags} {element}, {base}, {index}"), None)
     }
 
     /// An operation that moves or mixes the lanes of a vector.

@@ -5,8 +5,8 @@ use std::fmt;
 use irfold::{IntPredicate, Opcode};
 use irfold_rules::Scalar;
 
-use super::{BOOL, Generator, Operation};
-use crate::stress::interpret::MAX_INPUTS;
+use super::{BOOL, Generator, Inputs, Operation};
+use crate::stress::interpret::MAX_LISTED_BITS;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Ty {
@@ -120,6 +120,16 @@ impl Generator<'_> {
         self.define(ty, &format!("call{attributes} {callee}"), None)
     }
 
+    /// An integer made from a parameter of another width, or else a constant.
+    fn resized(&mut self, ty: Ty) -> Value {
+        let parameters = self.parameters.iter().map(|(value, _)| value);
+        let alike: Vec<_> = parameters.filter(|value| value.ty.lanes == ty.lanes).collect();
+        let Some(value) = self.rng.choice(alike).cloned() else { return self.constant(ty) };
+        let extension = self.pick(&[Opcode::ZExt, Opcode::SExt]);
+        let opcode = if value.ty.bits() > ty.bits() { Opcode::Trunc } else { extension };
+        self.emit(ty, opcode, vec![value])
+    }
+
     /// A parameter or an instruction, the later the likelier. Parameters are added while all their
     /// values can still be tried.
     pub(super) fn variable(&mut self, ty: Ty) -> Value {
@@ -128,7 +138,9 @@ impl Generator<'_> {
             parameters().fold(ty.inputs(), |all, value| all.saturating_mul(value.ty.inputs()));
         let known = parameters().chain(self.available.iter().map(|(value, _)| value));
         let known: Vec<_> = known.filter(|value| value.ty == ty).collect();
-        let room = inputs <= MAX_INPUTS || ty.inputs() > 64 && known.len() < 2;
+        let few = self.style.inputs == Inputs::Few;
+        let room = inputs <= self.style.combinations && ty.scalar.bits() <= MAX_LISTED_BITS
+            || !few && ty.inputs() > 64 && known.len() < 2;
         let wanted = self.rng.u8(..100) < if ty.scalar == BOOL { 10 } else { 35 };
         if self.rng.u8(..100) < 30 {
             let notable: Vec<_> =
@@ -141,7 +153,9 @@ impl Generator<'_> {
             let first = if self.rng.bool() { 0 } else { known.len().saturating_sub(3) };
             return known[self.rng.usize(first..known.len())].clone();
         }
-        if ty.is_int() && self.chance(if room { 10 } else { 100 }) {
+        if few && !room {
+            return self.resized(ty);
+        } else if !few && ty.is_int() && self.chance(if room { 25 } else { 100 }) {
             return self.opaque(ty);
         }
         let (value, attributes) = (self.name(ty), self.attributes(ty));

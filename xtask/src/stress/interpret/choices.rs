@@ -24,10 +24,16 @@ impl Choices {
         Self { script: Some(Vec::new()), ..Self::default() }
     }
 
+    /// Whether anything has been left to a pick.
+    pub fn were_made(&self) -> bool {
+        self.made > 0
+    }
+
     /// A number below `options`.
     pub fn pick(&mut self, options: u64) -> u64 {
         let Some(script) = &mut self.script else {
             self.place = hash(self.place);
+            self.made += usize::from(options > 1);
             return self.place % options;
         };
         if self.made == script.len() {

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use irfold_rules::Scalar;
 
 /// An undef of more bits than this has too many values to list.
-const MAX_LISTED_BITS: u32 = 5;
+pub const MAX_LISTED_BITS: u32 = 5;
 /// How many combinations of operands one operation is tried on.
 const MAX_COMBINATIONS: usize = 1024;
 
@@ -20,11 +20,14 @@ pub enum Lane {
     Unknown,
 }
 
-/// The run ends here: its behaviour is undefined, or may be for all that the model knows.
+/// Why a run ends early.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Stop {
     Undefined,
+    /// The behaviour may be undefined, for all that the model knows.
     Unknown,
+    /// It has entered as many blocks as a run may.
+    TooLong,
 }
 
 impl From<Option<u64>> for Lane {

@@ -22,6 +22,17 @@ pub struct Trace {
     pub committed: usize,
     /// Why the run did not return.
     pub stop: Option<Stop>,
+    /// Whether a call returned a value, which is drawn at random.
+    drew: bool,
+}
+
+impl Trace {
+    /// Whether the model knew all that was shown, and the parameters were the only inputs.
+    pub fn is_complete(&self) -> bool {
+        !self.drew
+            && self.stop != Some(Stop::Unknown)
+            && self.seen.iter().all(|(.., lane)| *lane != Lane::Unknown)
+    }
 }
 
 pub struct Machine<'p> {
@@ -42,7 +53,7 @@ impl<'p> Machine<'p> {
     /// `inputs` are the parameters' lanes. `salt` decides what calls return.
     pub fn run(&mut self, inputs: &[Lane], salt: u64) {
         self.trace.seen.clear();
-        self.trace.committed = 0;
+        (self.trace.committed, self.trace.drew) = (0, false);
         self.lanes[..inputs.len()].clone_from_slice(inputs);
         self.trace.stop = self.walk(salt).err();
     }
@@ -91,7 +102,7 @@ impl<'p> Machine<'p> {
                 self.keep(step.promise.as_ref(), step.result)?;
             }
         }
-        Err(Stop::Unknown)
+        Err(Stop::TooLong)
     }
 
     /// Lane `index` of a vector. A scalar serves for every lane.
@@ -122,6 +133,7 @@ impl<'p> Machine<'p> {
             self.trace.committed = self.trace.seen.len();
         }
         for (index, at) in step.result.lanes().enumerate() {
+            self.trace.drew = true;
             let random = hash((self.choices.place, index));
             self.lanes[at] = match (step.result.scalar, random >> 58) {
                 (_, 0) => Lane::Poison,

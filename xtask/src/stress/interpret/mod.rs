@@ -13,6 +13,7 @@ mod pointer;
 mod program;
 mod refine;
 
+pub use lane::MAX_LISTED_BITS;
 pub use pointer::{PRELUDE, WIDTH as POINTER_WIDTH};
 pub use program::Program;
 pub use refine::{Coverage, MAX_INPUTS, refines};

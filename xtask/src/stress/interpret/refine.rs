@@ -22,8 +22,10 @@ const MAX_EXPLANATIONS: usize = 1000;
 /// How thoroughly a pair was compared.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Coverage {
-    /// On every value of each parameter, with undef and poison.
+    /// On every value of each parameter, with undef and poison, and no run left anything untried.
     Exhaustive,
+    /// On some of the parameters' values, calls' results or second version's choices, or with some
+    /// values outside the model.
     Sampled,
     /// There were too many choices, or no run got as far as a call.
     Undecided,
@@ -110,7 +112,7 @@ pub fn refines(before: &Program, after: &Program) -> Result<Coverage, Mismatch> 
     let (domains, whole): (Vec<_>, Vec<_>) =
         lanes.map(|parameter| candidates(parameter.slot.scalar, before, &mut rng)).unzip();
     let count = domains.iter().fold(1, |count: usize, domain| count.saturating_mul(domain.len()));
-    let exhaustive = count <= MAX_INPUTS && !whole.contains(&false);
+    let mut exhaustive = count <= MAX_INPUTS && !whole.contains(&false);
     let listed = exhaustive || count <= SAMPLES;
 
     let [mut old, mut new] =
@@ -125,11 +127,13 @@ pub fn refines(before: &Program, after: &Program) -> Result<Coverage, Mismatch> 
             rest /= domain.len();
         }
         old.run(&inputs, run as u64);
+        exhaustive &= old.trace.is_complete();
         if old.trace.stop.is_some() && old.trace.committed == 0 {
             continue;
         }
         compared = true;
         new.run(&inputs, run as u64);
+        exhaustive &= new.trace.is_complete() && !new.choices.were_made();
         let Some(found) = difference(&old.trace, &new.trace) else { continue };
 
         let mut other = Machine::new(before, Choices::enumerating());
@@ -137,6 +141,7 @@ pub fn refines(before: &Program, after: &Program) -> Result<Coverage, Mismatch> 
         loop {
             other.run(&inputs, run as u64);
             if difference(&other.trace, &new.trace).is_none() {
+                exhaustive &= other.trace.is_complete();
                 break;
             }
             if !other.choices.advance() {

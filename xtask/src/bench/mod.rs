@@ -11,7 +11,8 @@ use anyhow::{Context, Result, ensure};
 
 use crate::conformance::instructions_after;
 use crate::corpus;
-use crate::workspace::{self, output};
+use crate::process::output;
+use crate::workspace;
 
 const TEN_LINES: &str = "\
 define i32 @clamp(i32 %x) {
@@ -34,6 +35,9 @@ pub struct Args {
     /// Take the median of this many runs
     #[arg(long, default_value_t = 5, value_parser = clap::value_parser!(u32).range(1..))]
     runs: u32,
+    /// Also count the machine instructions executed per IR instruction, on one thread. Needs valgrind
+    #[arg(long)]
+    instructions: bool,
     /// Draw the speed-ups in this SVG file
     #[arg(long, value_name = "FILE")]
     chart: Option<PathBuf>,
@@ -65,8 +69,12 @@ pub fn run(args: Args) -> Result<()> {
     let scratch = tempfile::tempdir()?;
     let out = scratch.path().join("out.ll");
 
-    println!("| Module | MB | opt, ms | 1 thread | 2 threads | Memory | Removed | opt removes |");
-    println!("|---|--:|--:|--:|--:|--:|--:|--:|");
+    let [heading, rule, blank] =
+        if args.instructions { [" Executed per IR instruction |", "--:|", " |"] } else { [""; 3] };
+    println!(
+        "| Module | MB | opt, ms | 1 thread | 2 threads | Memory | Removed | opt removes |{heading}"
+    );
+    println!("|---|--:|--:|--:|--:|--:|--:|--:|{rule}");
     let mut rows = Vec::new();
     for module in &modules {
         let round = |_| {
@@ -84,7 +92,7 @@ pub fn run(args: Args) -> Result<()> {
         let total = instructions_after(&args.opt, "verify", module)?;
         let row =
             Row { name: module.file_stem().unwrap_or_default().display().to_string(), speedups };
-        println!(
+        print!(
             "| {} | {:.1} | {:.0} | {:.1}x | {:.1}x | {:.2} | {} | {} |",
             row.name,
             fs::metadata(module)?.len() as f64 / 1e6,
@@ -95,12 +103,16 @@ pub fn run(args: Args) -> Result<()> {
             total - instructions_after(&args.opt, "verify", &out)?,
             total - instructions_after(&args.opt, &args.against, module)?,
         );
+        if args.instructions {
+            print!(" {:.0} |", executed(&irfold, module, &out)? / total as f64);
+        }
+        println!();
         rows.push(row);
     }
     let mean = |column: usize| {
         (rows.iter().map(|row| row.speedups[column].ln()).sum::<f64>() / rows.len() as f64).exp()
     };
-    println!("| Geometric mean | | | {:.1}x | {:.1}x | | | |", mean(0), mean(1));
+    println!("| Geometric mean | | | {:.1}x | {:.1}x | | | |{blank}", mean(0), mean(1));
 
     let small = scratch.path().join("small.ll");
     fs::write(&small, TEN_LINES)?;
@@ -141,6 +153,19 @@ fn measure(program: &Path, flags: &[&str], module: &Path, out: &Path) -> Result<
     )?;
     let peak_kib = fs::read_to_string(peak)?.trim().parse().context("`time` is not GNU time")?;
     Ok(Cost { seconds, peak_kib })
+}
+
+/// How many machine instructions `irfold` executes on one thread. Valgrind's count needs no
+/// hardware counter, and does not depend on what else the machine is doing.
+fn executed(irfold: &Path, module: &Path, out: &Path) -> Result<f64> {
+    let counts = out.with_extension("counts");
+    let mut valgrind = Command::new("valgrind");
+    valgrind.args(["--tool=cachegrind", "--cache-sim=no"]);
+    valgrind.arg(format!("--cachegrind-out-file={}", counts.display()));
+    time(valgrind.arg(irfold).arg("-j1"), module, out)?;
+    let counts = fs::read_to_string(counts)?;
+    let summary = counts.lines().find_map(|line| line.strip_prefix("summary: "));
+    Ok(summary.context("cachegrind gave no summary")?.trim().parse()?)
 }
 
 fn median(values: impl Iterator<Item = f64>) -> f64 {

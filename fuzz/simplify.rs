@@ -2,15 +2,67 @@
 
 #![no_main]
 
+mod mutate;
+
 use std::io;
 
-use irfold::Options;
+use irfold::{Analyzer, Module, Options};
+use libfuzzer_sys::{Corpus, fuzz_crossover, fuzz_mutator, fuzz_target, fuzzer_mutate};
 
-libfuzzer_sys::fuzz_target!(|input: &[u8]| {
-    let (options, mut output) = (Options::new().threads(1), Vec::new());
-    if options.run(input, &mut output).is_ok()
-        && let Err(error) = options.check_only(true).run(&output, io::sink())
-    {
-        panic!("the output cannot be read: {error}\n{}", String::from_utf8_lossy(&output));
+fuzz_target!(|input: &[u8]| -> Corpus {
+    // The length picks the settings, so that an input stays a module that the command can run.
+    let one_in = |count: usize| input.len().is_multiple_of(count);
+    let options = Options::new().threads(1).explain(one_in(3)).keep_numbers(one_in(5));
+    let mut output = Vec::new();
+    if options.run(input, &mut output).is_err() {
+        // What grows from a refused input is mostly refused too, so few are kept.
+        return if one_in(16) { Corpus::Keep } else { Corpus::Reject };
+    }
+    if output != input {
+        read_again(&output);
+    }
+    if one_in(4) {
+        use_handles(input);
+    }
+    Corpus::Keep
+});
+
+fn read_again(output: &[u8]) {
+    if let Err(error) = Options::new().check_only(true).run(output, io::sink()) {
+        panic!("the output cannot be read: {error}\n{}", String::from_utf8_lossy(output));
+    }
+}
+
+/// The library's other way in, where instructions are asked about one at a time.
+fn use_handles(input: &[u8]) {
+    let Ok(module) = Module::parse(input) else { return };
+    read_again(module.to_string().as_bytes());
+    for function in module.functions() {
+        let mut analyzer = Analyzer::new(function);
+        for instruction in function.instructions() {
+            let _ = analyzer.simplify(instruction);
+        }
+    }
+}
+
+fuzz_mutator!(|data: &mut [u8], size: usize, most: usize, seed: u32| {
+    let mut rng = fastrand::Rng::with_seed(seed.into());
+    let text = str::from_utf8(&data[..size]).ok().filter(|_| rng.u8(..8) != 0);
+    match text.and_then(|text| mutate::edit(text, &mut rng)) {
+        Some(edited) if edited.len() <= most => write(&edited, data),
+        _ => fuzzer_mutate(data, size, most),
     }
 });
+
+fuzz_crossover!(|host: &[u8], donor: &[u8], out: &mut [u8], seed: u32| {
+    let (Ok(host), Ok(donor)) = (str::from_utf8(host), str::from_utf8(donor)) else { return 0 };
+    match mutate::graft(host, donor, &mut fastrand::Rng::with_seed(seed.into())) {
+        Some(grafted) if grafted.len() <= out.len() => write(&grafted, out),
+        _ => 0,
+    }
+});
+
+fn write(text: &str, buffer: &mut [u8]) -> usize {
+    buffer[..text.len()].copy_from_slice(text.as_bytes());
+    text.len()
+}

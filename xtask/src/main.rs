@@ -11,6 +11,7 @@ mod libm;
 mod process;
 mod programs;
 mod prove;
+mod seeds;
 mod stress;
 mod verify;
 mod workspace;
@@ -35,6 +36,8 @@ enum Task {
     Libm(libm::Args),
     /// Prove the rules with z3
     Prove(prove::Args),
+    /// Write small modules for the fuzzer to start from
+    Seeds(seeds::Args),
     /// Look for miscompiles in random functions and programs
     Stress(stress::Args),
     /// Prove opt's or irfold's output on LLVM's tests against the input
@@ -51,6 +54,7 @@ fn main() -> Result<()> {
         Task::Libm(args) => libm::run(args),
         Task::Verify(args) => verify::run(&args),
         Task::Prove(args) => prove::run(&args),
+        Task::Seeds(args) => seeds::run(&args),
         Task::Stress(args) => stress::run(&args),
     }
 }

@@ -28,6 +28,9 @@ macro_rules! intrinsics {
         const TABLE: &[(&str, &str, u8)] = &[$(($name, $signature, $properties)),*];
 
         impl Intrinsic {
+            #[doc(hidden)]
+            pub const ALL: &[Self] = &[$(Self::$variant),*];
+
             /// The intrinsic whose [`name`](Self::name) is exactly `name`.
             pub fn from_name(name: &str) -> Option<Self> {
                 match name {

@@ -3,7 +3,7 @@
 mod csmith;
 mod failures;
 mod functions;
-mod generate;
+pub mod generate;
 mod graph;
 mod interpret;
 mod modules;

@@ -2,14 +2,18 @@
 //!
 //! A condition overwrites the entry of the value that it tests, and advances a clock. The entry of
 //! any other value is then stale until [`Analysis::refresh`] has looked at what it is computed
-//! from. Every write is logged, so leaving a scope restores exactly what held before it.
+//! from. Such writes are logged, so leaving a scope restores what held before it. What is known of
+//! a value at its definition holds wherever it is used, so that is kept.
 
 use super::facts::{Fact, FactId};
-use super::{Analysis, Place};
+use super::{Analysis, Place, State};
 use crate::ir::{InstId, Opcode, Table, Value};
 
 /// A reading of the clock. Zero is before anything was computed.
 type Time = u32;
+
+/// When a fact that no condition can sharpen by way of an operand was checked.
+const ALWAYS: Time = Time::MAX;
 
 #[derive(Clone, Copy, Debug, Default)]
 struct Slot {
@@ -44,7 +48,6 @@ struct Frame {
 #[derive(Debug, Default)]
 pub(super) struct Cache {
     slots: Table<InstId, Slot>,
-
     log: Vec<(InstId, Slot)>,
     stack: Vec<Frame>,
     now: Time,
@@ -68,7 +71,6 @@ const MAX_NESTING: u32 = 4;
 impl Cache {
     pub(super) fn reset(&mut self, len: usize) {
         self.slots.reset(len, Slot::default());
-
         self.log.clear();
         (self.now, self.newest, self.floor) = (1, 1, 1);
         self.refuel();
@@ -99,6 +101,17 @@ impl Cache {
     pub(super) fn set(&mut self, inst: InstId, fact: FactId) {
         let tested = self.is_tested(inst);
         self.write(inst, Slot { fact, checked: self.now, changed: self.now, tested });
+    }
+
+    /// As [`Self::set`], for a fact that holds wherever `inst` is defined.
+    #[inline]
+    fn set_for_good(&mut self, inst: InstId, fact: FactId, checked: Time) {
+        match &mut self.slots[inst] {
+            unwritten @ Slot { checked: 0, .. } => {
+                *unwritten = Slot { fact, checked, changed: self.now, tested: false }
+            }
+            _ => self.set(inst, fact),
+        }
     }
 
     /// Narrows a value that would make a condition in force poison if it were.
@@ -149,6 +162,7 @@ impl Analysis<'_> {
         value.as_inst().is_some_and(|inst| self.state.cache.is_tested(inst))
     }
 
+    #[inline]
     pub(crate) fn open_scope(&self) -> Scope {
         let Cache { log, newest, floor, .. } = &self.state.cache;
         let (relations, place) = (self.state.relations.len(), self.state.place);
@@ -162,18 +176,22 @@ impl Analysis<'_> {
         }
     }
 
+    #[inline]
     pub(crate) fn close_scope(&mut self, scope: Scope) {
-        let cache = &mut self.state.cache;
-        for (inst, slot) in cache.log.drain(scope.log..).rev() {
+        let State { cache, relations, accesses, marks, place, .. } = &mut *self.state;
+        for &(inst, slot) in cache.log.iter().skip(scope.log).rev() {
             cache.slots[inst] = slot;
         }
-
+        cache.log.truncate(scope.log);
         (cache.newest, cache.floor) = (scope.newest, scope.floor);
-        self.state.relations.truncate(scope.relations);
-        for pointer in self.state.accesses.drain(scope.accesses..) {
-            self.state.marks[pointer].accessed = false;
+        if relations.len() > scope.relations {
+            relations.truncate(scope.relations);
         }
-        self.state.place = scope.place;
+        for &pointer in accesses.iter().skip(scope.accesses) {
+            marks[pointer].accessed = false;
+        }
+        accesses.truncate(scope.accesses);
+        *place = scope.place;
     }
 
     /// Runs `body`, and then forgets what it learnt.
@@ -216,41 +234,56 @@ impl Analysis<'_> {
     /// All that is known of `inst` at the current place.
     #[inline]
     pub(super) fn fact(&mut self, inst: InstId) -> FactId {
-        if self.is_stale(inst) {
+        let cache = &self.state.cache;
+        let slot = &cache.slots[inst];
+        if slot.checked >= cache.newest { slot.fact } else { self.older_fact(inst) }
+    }
+
+    fn older_fact(&mut self, inst: InstId) -> FactId {
+        if self.needs_refresh(inst) {
             self.nested(|this| this.refresh(inst));
         }
         self.state.cache.peek(inst)
     }
 
+    /// Whether the entry may lack something. That of a value with no inputs is filled in at once.
     #[inline]
-    fn is_stale(&self, inst: InstId) -> bool {
+    fn needs_refresh(&mut self, inst: InstId) -> bool {
         let cache = &self.state.cache;
         let checked = cache.slots[inst].checked;
-        checked < cache.newest && (checked < cache.floor || !self.inputs(inst).is_empty())
+        if checked >= cache.newest {
+            return false;
+        }
+        if checked >= cache.floor {
+            return !self.inputs(inst).is_empty();
+        }
+        let Some(fact) = (checked == 0).then(|| self.declared_fact(inst)).flatten() else {
+            return true;
+        };
+        self.state.cache.slots[inst] = Slot { fact, checked: ALWAYS, ..Slot::default() };
+        false
     }
 
     /// Brings `root` up to date, and before it each stale value that it is computed from.
     fn refresh(&mut self, root: InstId) {
-        if self.function[root].opcode == Opcode::Load && self.is_opaque_load(root) {
-            return;
-        }
         let base = self.state.cache.stack.len();
-        let mut frame = self.state.cache.claim(root);
+        let (mut frame, mut inputs) = (self.state.cache.claim(root), self.inputs(root));
         loop {
-            let Some(&input) = self.inputs(frame.inst).get(frame.next_input as usize) else {
+            let Some(&input) = inputs.get(frame.next_input as usize) else {
                 self.recompute(frame);
                 let stack = &mut self.state.cache.stack;
                 let Some(parent) = (stack.len() > base).then(|| stack.pop()).flatten() else {
                     return;
                 };
-                frame = parent;
+                (frame, inputs) = (parent, self.inputs(parent.inst));
                 continue;
             };
             if let Some(input) = input.as_inst() {
-                if self.is_stale(input) {
+                if self.needs_refresh(input) {
                     let child = self.state.cache.claim(input);
                     if self.state.cache.stack.len() - base < FREE_DEPTH || self.spend(1) {
                         self.state.cache.stack.push(std::mem::replace(&mut frame, child));
+                        inputs = self.inputs(input);
                         continue;
                     }
                 }
@@ -281,9 +314,12 @@ impl Analysis<'_> {
     }
 
     /// Computes the fact about `inst` at its definition.
+    #[inline]
     pub(super) fn define(&mut self, inst: InstId) -> FactId {
         let fact = self.transfer(inst);
-        self.state.cache.set(inst, fact);
+        let is_final = self.function[inst].opcode == Opcode::Phi && self.state.marks[inst].settled;
+        let cache = &mut self.state.cache;
+        cache.set_for_good(inst, fact, if is_final { ALWAYS } else { cache.now });
         fact
     }
 

@@ -3,6 +3,7 @@
 use smallvec::SmallVec;
 
 use super::Analysis;
+use super::cache::Scope;
 use super::domain::IntFacts;
 use super::facts::FactId;
 use crate::ir::{BlockId, Flags, InstId, IntPredicate, Intrinsic, Op, Opcode, Signedness, Value};
@@ -42,6 +43,7 @@ impl Analysis<'_> {
     }
 
     /// The facts about `value` as they stand, without looking for newer ones.
+    #[inline]
     fn peek_fact(&mut self, value: Value) -> FactId {
         match value.as_inst() {
             Some(inst) => self.with_width(self.state.cache.peek(inst), value),
@@ -177,9 +179,12 @@ impl Analysis<'_> {
                 self.relate(IntPredicate::Eq, a, b)?;
             }
         }
-        for (index, &operand) in (0..).zip(op.operands).filter(|(_, operand)| !operand.is_const()) {
-            let fact = self.state.facts.operand_given(op.opcode, op.flags, index, result, facts);
-            self.queue(operand, fact);
+        for (index, &operand) in (0..).zip(op.operands) {
+            if self.matters_from(operand, self.now()) {
+                let fact =
+                    self.state.facts.operand_given(op.opcode, op.flags, index, result, facts);
+                self.queue(operand, fact);
+            }
         }
         Ok(())
     }
@@ -237,7 +242,7 @@ impl Analysis<'_> {
         }
         let (arm, from) = only.ok_or(Contradiction)?;
         let arrive = |this: &mut Self| {
-            let now = super::readers::in_body(this.flow(), this.block());
+            let now = this.now();
             this.assume_path_where(from, block, |this, tested| this.matters_from(tested, now))?;
             this.int_fact(arm);
             this.learn(arm, result)
@@ -271,6 +276,7 @@ impl Analysis<'_> {
     }
 
     /// Whether the condition at the end of `block` could change an answer at `moment` or later.
+    #[inline]
     pub(super) fn branch_matters_from(
         &self,
         block: BlockId,
@@ -289,8 +295,14 @@ impl Analysis<'_> {
         self.function.operands(test).first().copied()
     }
 
+    /// As [`Self::assume_edge`], in a new scope. If the edge cannot be taken, nothing is assumed.
+    pub(super) fn try_edge(&mut self, from: BlockId, to: BlockId) -> Option<Scope> {
+        let scope = self.open_scope();
+        self.assume_edge(from, to).inspect_err(|_| self.close_scope(scope)).ok().map(|()| scope)
+    }
+
     /// Takes control to pass from `from` to `to`.
-    pub(super) fn assume_edge(&mut self, from: BlockId, to: BlockId) -> Learnt {
+    fn assume_edge(&mut self, from: BlockId, to: BlockId) -> Learnt {
         let Some(terminator) = self.function.terminator(from) else { return Ok(()) };
         let op = self.function.op(terminator);
         match (op.opcode, op.operands, self.function.blocks_of(terminator)) {
@@ -341,13 +353,7 @@ impl Analysis<'_> {
         self.learn(value, fact)
     }
 
-    /// Takes control to have come to `to` by way of `from`: the edge's own condition, and those that
-    /// hold in `from` but not already in the immediate dominator of `to`.
-    pub(super) fn assume_path(&mut self, from: BlockId, to: BlockId) -> Learnt {
-        self.assume_path_where(from, to, |_, _| true)
-    }
-
-    /// As [`Self::assume_path`], but only the conditions that test one of `values` directly.
+    /// As [`Self::assume_path_where`], for the conditions that test one of `values` directly.
     pub(crate) fn assume_path_on(
         &mut self,
         from: BlockId,
@@ -364,7 +370,9 @@ impl Analysis<'_> {
         })
     }
 
-    fn assume_path_where(
+    /// Takes control to have come to `to` by way of `from`: the edge's own condition, and those that
+    /// hold in `from` but not already in the immediate dominator of `to`, if they are `wanted`.
+    pub(super) fn assume_path_where(
         &mut self,
         from: BlockId,
         to: BlockId,

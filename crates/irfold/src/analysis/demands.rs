@@ -5,10 +5,7 @@ use smallvec::SmallVec;
 
 use super::Flow;
 use super::poison::Defect;
-use crate::ir::{
-    BlockId, Const, Detail, Function, FunctionFlags, Id, InstId, Intrinsic, Opcode, Pool, Table,
-    Value,
-};
+use crate::ir::{BlockId, Const, Function, Id, InstId, Intrinsic, Opcode, Pool, Table, Value};
 
 /// The place just before instruction `inst`, or one whose id is no less, in `block`.
 #[derive(Clone, Copy, Debug)]
@@ -43,10 +40,10 @@ struct Demand {
 /// follow each demand back through the operands.
 const MAX_DEMANDS: usize = 8;
 
-/// The demands of a whole function, gathered when the first is asked for.
+/// The demands of a whole function, gathered when a fold first needs one.
 #[derive(Debug, Default)]
 pub(super) struct Demands {
-    pub(super) gathered: bool,
+    gathered: bool,
     latest: Table<InstId, Option<u32>>,
     demands: Vec<Demand>,
     /// For each block, the earliest point from which control surely reaches its end.
@@ -54,13 +51,20 @@ pub(super) struct Demands {
 }
 
 impl Demands {
-    pub(super) fn gather(&mut self, function: &Function, pool: &Pool, flow: &Flow) {
-        self.gathered = true;
-        self.latest.reset(function.len(), None);
+    pub(super) fn clear(&mut self) {
+        self.gathered = false;
+        self.latest.clear();
         self.demands.clear();
-        if !function.ids().any(|inst| needs_demands(function, pool, inst)) {
-            return;
+    }
+
+    /// Says whether that gave any demand that was not known.
+    pub(super) fn gather(&mut self, function: &Function, pool: &Pool, flow: &Flow) -> bool {
+        if std::mem::replace(&mut self.gathered, true)
+            || !function.ids().any(|inst| needs_demands(function, pool, inst))
+        {
+            return false;
         }
+        self.latest.reset(function.len(), None);
         self.last_run.reset(function.blocks().len(), Point::end_of(Function::ENTRY));
         for &block in flow.order() {
             // A use counts from the start of its run, where it becomes sure to be reached.
@@ -72,12 +76,13 @@ impl Demands {
                 for_each_demand(function, pool, inst, |value, defects| {
                     self.record(function, flow, value, defects, run);
                 });
-                if !always_continues(function, pool, inst) {
+                if !function.always_continues(pool, inst) && function.next(inst).is_some() {
                     run = Point { block, inst: inst.index() + 1 };
                 }
             }
             self.last_run[block] = run;
         }
+        !self.demands.is_empty()
     }
 
     /// Records a demand on `value`, and on each operand that would pass poison to it.
@@ -95,8 +100,8 @@ impl Demands {
         }
     }
 
-    pub(super) fn is_empty(&self) -> bool {
-        self.demands.is_empty()
+    pub(super) fn has_any_on(&self, inst: InstId) -> bool {
+        self.on(inst).next().is_some()
     }
 
     fn on(&self, inst: InstId) -> impl Iterator<Item = Demand> + '_ {
@@ -132,23 +137,6 @@ fn needs_demands(function: &Function, pool: &Pool, inst: InstId) -> bool {
 fn falls_into(function: &Function, from: BlockId, to: BlockId) -> bool {
     let is_branch = function.terminator(from).is_some_and(|end| function[end].opcode == Opcode::Br);
     is_branch && function.successors(from) == [to]
-}
-
-/// Whether control always passes from `inst` to what follows it.
-fn always_continues(function: &Function, pool: &Pool, inst: InstId) -> bool {
-    match (function[inst].opcode, function[inst].detail) {
-        (Opcode::Intrinsic(intrinsic), _) => intrinsic.always_returns(),
-        (Opcode::Call, _) => {
-            let own = function.call(inst).map(|call| call.attrs.flags);
-            let declared =
-                function.callee(pool, inst).map(|callee| pool.global(callee).attrs.flags);
-            (own.unwrap_or_default() | declared.unwrap_or_default())
-                .contains(FunctionFlags::NOUNWIND | FunctionFlags::WILLRETURN)
-        }
-        (Opcode::CatchPad, _) => false,
-        (_, Detail::Access(access)) => !access.volatile,
-        _ => true,
-    }
 }
 
 /// Calls `demand` with each operand of `inst` that must be free of some defects.

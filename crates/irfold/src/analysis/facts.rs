@@ -110,6 +110,8 @@ enum Step {
     Satisfying(IntPredicate),
     Apply(Opcode, Flags, Width),
     Operand(Opcode, Flags, u8),
+    /// The bits of alignment, and whether zero is left out.
+    Aligned(Width, u8, bool),
 }
 
 impl Step {
@@ -127,6 +129,9 @@ impl Step {
             Self::Satisfying(predicate) => (4, predicate as u64),
             Self::Apply(opcode, flags, width) => (5, operation(opcode, flags, width.bits())),
             Self::Operand(opcode, flags, index) => (6, operation(opcode, flags, index.into())),
+            Self::Aligned(width, count, non_zero) => {
+                (7, u64::from(width.bits()) << 9 | u64::from(count) << 1 | u64::from(non_zero))
+            }
         };
         rest << 3 | kind
     }
@@ -136,6 +141,8 @@ impl Step {
 enum Extent {
     Everything,
     Some,
+    /// One integer.
+    One,
     Nothing,
 }
 
@@ -146,7 +153,8 @@ const KEPT_FACTS: usize = 1 << 14;
 pub(super) struct Facts {
     entries: Table<FactId, Fact>,
     extents: Table<FactId, Extent>,
-    ints: HashTable<FactId>,
+    /// The facts about integers, each with its hash.
+    ints: HashTable<(u64, FactId)>,
     hasher: RandomState,
     /// By width, up to a word.
     unknown: [Option<FactId>; 65],
@@ -209,23 +217,38 @@ impl Facts {
         self.extents[id] == Extent::Nothing
     }
 
+    /// Whether an integer has one possible value, or none.
+    #[inline]
+    pub(super) fn is_determined(&self, id: FactId) -> bool {
+        matches!(self.extents[id], Extent::One | Extent::Nothing)
+    }
+
     pub(super) fn of_int(&mut self, facts: IntFacts) -> FactId {
         let Self { entries, extents, ints, hasher, .. } = self;
-        let hash = hasher.hash_one(facts.range());
-        let hash = hash ^ hasher.hash_one(facts.bits());
-        if let Some(&id) =
-            ints.find(hash, |&id| matches!(&entries[id], Fact::Int(own) if *own == facts))
-        {
+        let hash = hash_of(hasher, &facts);
+        let is_it = |&(own_hash, id): &(u64, FactId)| {
+            own_hash == hash && matches!(&entries[id], Fact::Int(own) if *own == facts)
+        };
+        if let Some(&(_, id)) = ints.find(hash, is_it) {
             return id;
         }
-        let extent = if facts.is_empty() { Extent::Nothing } else { Extent::Some };
-        extents.push(if facts.is_unknown() { Extent::Everything } else { extent });
-        let id = entries.push(Fact::Int(facts));
-        ints.insert_unique(hash, id, |&id| match &entries[id] {
-            Fact::Int(facts) => hasher.hash_one(facts.range()) ^ hasher.hash_one(facts.bits()),
-            _ => 0,
+        extents.push(match &facts {
+            facts if facts.is_unknown() => Extent::Everything,
+            facts if facts.is_empty() => Extent::Nothing,
+            facts if facts.as_constant().is_some() => Extent::One,
+            _ => Extent::Some,
         });
+        let id = entries.push(Fact::Int(facts));
+        ints.insert_unique(hash, (hash, id), |&(hash, _)| hash);
         id
+    }
+
+    /// See [`IntFacts::aligned`].
+    pub(super) fn aligned(&mut self, width: Width, count: u32, non_zero: bool) -> FactId {
+        let count = count.try_into().unwrap_or(u8::MAX);
+        self.memoised(Step::Aligned(width, count, non_zero), [FactId::NOTHING; 3], |this| {
+            this.of_int(IntFacts::aligned(width, count.into(), non_zero))
+        })
     }
 
     /// As [`Self::of_int`], for facts that are often unknown.
@@ -247,15 +270,17 @@ impl Facts {
 
     #[inline]
     pub(super) fn unknown(&mut self, width: Width) -> FactId {
-        self.unknown.get(width.bits() as usize).copied().flatten().unwrap_or_else(|| {
-            let id = self.of_int(IntFacts::unknown(width));
-            self.unknown
-                .iter_mut()
-                .skip(width.bits() as usize)
-                .take(1)
-                .for_each(|slot| *slot = Some(id));
-            id
-        })
+        let known = self.unknown.get(width.bits() as usize).copied().flatten();
+        known.unwrap_or_else(|| self.new_unknown(width))
+    }
+
+    #[cold]
+    fn new_unknown(&mut self, width: Width) -> FactId {
+        let id = self.of_int(IntFacts::unknown(width));
+        if let Some(slot) = self.unknown.get_mut(width.bits() as usize) {
+            *slot = Some(id);
+        }
+        id
     }
 
     #[inline]
@@ -397,6 +422,18 @@ impl Facts {
                 operands,
             ))
         })
+    }
+}
+
+#[inline]
+fn hash_of(hasher: &RandomState, facts: &IntFacts) -> u64 {
+    let (range, bits) = (facts.range(), facts.bits());
+    match range.bounds().filter(|_| facts.width() <= Width::I64) {
+        Some((first, last)) => {
+            let [a, b, c, d] = [first, last, bits.zeros(), bits.ones()].map(Int::low_u64);
+            hasher.hash_one((a, b, c, d, facts.width()))
+        }
+        None => hasher.hash_one((range, bits)),
     }
 }
 

@@ -22,6 +22,8 @@ struct Node {
     end: u32,
     first_edge: u32,
     edge_count: u32,
+    only_entry: Option<BlockId>,
+    has_back_edge: bool,
 }
 
 /// A block in the algorithm of Lengauer and Tarjan. All fields but `block` are depth-first numbers.
@@ -51,39 +53,47 @@ pub(crate) struct Flow {
 
 impl Flow {
     pub(super) fn compute(&mut self, function: &Function) {
-        let unreached = Node { number: NONE, start: NONE, end: NONE, first_edge: 0, edge_count: 0 };
+        let unreached = Node {
+            number: NONE,
+            start: NONE,
+            end: NONE,
+            first_edge: 0,
+            edge_count: 0,
+            only_entry: None,
+            has_back_edge: false,
+        };
         self.nodes.reset(function.blocks().len(), unreached);
         self.search(function);
         self.link_edges(function);
         self.find_dominators();
         self.arrange();
+        self.classify_edges();
     }
 
     fn search(&mut self, function: &Function) {
         self.vertices.clear();
         self.postorder.clear();
-        self.discover(Function::ENTRY, NONE);
-        while let Some((number, next)) = self.stack.last_mut() {
-            let number = *number;
-            let successor =
-                function.successors(self.vertices[number as usize].block).get(*next as usize);
-            *next += 1;
-            match successor {
-                Some(&block) => {
-                    self.nodes[block].edge_count += 1;
-                    if self.nodes[block].number == NONE {
-                        self.discover(block, number);
-                    }
+        let mut path = Vec::with_capacity(function.blocks().len());
+        let mut number = self.discover(Function::ENTRY, NONE);
+        let mut successors = function.successors(Function::ENTRY).iter();
+        loop {
+            if let Some(&block) = successors.next() {
+                self.nodes[block].edge_count += 1;
+                if self.nodes[block].number == NONE {
+                    path.push((number, successors));
+                    number = self.discover(block, number);
+                    successors = function.successors(block).iter();
                 }
-                None => {
-                    self.postorder.push(number);
-                    self.stack.pop();
-                }
+            } else {
+                self.postorder.push(number);
+                let Some(parent) = path.pop() else { return };
+                (number, successors) = parent;
             }
         }
     }
 
-    fn discover(&mut self, block: BlockId, parent: u32) {
+    #[inline]
+    fn discover(&mut self, block: BlockId, parent: u32) -> u32 {
         let number = self.vertices.len() as u32;
         self.nodes[block].number = number;
         self.vertices.push(Vertex {
@@ -97,7 +107,7 @@ impl Flow {
             next_in_bucket: NONE,
             room: 1,
         });
-        self.stack.push((number, 0));
+        number
     }
 
     /// Lists the edges out of reachable blocks, grouped by target and sorted by source.
@@ -124,15 +134,24 @@ impl Flow {
 
     fn find_dominators(&mut self) {
         for w in (1..self.vertices.len()).rev() {
-            let Vertex { block, parent, mut semi, .. } = self.vertices[w];
-            for edge in self.edges_into(block) {
-                let best = self.evaluate(self.nodes[self.edges[edge].from].number);
-                semi = semi.min(self.vertices[best as usize].semi);
+            let Vertex { block, parent, .. } = self.vertices[w];
+            let (edges, mut semi) = (self.edges_into(block), parent);
+            if edges.len() > 1 {
+                for edge in edges {
+                    let mut v = self.nodes[self.edges[edge].from].number;
+                    if v as usize > w {
+                        let best = self.evaluate(v);
+                        v = self.vertices[best as usize].semi;
+                    }
+                    semi = semi.min(v);
+                }
             }
-            let next_in_bucket =
-                std::mem::replace(&mut self.vertices[semi as usize].bucket, w as u32);
-            self.vertices[w] =
-                Vertex { semi, next_in_bucket, ancestor: parent, ..self.vertices[w] };
+            (self.vertices[w].semi, self.vertices[w].ancestor) = (semi, parent);
+            // A vertex whose semidominator is its parent has that for its dominator too.
+            if semi != parent {
+                self.vertices[w].next_in_bucket =
+                    std::mem::replace(&mut self.vertices[semi as usize].bucket, w as u32);
+            }
             let mut v = std::mem::replace(&mut self.vertices[parent as usize].bucket, NONE);
             while v != NONE {
                 let best = self.evaluate(v);
@@ -191,6 +210,24 @@ impl Flow {
         }
     }
 
+    fn classify_edges(&mut self) {
+        for &block in &self.order {
+            let (only_entry, has_back_edge) = match self.edges(self.edges_into(block)) {
+                [edge] if block != Function::ENTRY => (Some(edge.from), false),
+                edges => {
+                    let sources = || edges.iter().map(|edge| edge.from);
+                    let mut outside = sources().filter(|&from| !self.dominates(block, from));
+                    (
+                        outside.next().filter(|&first| outside.all(|from| from == first)),
+                        sources().any(|from| self.is_back_edge(from, block)),
+                    )
+                }
+            };
+            let node = &mut self.nodes[block];
+            (node.only_entry, node.has_back_edge) = (only_entry, has_back_edge);
+        }
+    }
+
     /// The reachable blocks in a preorder of the dominator tree that is also a reverse postorder:
     /// a block comes after all its predecessors, but for those across a back edge.
     pub(crate) fn order(&self) -> &[BlockId] {
@@ -230,8 +267,9 @@ impl Flow {
         self.nodes[from].start >= self.nodes[to].start
     }
 
+    #[inline]
     pub(crate) fn has_back_edge(&self, block: BlockId) -> bool {
-        self.edges(self.edges_into(block)).iter().any(|edge| self.is_back_edge(edge.from, block))
+        self.nodes.get(block).is_some_and(|node| node.has_back_edge)
     }
 
     pub(super) fn edge_count(&self) -> usize {
@@ -261,10 +299,9 @@ impl Flow {
     }
 
     /// The one predecessor by which control gets to `block` from outside the blocks it dominates.
+    #[inline]
     pub(crate) fn only_entry(&self, block: BlockId) -> Option<BlockId> {
-        let edges = self.edges(self.edges_into(block)).iter();
-        let mut outside = edges.map(|edge| edge.from).filter(|&from| !self.dominates(block, from));
-        outside.next().filter(|&first| outside.all(|from| from == first))
+        self.nodes.get(block)?.only_entry
     }
 }
 

@@ -53,6 +53,18 @@ impl Analysis<'_> {
         facts
     }
 
+    /// Whether `derived` may be one of the operations on `x` that make an idiom.
+    #[inline]
+    pub(super) fn is_used_by(&self, x: Value, derived: Value) -> bool {
+        self.def(derived).is_some_and(|op| match op.opcode {
+            Opcode::Add | Opcode::Sub | Opcode::And => op.operands.contains(&x),
+            Opcode::ZExt | Opcode::SExt => {
+                matches!(self.opcode(op.operands[0]), Some(Opcode::ICmp(_)))
+            }
+            _ => false,
+        })
+    }
+
     /// The facts about `op`, one of whose operands is `x`, if the other is `derived` from it.
     #[inline]
     fn derived_facts(&mut self, op: Op<'_>, x: Value, derived: Value) -> Option<IntFacts> {

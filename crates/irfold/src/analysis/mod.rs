@@ -162,17 +162,15 @@ impl State {
         self.inserts.clear();
     }
 
-    /// Promises that the walk just started asks only about each instruction's own operands, so
+    /// Promises that the walk just started visits `insts` and asks only about their own operands, so
     /// that conditions on values which nothing reads again can be skipped.
-    pub(crate) fn skip_unread(&mut self, function: &Function, types: &Types) {
-        if self.flow.order().len() > 1 {
-            self.readers.compute(function, types, &self.flow);
-        }
-    }
-
-    /// Whether the walk has asked where values cannot be undef or poison, which folds can change.
-    pub(crate) fn has_used_demands(&self) -> bool {
-        self.defects.has_demands()
+    pub(crate) fn skip_unread(
+        &mut self,
+        function: &Function,
+        types: &Types,
+        insts: impl DoubleEndedIterator<Item = InstId>,
+    ) {
+        self.readers.compute(function, types, &self.flow, insts);
     }
 
     /// Notes that the users of `old` will use `new`.
@@ -234,6 +232,11 @@ impl<'a> Analysis<'a> {
     #[inline]
     pub(crate) fn flow(&self) -> &Flow {
         &self.state.flow
+    }
+
+    #[inline]
+    pub(crate) fn arms(&self) -> &Arms {
+        &self.state.arms
     }
 
     /// The block of the current place.

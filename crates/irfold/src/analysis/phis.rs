@@ -16,6 +16,13 @@ pub(crate) struct Arm {
     next: Option<u32>,
 }
 
+impl Arm {
+    #[inline]
+    pub(crate) fn value(self, function: &Function) -> Value {
+        function.operands(self.phi)[self.index as usize]
+    }
+}
+
 /// The phi arms that come from each block, in one list per block.
 #[derive(Debug, Default)]
 pub(crate) struct Arms {
@@ -35,14 +42,19 @@ impl Arms {
         }
     }
 
-    /// The first of the arms that come from `block`. Those of one successor are together.
+    /// The arms that come from `block`. Those of one successor are together.
     #[inline]
-    pub(crate) fn first(&self, block: BlockId) -> Option<Arm> {
+    pub(crate) fn from(&self, block: BlockId) -> impl Iterator<Item = Arm> + '_ {
+        std::iter::successors(self.first(block), |&arm| self.after(arm))
+    }
+
+    #[inline]
+    fn first(&self, block: BlockId) -> Option<Arm> {
         Some(self.arms[self.first[block]? as usize])
     }
 
     #[inline]
-    pub(crate) fn after(&self, arm: Arm) -> Option<Arm> {
+    fn after(&self, arm: Arm) -> Option<Arm> {
         Some(self.arms[arm.next? as usize])
     }
 }
@@ -58,6 +70,8 @@ pub(crate) fn phis(
 const MAX_WIDENINGS: usize = 5;
 /// Giving one guess up may unsettle another; after this many rounds all are given up.
 const MAX_ROUNDS: usize = 9;
+/// A test in a loop bears on a phi if it is this few operations from it, or from its next value.
+const MAX_TEST_DEPTH: u32 = 4;
 
 /// A loop that the walk is inside, and what is needed to try its phis again.
 #[derive(Debug)]
@@ -98,32 +112,47 @@ impl Analysis<'_> {
     }
 
     /// Merges what is known at the end of `from` into the phis that it leads forward to.
+    #[inline]
     pub(super) fn feed_phis(&mut self, from: BlockId) {
+        let mut next = self.state.arms.first(from);
+        while let Some(first) = next {
+            next = self.feed_successor(from, first);
+        }
+    }
+
+    /// Merges `first`, and the arms after it that lead to the same block. Gives the next one.
+    fn feed_successor(&mut self, from: BlockId, first: Arm) -> Option<Arm> {
         let function = self.function;
-        let Some(first) = self.state.arms.first(from) else { return };
-        let wanted = |arm: &Arm| {
-            let to = function[arm.phi].block;
-            let open = self.state.marks[arm.phi]
-                .merged
-                .is_none_or(|fact| !self.state.facts.is_unknown(fact));
-            let asked = self.types().int_width(function[arm.phi].ty).is_some()
-                || self.state.readers.is_read_from(arm.phi, 1);
-            open && asked && !self.flow().is_back_edge(from, to) && self.takes_edge(from, to)
-        };
-        let arms: SmallVec<[Arm; 8]> =
-            std::iter::successors(Some(first), |&arm| self.state.arms.after(arm))
-                .filter(wanted)
-                .collect();
-        let value = |arm: &Arm| function.operands(arm.phi)[arm.index as usize];
-        for arms in arms.chunk_by(|a, b| function[a.phi].block == function[b.phi].block) {
-            let to = function[arms[0].phi].block;
-            let merge_all =
-                |this: &mut Self| arms.iter().for_each(|arm| this.merge(arm.phi, value(arm)));
-            if arms.iter().all(|arm| value(arm).is_const())
-                || !self.branch_matters_from(from, on_edges(self.flow(), from))
-                || self.scoped(|this| this.assume_edge(from, to).map(|()| merge_all(this))).is_err()
+        let to = function[first.phi].block;
+        let is_fed = !self.flow().is_back_edge(from, to) && self.takes_edge(from, to);
+        let (mut next, mut informed, mut scope) = (Some(first), false, None);
+        while let Some(arm) = next.filter(|arm| function[arm.phi].block == to) {
+            next = self.state.arms.after(arm);
+            if !is_fed || !self.wants_arms(arm.phi) {
+                continue;
+            }
+            let value = arm.value(function);
+            if !value.is_const()
+                && !std::mem::replace(&mut informed, true)
+                && self.branch_matters_from(from, on_edges(self.flow(), from))
             {
-                merge_all(self);
+                scope = self.try_edge(from, to);
+            }
+            self.merge(arm.phi, value);
+        }
+        if let Some(scope) = scope {
+            self.close_scope(scope);
+        }
+        next
+    }
+
+    /// Whether something may yet be learnt of `phi` that is of use.
+    #[inline]
+    fn wants_arms(&self, phi: InstId) -> bool {
+        match self.state.marks[phi].merged {
+            Some(fact) => !self.state.facts.is_unknown(fact),
+            None => {
+                self.is_ever_read(phi) || self.types().int_width(self.function[phi].ty).is_some()
             }
         }
     }
@@ -133,8 +162,9 @@ impl Analysis<'_> {
             return;
         }
         let fact = self.any_fact(arm);
-        let merged = &mut self.state.marks[phi].merged;
-        *merged = Some(self.state.facts.join(merged.unwrap_or(fact), fact));
+        let joined = self.state.facts.join(self.state.marks[phi].merged.unwrap_or(fact), fact);
+        let is_of_use = self.is_ever_read(phi) || self.state.facts.is_determined(joined);
+        self.state.marks[phi].merged = Some(if is_of_use { joined } else { FactId::NOTHING });
     }
 
     /// Finishes the facts about the phis of `block`, whose forward edges have all been merged.
@@ -225,6 +255,20 @@ impl Analysis<'_> {
         false
     }
 
+    /// Whether `value` is at most `depth` operations away from one of `sources`.
+    fn is_computed_from(&self, value: Value, sources: &[Option<Value>], depth: u32) -> bool {
+        !value.is_const() && sources.contains(&Some(value))
+            || self.def(value).is_some_and(|op| {
+                depth > 0
+                    && op.operands.len() <= 3
+                    && !matches!(op.opcode, Opcode::Load | Opcode::Call)
+                    && op
+                        .operands
+                        .iter()
+                        .any(|&used| self.is_computed_from(used, sources, depth - 1))
+            })
+    }
+
     /// Supposes each guess, and adds what then comes back from `latch` to each outcome.
     fn try_trip(&mut self, header: BlockId, latch: BlockId, trials: &mut [Trial], informed: bool) {
         self.state.place.in_trial_loop = true;
@@ -232,7 +276,13 @@ impl Analysis<'_> {
         for trial in trials.iter() {
             self.state.cache.set(trial.phi, trial.guess);
         }
-        if informed && self.assume_path(latch, header).is_err() {
+        let bears = |this: &Self, tested| {
+            trials.iter().any(|trial| {
+                let sources = [Some(trial.phi.into()), this.arm_from(trial.phi, latch)];
+                this.is_computed_from(tested, &sources, MAX_TEST_DEPTH)
+            })
+        };
+        if informed && self.assume_path_where(latch, header, bears).is_err() {
             return;
         }
         for trial in trials {

@@ -47,11 +47,7 @@ pub(super) struct Defects {
 impl Defects {
     pub(super) fn reset(&mut self) {
         self.verdicts.clear();
-        self.demands.gathered = false;
-    }
-
-    pub(super) fn has_demands(&self) -> bool {
-        self.demands.gathered && !self.demands.is_empty()
+        self.demands.clear();
     }
 
     fn verdict(&mut self, inst: InstId, defect: Defect) -> &mut Verdict {
@@ -86,7 +82,38 @@ impl<'a> Analysis<'a> {
 
     /// Whether no lane of `value` is poison here. It may be undef.
     pub(crate) fn is_never_poison(&mut self, value: Value) -> bool {
-        self.is_free_here(value, Defect::POISON, MAX_DEPTH)
+        self.is_surely_free(value, Defect::POISON)
+    }
+
+    /// Whether `value` is neither undef nor poison here.
+    pub(crate) fn is_well_defined(&mut self, value: Value) -> bool {
+        self.is_surely_free(value, Defect::POISON) && self.is_surely_free(value, Defect::UNDEF)
+    }
+
+    /// As [`Self::is_free_here`], for a fold that is worth gathering the function's demands for.
+    fn is_surely_free(&mut self, value: Value, defect: Defect) -> bool {
+        if self.is_free_here(value, defect, MAX_DEPTH) {
+            return true;
+        }
+        let Defects { verdicts, demands } = &mut self.state.defects;
+        if value.is_const() || !demands.gather(self.function, self.folder.pool, &self.state.flow) {
+            return false;
+        }
+        verdicts.clear();
+        self.is_free_here(value, defect, MAX_DEPTH)
+    }
+
+    /// Whether `new`, by taking over the demands on `old`, may be shown free of a defect that it
+    /// or an operand was suspected of.
+    pub(crate) fn may_settle_doubt(&self, old: InstId, new: Value) -> bool {
+        let Defects { verdicts, demands } = &self.state.defects;
+        let is_doubted = |value: &Value| {
+            let verdicts = value.as_inst().and_then(|inst| verdicts.get(inst));
+            verdicts.is_some_and(|verdicts| verdicts.contains(&Verdict::Suspect))
+        };
+        demands.has_any_on(old)
+            && (is_doubted(&new)
+                || self.def(new).is_some_and(|op| poisoning_operands(op).iter().any(is_doubted)))
     }
 
     fn is_free_here(&mut self, value: Value, defect: Defect, depth: u32) -> bool {
@@ -143,12 +170,8 @@ impl<'a> Analysis<'a> {
         )
     }
 
-    fn is_demanded(&mut self, inst: InstId, defect: Defect, point: Point) -> bool {
-        let (demands, flow) = (&mut self.state.defects.demands, &self.state.flow);
-        if !demands.gathered {
-            demands.gather(self.function, self.folder.pool, flow);
-        }
-        demands.rule_out(flow, inst, defect, point)
+    fn is_demanded(&self, inst: InstId, defect: Defect, point: Point) -> bool {
+        self.state.defects.demands.rule_out(self.flow(), inst, defect, point)
     }
 
     /// Whether `root` is free of `defect` from its definition on. This is Tarjan's search for

@@ -4,7 +4,7 @@
 //! what they say.
 
 use super::{Analysis, Flow};
-use crate::ir::{BlockId, Function, InstId, Opcode, Table, Types, Value};
+use crate::ir::{BlockId, Function, InstId, Intrinsic, Opcode, Table, TypeId, Types, Value};
 
 /// A point in the walk: two for each block, its body and then the edges out of it.
 pub(super) type Moment = u32;
@@ -14,10 +14,12 @@ const NEVER: Moment = 0;
 /// How deep a condition is searched for a value that is still wanted, before that is presumed.
 const MAX_DEPTH: u32 = 4;
 
+#[inline]
 pub(super) fn in_body(flow: &Flow, block: BlockId) -> Moment {
     flow.position(block).saturating_mul(2).saturating_add(1)
 }
 
+#[inline]
 pub(super) fn on_edges(flow: &Flow, block: BlockId) -> Moment {
     in_body(flow, block).saturating_add(1)
 }
@@ -27,7 +29,6 @@ pub(super) struct Readers {
     /// The last moment at which the facts about a value, or one computed from it, are read.
     /// Empty if any value may be asked about anywhere.
     last: Table<InstId, Moment>,
-    block: Vec<InstId>,
 }
 
 impl Readers {
@@ -35,36 +36,40 @@ impl Readers {
         self.last.clear();
     }
 
-    pub(super) fn compute(&mut self, function: &Function, types: &Types, flow: &Flow) {
+    /// `insts` are those that the walk will visit, in its order.
+    pub(super) fn compute(
+        &mut self,
+        function: &Function,
+        types: &Types,
+        flow: &Flow,
+        insts: impl DoubleEndedIterator<Item = InstId>,
+    ) {
         self.last.reset(function.len(), NEVER);
-        for &block in flow.order().iter().rev() {
-            self.block.extend(function.insts(block));
-            while let Some(inst) = self.block.pop() {
-                self.note_reads(function, types, flow, inst);
-            }
-        }
+        insts.rev().for_each(|inst| self.note_reads(function, types, flow, inst));
     }
 
     #[inline]
     fn note_reads(&mut self, function: &Function, types: &Types, flow: &Flow, inst: InstId) {
-        let (data, operands) = (&function[inst], function.operands(inst));
-        let (now, later) = (in_body(flow, data.block), self.last[inst]);
+        use Intrinsic::{Assume, Guard};
+        let (data, later) = (&function[inst], self.last[inst]);
         let moment = match data.opcode {
             Opcode::Load | Opcode::Store | Opcode::Ret | Opcode::Alloca => return,
             // A load through it may read a constant table.
-            Opcode::GetElementPtr if operands[0].is_const() => Moment::MAX,
-            Opcode::GetElementPtr | Opcode::Call | Opcode::Invoke => later,
+            Opcode::GetElementPtr if function.operands(inst)[0].is_const() => Moment::MAX,
+            Opcode::GetElementPtr | Opcode::Call | Opcode::Invoke | Opcode::InsertValue => later,
+            Opcode::Intrinsic(Assume | Guard) => in_body(flow, data.block),
+            Opcode::Intrinsic(_) if data.ty == TypeId::VOID => return,
             Opcode::Phi if later == NEVER && types.int_width(data.ty).is_none() => return,
             Opcode::Phi => {
-                for (&arm, &from) in operands.iter().zip(function.blocks_of(inst)) {
+                for (&arm, &from) in function.operands(inst).iter().zip(function.blocks_of(inst)) {
                     self.read(arm, on_edges(flow, from).max(later));
                 }
                 return;
             }
-            _ => later.max(now),
+            _ => later.max(in_body(flow, data.block)),
         };
         if moment != NEVER {
-            operands.iter().for_each(|&operand| self.read(operand, moment));
+            function.operands(inst).iter().for_each(|&operand| self.read(operand, moment));
         }
     }
 
@@ -90,6 +95,18 @@ impl Readers {
 }
 
 impl Analysis<'_> {
+    /// The moment of the current place. Outside the flow, anything may yet be read.
+    #[inline]
+    pub(super) fn now(&self) -> Moment {
+        let block = self.block();
+        if self.flow().is_reachable(block) { in_body(self.flow(), block) } else { NEVER }
+    }
+
+    /// Whether any fold but that of `inst` itself asks for its facts.
+    #[inline]
+    pub(super) fn is_ever_read(&self, inst: InstId) -> bool {
+        self.state.readers.is_read_from(inst, NEVER + 1)
+    }
     /// Whether learning about `value` could change an answer at `moment` or later.
     #[inline]
     pub(super) fn matters_from(&self, value: Value, moment: Moment) -> bool {

@@ -19,19 +19,16 @@ impl Outcomes {
 
     fn of_ints(predicate: IntPredicate) -> Self {
         use std::cmp::Ordering::{Equal, Greater, Less};
-        let ways =
-            [(Equal, Equal), (Less, Less), (Less, Greater), (Greater, Less), (Greater, Greater)];
         let signed = predicate.signedness() == Some(Signedness::Signed);
-        Self::of(ways.map(|way| predicate.holds(if signed { way.1 } else { way.0 })))
+        let (less, greater) = if signed { (0b1010, 0b0101) } else { (0b1100, 0b0011) };
+        let ways = |order, ways| if predicate.holds(order) { ways } else { 0 };
+        Self(ways(Equal, 0b1_0000) | ways(Less, less) | ways(Greater, greater))
     }
 
     fn of_floats(predicate: FloatPredicate) -> Self {
         use std::cmp::Ordering::{Equal, Greater, Less};
-        Self::of([Some(Equal), Some(Greater), Some(Less), None].map(|way| predicate.holds(way)))
-    }
-
-    fn of<const N: usize>(possible: [bool; N]) -> Self {
-        Self(possible.iter().fold(0, |bits, &possible| bits << 1 | u8::from(possible)))
+        let ways = [Some(Equal), Some(Greater), Some(Less), None];
+        Self(ways.iter().fold(0, |bits, &way| bits << 1 | u8::from(predicate.holds(way))))
     }
 
     /// Whether a test that holds in just the ways `test` is decided by these.
@@ -97,7 +94,6 @@ impl Relations {
         self.log.len()
     }
 
-    #[inline]
     pub(super) fn truncate(&mut self, len: usize) {
         for Entry { owner, previous, content } in self.log.drain(len..).rev() {
             self.newest[owner] = previous;

@@ -6,8 +6,8 @@ use super::Analysis;
 use super::domain::{IntFacts, Range};
 use super::facts::FactId;
 use crate::ir::{
-    Const, ConstId, Contents, Flags, InstId, IntPredicate, Intrinsic, Op, Opcode, Signedness,
-    Value, ValueFlags, ValueKind,
+    Const, ConstId, Contents, Detail, Flags, InstId, IntPredicate, Intrinsic, Op, Opcode,
+    Signedness, Value, ValueFlags, ValueKind,
 };
 use crate::num::{Int, Width};
 
@@ -54,6 +54,7 @@ impl<'a> Analysis<'a> {
     }
 
     /// The id of [`Self::facts`].
+    #[inline]
     pub(super) fn int_fact(&mut self, value: Value) -> FactId {
         match value.kind() {
             ValueKind::Const(constant) => self
@@ -63,9 +64,8 @@ impl<'a> Analysis<'a> {
                 .unwrap_or_else(|| self.constant_fact(constant)),
             ValueKind::Inst(inst) => {
                 let fact = self.fact(inst);
-                let fact = self.with_width(fact, value);
-                if self.state.marks[inst].accessed && !self.state.place.isolated {
-                    self.learn_from_access(inst, fact)
+                if fact == FactId::NOTHING || self.state.marks[inst].accessed {
+                    self.with_accesses(inst, fact)
                 } else {
                     fact
                 }
@@ -79,8 +79,8 @@ impl<'a> Analysis<'a> {
         if fact != FactId::NOTHING {
             return fact;
         }
-        let width = self.width_of(value);
-        self.state.facts.unknown(width)
+        let width = self.fact_width(self.type_of(value));
+        width.map_or(fact, |width| self.state.facts.unknown(width))
     }
 
     /// The value of an `i1`, in every lane, if it is known here.
@@ -88,15 +88,26 @@ impl<'a> Analysis<'a> {
         self.int_fact(condition).truth()
     }
 
-    /// The facts about the integer result of `op`: the instruction `own` at the current place, for
-    /// which they are kept, or else one that is made up.
+    /// The facts about the integer result of `op`, if they leave it at most one value. It is the
+    /// instruction `own` at the current place, for which they are kept, or else one that is made up.
     #[inline]
-    pub(crate) fn result_facts(&mut self, op: Op<'_>, own: Option<InstId>) -> &IntFacts {
+    pub(crate) fn determined_result(
+        &mut self,
+        op: Op<'_>,
+        own: Option<InstId>,
+    ) -> Option<&IntFacts> {
         let fact = match own {
             Some(inst) => self.define(inst),
             None => self.op_fact(op, None),
         };
-        self.state.facts.int(fact)
+        self.state.facts.is_determined(fact).then(|| self.state.facts.int(fact))
+    }
+
+    /// Whether an integer or a pointer has at most one possible value here.
+    #[inline]
+    pub(crate) fn is_determined(&mut self, value: Value) -> bool {
+        let fact = self.int_fact(value);
+        self.state.facts.is_determined(fact)
     }
 
     #[cold]
@@ -163,11 +174,26 @@ impl<'a> Analysis<'a> {
             && !self.flow().has_back_edge(block)
     }
 
+    /// The fact about `inst`, if its own type and attributes are all that there is to go by.
+    #[inline]
+    pub(super) fn declared_fact(&mut self, inst: InstId) -> Option<FactId> {
+        let data = &self.function[inst];
+        let is_plain = match (data.opcode, data.detail) {
+            (Opcode::Load, Detail::Access(access)) if self.reads_variable(inst) => {
+                access.attrs.is_none()
+            }
+            (Opcode::Parameter | Opcode::Alloca, _) => false,
+            _ => return None,
+        };
+        Some(if is_plain {
+            self.with_width(FactId::NOTHING, inst.into())
+        } else {
+            self.transfer(inst)
+        })
+    }
+
     /// The fact about `inst` that follows from its operands and its attributes.
     pub(super) fn transfer(&mut self, inst: InstId) -> FactId {
-        if self.function[inst].opcode == Opcode::Load && self.is_opaque_load(inst) {
-            return FactId::NOTHING;
-        }
         let op = self.function.op(inst);
         // A condition on some lanes says nothing of a value that mixes them with the rest.
         let mixes_lanes = |this: &Self| {
@@ -177,10 +203,11 @@ impl<'a> Analysis<'a> {
             return FactId::NOTHING;
         }
         if op.opcode == Opcode::Phi {
-            return self.phi_fact(inst);
+            let fact = self.phi_fact(inst);
+            return self.with_width(fact, inst.into());
         }
         if let Some(width) = self.fact_width(op.ty) {
-            let computed = self.op_fact(op, Some(inst));
+            let computed = self.sized_op_fact(&op, Some(inst), width);
             if !matches!(op.opcode, Opcode::Parameter | Opcode::Load) && !op.opcode.is_call() {
                 return computed;
             }
@@ -244,19 +271,29 @@ impl<'a> Analysis<'a> {
 
     /// The id of [`Self::op_facts`].
     fn op_fact(&mut self, op: Op<'_>, origin: Option<InstId>) -> FactId {
-        let width = self.fact_width(op.ty).unwrap_or(Width::BOOL);
-        let is_int = |this: &Self, ty| this.types().int_width(ty).is_some();
-        let facts = match (op.opcode, op.operands) {
+        self.sized_op_fact(&op, origin, self.fact_width(op.ty).unwrap_or(Width::BOOL))
+    }
+
+    #[inline(always)]
+    fn sized_op_fact(&mut self, op: &Op<'_>, origin: Option<InstId>, width: Width) -> FactId {
+        match (op.opcode, op.operands) {
             (opcode, &[a, b]) if opcode.is_int_binary() => {
-                return self.binary_fact(op, origin, [a, b], width);
+                self.binary_fact(*op, origin, [a, b], width)
             }
             (Opcode::ICmp(predicate), &[a, b]) => {
-                return FactId::of_truth(self.decide_flagged(predicate, op.flags, a, b));
+                FactId::of_truth(self.decide_flagged(predicate, op.flags, a, b))
             }
             (Opcode::Trunc | Opcode::ZExt | Opcode::SExt, &[a]) => {
                 let operand = self.int_fact(a);
-                return self.state.facts.apply(op.opcode, op.flags, width, &[operand]);
+                self.state.facts.apply(op.opcode, op.flags, width, &[operand])
             }
+            _ => self.rarer_op_fact(*op, origin, width),
+        }
+    }
+
+    fn rarer_op_fact(&mut self, op: Op<'_>, origin: Option<InstId>, width: Width) -> FactId {
+        let is_int = |this: &Self, ty| this.types().int_width(ty).is_some();
+        let facts = match (op.opcode, op.operands) {
             (Opcode::Select, &[condition, a, b]) => {
                 let arms = self.chosen_arms(condition, a, b, Self::int_fact);
                 let joined = arms
@@ -276,9 +313,9 @@ impl<'a> Analysis<'a> {
             (Opcode::ExtractElement | Opcode::InsertElement | Opcode::ShuffleVector, _) => {
                 self.lane_op_facts(op, width)
             }
-            _ if !is_int(self, op.ty) => self.pointer_facts(op, origin, width),
+            _ if !is_int(self, op.ty) => return self.pointer_fact(op, origin, width),
             (Opcode::PtrToInt | Opcode::PtrToAddr | Opcode::Load, _) => {
-                self.pointer_facts(op, origin, width)
+                return self.pointer_fact(op, origin, width);
             }
             (Opcode::Call | Opcode::Invoke, _) => {
                 match origin.and_then(|call| self.returned_argument(call)) {
@@ -333,7 +370,14 @@ impl<'a> Analysis<'a> {
         if a.is_const() || b.is_const() {
             return plain;
         }
-        let facts = self.idiom_facts(op, self.state.facts.int(plain).clone());
+        let may_be_idiom = self.is_used_by(a, b) || self.is_used_by(b, a) || a == b;
+        if !may_be_idiom && !matches!(op.opcode, Opcode::Sub | Opcode::Xor | Opcode::Or) {
+            return plain;
+        }
+        let mut facts = self.state.facts.int(plain).clone();
+        if may_be_idiom {
+            facts = self.idiom_facts(op, facts);
+        }
         let facts = self.related_facts(op, a, b, facts);
         // What a branch has found of two values holds for every choice of undef.
         let sharper = facts != *self.state.facts.int(plain)

@@ -10,6 +10,9 @@ use crate::ir::{
 };
 use crate::num::Int;
 
+/// How many GEPs are searched for a pointer that is asked about, before that is presumed.
+const MAX_DERIVATIONS: usize = 4;
+
 impl Analysis<'_> {
     /// Goes to the top of `block`. Blocks come in the flow's order, and then the unreachable ones.
     pub(crate) fn enter(&mut self, block: BlockId) {
@@ -17,23 +20,22 @@ impl Analysis<'_> {
         self.state.open_blocks.push((block, self.open_scope()));
         (self.state.place.block, self.state.place.passed) = (block, None);
         let mut live = self.flow().is_reachable(block) && !self.state.loses_edge[block]
-            || self.flow().edges_into(block).any(|edge| {
-                let from = self.flow().edges(edge..edge + 1)[0].from;
-                !self.state.cut[edge] && !self.flow().dominates(block, from)
-            });
+            || self.keeps_an_entry(block);
         if let Some(from) = self.flow().only_entry(block)
             && self.branch_matters_from(from, in_body(self.flow(), block))
         {
-            let scope = self.open_scope();
-            if self.assume_edge(from, block).is_err() {
-                self.close_scope(scope);
-                live = false;
-            }
+            live &= self.try_edge(from, block).is_some();
         }
         self.state.live[block] = live;
         if live {
             self.settle_phis(block);
         }
+    }
+
+    fn keeps_an_entry(&self, block: BlockId) -> bool {
+        let range = self.flow().edges_into(block);
+        let mut edges = self.flow().edges(range.clone()).iter().zip(&self.state.cut[range]);
+        edges.any(|(edge, &cut)| !cut && !self.flow().dominates(block, edge.from))
     }
 
     /// Leaves every block. Says whether folds inside a loop have let more be known of its phis.
@@ -43,6 +45,7 @@ impl Analysis<'_> {
     }
 
     /// Leaves the open blocks, innermost first, until one is to `stay`.
+    #[inline]
     pub(super) fn close_blocks(&mut self, stay: impl Fn(&super::Flow, BlockId) -> bool) {
         while let Some(&(open, scope)) = self.state.open_blocks.last()
             && !stay(self.flow(), open)
@@ -70,55 +73,52 @@ impl Analysis<'_> {
     }
 
     /// Goes past `inst`, and takes in what its having run says of its operands.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn pass(&mut self, inst: InstId) {
+        use Intrinsic::{Assume, Guard};
         self.state.place.passed = Some(inst);
-        let (function, opcode) = (self.function, self.function[inst].opcode);
-        let outcome = match (opcode, function.operands(inst)) {
-            (Opcode::Load, &[pointer]) | (Opcode::Store, &[_, pointer]) => {
-                if matches!(function[inst].detail, Detail::Access(access) if !access.volatile) {
+        let (function, data) = (self.function, &self.function[inst]);
+        match (data.opcode, data.detail) {
+            (Opcode::Load | Opcode::Store, Detail::Access(access)) if !access.volatile => {
+                if let Some(&pointer) = function.operands(inst).last() {
                     self.note_access(pointer);
                 }
-                Ok(())
             }
-            (Opcode::Intrinsic(Intrinsic::Assume), &[condition]) => {
-                self.keep_unless_absurd(|this| {
-                    this.assume_bundles(inst)?;
-                    this.assume(condition, true)
-                })
-            }
-            (Opcode::Intrinsic(Intrinsic::Guard), &[condition, ..]) => {
-                self.keep_unless_absurd(|this| this.assume(condition, true))
-            }
-            (Opcode::Call, arguments) => {
-                for (index, &argument) in
-                    arguments.iter().enumerate().filter(|(_, argument)| !argument.is_const())
-                {
-                    let attrs = function.arg_attrs(self.pool(), inst, index);
-                    if attrs.dereferenceable > 0
-                        || attrs.flags.contains(ValueFlags::NONNULL | ValueFlags::NOUNDEF)
-                    {
-                        self.note_access(argument);
-                    }
-                }
-                Ok(())
-            }
-            (_, &[_, divisor]) if opcode.is_int_division() && !divisor.is_const() => {
-                self.keep_unless_absurd(|this| this.assume_non_zero(divisor))
-            }
-            _ => Ok(()),
-        };
-        if outcome.is_err() {
-            self.state.place.doomed = Some(self.state.place.block);
+            (Opcode::Call, _) => self.pass_call(inst),
+            (Opcode::Intrinsic(Assume | Guard), _) => self.pass_check(inst),
+            (opcode, _) if opcode.is_int_division() => self.pass_check(inst),
+            _ => {}
         }
     }
 
-    fn keep_unless_absurd(
-        &mut self,
-        learn: impl FnOnce(&mut Self) -> super::Learnt,
-    ) -> super::Learnt {
+    fn pass_call(&mut self, call: InstId) {
+        for (index, &argument) in self.function.operands(call).iter().enumerate() {
+            if self.may_need_access(argument) {
+                let attrs = self.function.arg_attrs(self.pool(), call, index);
+                if attrs.dereferenceable > 0
+                    || attrs.flags.contains(ValueFlags::NONNULL | ValueFlags::NOUNDEF)
+                {
+                    self.mark_accessed(argument);
+                }
+            }
+        }
+    }
+
+    /// Goes past an assume, a guard or a division.
+    fn pass_check(&mut self, inst: InstId) {
         let scope = self.open_scope();
-        learn(self).inspect_err(|_| self.close_scope(scope))
+        let outcome = match (self.function[inst].opcode, self.function.operands(inst)) {
+            (Opcode::Intrinsic(Intrinsic::Assume), &[condition]) => {
+                self.assume_bundles(inst).and_then(|()| self.assume(condition, true))
+            }
+            (Opcode::Intrinsic(_), &[condition, ..]) => self.assume(condition, true),
+            (_, &[_, divisor]) if !divisor.is_const() => self.assume_non_zero(divisor),
+            _ => Ok(()),
+        };
+        if outcome.is_err() {
+            self.close_scope(scope);
+            self.state.place.doomed = Some(self.state.place.block);
+        }
     }
 
     fn assume_bundles(&mut self, assume: InstId) -> super::Learnt {
@@ -174,10 +174,31 @@ impl Analysis<'_> {
 
     /// Notes that `pointer` is not null, and so neither is a pointer that it is in bounds of.
     /// Accesses are too common to put each in the cache: one is only marked until a fold asks.
-    fn note_access(&mut self, mut pointer: Value) {
-        if pointer.as_inst().is_none_or(|inst| self.state.marks[inst].accessed)
-            || self.null_is_valid(pointer)
-        {
+    #[inline]
+    fn note_access(&mut self, pointer: Value) {
+        if self.may_need_access(pointer) {
+            self.mark_accessed(pointer);
+        }
+    }
+
+    /// Whether some fold may ask about `pointer`, or about one that it is derived from.
+    #[inline]
+    fn may_need_access(&self, mut pointer: Value) -> bool {
+        for _ in 0..MAX_DERIVATIONS {
+            let Some(inst) = pointer.as_inst() else { return false };
+            if self.is_ever_read(inst) {
+                return !self.state.marks[inst].accessed;
+            }
+            if !matches!(self.function[inst].opcode, Opcode::GetElementPtr | Opcode::BitCast) {
+                return false;
+            }
+            pointer = self.function.operands(inst)[0];
+        }
+        true
+    }
+
+    fn mark_accessed(&mut self, mut pointer: Value) {
+        if self.null_is_valid(pointer) {
             return;
         }
         while let Some(inst) = pointer.as_inst().filter(|&inst| !self.state.marks[inst].accessed) {
@@ -196,9 +217,13 @@ impl Analysis<'_> {
         }
     }
 
-    /// Moves what [`Self::note_access`] marked into the cache.
-    pub(super) fn learn_from_access(&mut self, pointer: InstId, known: FactId) -> FactId {
-        if self.state.facts.int(known).is_non_zero() {
+    /// `known`, with its width and with what [`Self::note_access`] marked, which moves into the cache.
+    pub(super) fn with_accesses(&mut self, pointer: InstId, known: FactId) -> FactId {
+        let known = self.with_width(known, pointer.into());
+        if !self.state.marks[pointer].accessed
+            || self.state.place.isolated
+            || self.state.facts.int(known).is_non_zero()
+        {
             return known;
         }
         let fact = self.state.facts.non_zero(known);
@@ -211,17 +236,28 @@ impl Analysis<'_> {
 
     /// Goes past the end of `block`. Says whether that showed a back edge never to be taken, which
     /// the phis at its end were simplified without knowing.
+    #[inline]
     pub(crate) fn leave(&mut self, block: BlockId) -> bool {
         if !self.flow().is_reachable(block) {
             return false;
         }
-        let mut cut_back_edge = false;
         let live = self.state.live[block] && self.state.place.doomed != Some(block);
-        let tested = self.function.terminator(block).map(|terminator| self.function.op(terminator));
-        let tested = tested.filter(|op| {
-            matches!(op.opcode, Opcode::Br | Opcode::Switch) && !op.operands.is_empty()
-        });
-        let known = tested.filter(|op| op.opcode == Opcode::Switch || op.operands[0].is_const());
+        // The condition of a `br` has been folded if it could be.
+        let test =
+            self.function.terminator(block).filter(|&test| match self.function[test].opcode {
+                Opcode::Br => self.function.operands(test).first().is_some_and(|on| on.is_const()),
+                opcode => opcode == Opcode::Switch,
+            });
+        let cut_back_edge = (!live || test.is_some()) && self.cut_edges(block, live, test);
+        self.feed_phis(block);
+        cut_back_edge
+    }
+
+    /// Cuts the edges out of `block` that its `test` cannot choose, or all unless its end is `live`.
+    /// Says whether a back edge is among them.
+    fn cut_edges(&mut self, block: BlockId, live: bool, test: Option<InstId>) -> bool {
+        let mut cut_back_edge = false;
+        let known = test.map(|test| self.function.op(test));
         let known = known
             .map(|op| (op, self.int_facts(op.operands[0])))
             .filter(|(_, facts)| !facts.is_unknown());
@@ -246,7 +282,6 @@ impl Analysis<'_> {
                 cut_back_edge |= self.flow().is_back_edge(block, to);
             }
         }
-        self.feed_phis(block);
         cut_back_edge
     }
 

@@ -13,7 +13,7 @@ use crate::num::{Float, Int};
 
 id! {
     /// A constant of some type.
-    ConstId
+    ConstId from super::value::FIRST_CONSTANT
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

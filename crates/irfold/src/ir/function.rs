@@ -90,6 +90,13 @@ pub(crate) struct Inst {
     next: Option<InstId>,
 }
 
+impl Inst {
+    #[inline]
+    pub(crate) fn has_uses(&self) -> bool {
+        !self.uses.range().is_empty()
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default)]
 struct Block {
     first: Option<InstId>,
@@ -238,6 +245,11 @@ impl Function {
     #[inline]
     pub(crate) fn uses_mut(&mut self, id: InstId) -> &mut [Value] {
         &mut self.uses[self.insts[id].uses.range()]
+    }
+
+    /// The uses of every instruction, in no particular order.
+    pub(crate) fn all_uses_mut(&mut self) -> &mut [Value] {
+        &mut self.uses
     }
 }
 

@@ -7,11 +7,17 @@ use std::ops::{Index, IndexMut, Range};
 pub(crate) trait Id: Copy {
     fn new(index: usize) -> Self;
     fn index(self) -> usize;
+    /// How the id is stored: its index, plus the number of the first.
+    fn number(self) -> std::num::NonZeroU32;
+    fn from_number(number: std::num::NonZeroU32) -> Self;
 }
 
 /// Defines an [`Id`]. An `Option` of it is no larger.
 macro_rules! id {
     ($(#[$doc:meta])* $name:ident) => {
+        $crate::ir::id! { $(#[$doc])* $name from 1 }
+    };
+    ($(#[$doc:meta])* $name:ident from $first:expr) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         pub(crate) struct $name(std::num::NonZeroU32);
@@ -19,7 +25,7 @@ macro_rules! id {
         impl $name {
             #[inline]
             pub(crate) const fn at(index: usize) -> Self {
-                Self(std::num::NonZeroU32::MIN.saturating_add(index as u32))
+                Self(const { std::num::NonZeroU32::new($first).unwrap() }.saturating_add(index as u32))
             }
         }
 
@@ -31,7 +37,17 @@ macro_rules! id {
 
             #[inline]
             fn index(self) -> usize {
-                self.0.get() as usize - 1
+                (self.0.get() - $first) as usize
+            }
+
+            #[inline]
+            fn number(self) -> std::num::NonZeroU32 {
+                self.0
+            }
+
+            #[inline]
+            fn from_number(number: std::num::NonZeroU32) -> Self {
+                Self(number)
             }
         }
     };

@@ -14,20 +14,15 @@ pub(crate) enum ValueKind {
     Inst(InstId),
 }
 
-const CONST_BIT: usize = 1 << 31;
+/// The ids of constants are numbered from here, above all instructions, so a value is either as it is.
+pub(super) const FIRST_CONSTANT: u32 = 1 << 31;
 
 impl Value {
     #[inline]
-    fn from_raw(raw: usize) -> Self {
-        Self(std::num::NonZeroU32::MIN.saturating_add(raw as u32))
-    }
-
-    #[inline]
     pub(crate) fn kind(self) -> ValueKind {
-        let raw = self.0.get() as usize - 1;
-        match raw & CONST_BIT {
-            0 => ValueKind::Inst(InstId::new(raw)),
-            _ => ValueKind::Const(ConstId::new(raw & !CONST_BIT)),
+        match self.0.get() {
+            ..FIRST_CONSTANT => ValueKind::Inst(InstId::from_number(self.0)),
+            _ => ValueKind::Const(ConstId::from_number(self.0)),
         }
     }
 
@@ -50,14 +45,14 @@ impl Value {
 impl From<ConstId> for Value {
     #[inline]
     fn from(id: ConstId) -> Self {
-        Self::from_raw(id.index() | CONST_BIT)
+        Self(id.number())
     }
 }
 
 impl From<InstId> for Value {
     #[inline]
     fn from(id: InstId) -> Self {
-        Self::from_raw(id.index())
+        Self(id.number())
     }
 }
 

@@ -5,19 +5,35 @@ use super::{Query, reason};
 use crate::ir::Opcode::{self, Add, And, Mul, Or, Sub, Xor};
 use crate::ir::{Op, TypeId, Value};
 
+fn distributes(outer: Opcode, inner: Opcode) -> bool {
+    matches!((outer, inner), (Mul, Add) | (And, Or | Xor) | (Or, And))
+}
+
 impl Query<'_> {
+    #[inline(always)]
     pub(super) fn regroup(&mut self, op: Op<'_>) -> Option<Value> {
         let &[a, b] = op.operands else { return None };
+        let may_group = |inner: Opcode| match op.opcode {
+            Sub => matches!(inner, Add | Sub | Opcode::Trunc),
+            And | Or => matches!(inner, And | Or | Xor) || inner.is_cast(),
+            outer => inner == outer || distributes(outer, inner),
+        };
+        let has_group = || {
+            [a, b].iter().any(|&operand| self.opcode(operand).is_some_and(may_group))
+                || self.types().scalar(op.ty) == TypeId::BOOL
+        };
+        let applies = (op.opcode.is_associative() || matches!(op.opcode, Sub)) && has_group();
+        if applies { self.try_groupings(op, a, b) } else { None }
+    }
+
+    fn try_groupings(&mut self, op: Op<'_>, a: Value, b: Value) -> Option<Value> {
         if matches!(op.opcode, Add | Sub | Mul) && self.types().scalar(op.ty) == TypeId::BOOL {
             let answer = self.binary(if op.opcode == Mul { And } else { Xor }, a, b)?;
             return self.because(&reason::BOOLEAN_ARITHMETIC, answer);
         }
         let regrouped = match op.opcode {
             Sub => self.regroup_difference(a, b),
-            opcode if opcode.is_associative() => {
-                self.reassociate(opcode, a, b).or_else(|| self.reassociate(opcode, b, a))
-            }
-            _ => return None,
+            opcode => self.reassociate(opcode, a, b).or_else(|| self.reassociate(opcode, b, a)),
         };
         if let Some(answer) = regrouped {
             return self.because(&reason::REASSOCIATION, answer);
@@ -96,9 +112,7 @@ impl Query<'_> {
 
     /// `(x inner y) outer other` as `(x outer other) inner (y outer other)`.
     fn distribute(&mut self, outer: Opcode, group: Value, other: Value) -> Option<Value> {
-        let inner = self
-            .opcode(group)
-            .filter(|&inner| matches!((outer, inner), (Mul, Add) | (And, Or | Xor) | (Or, And)))?;
+        let inner = self.opcode(group).filter(|&inner| distributes(outer, inner))?;
         let [x, y] = self.operands_of(inner, group)?;
         let twice = Mode { choose_undef: false, ..self.mode };
         let parts = self.in_mode(twice, |this| {

@@ -5,25 +5,34 @@ use super::{Query, reason};
 use crate::ir::{IntPredicate, Op, Opcode, TypeId, Value};
 
 impl Query<'_> {
-    #[inline]
-    pub(super) fn simplify_conditions(&mut self, op: Op<'_>) -> Option<Value> {
+    /// Simplifies an `and` or an `or` of conditions.
+    #[inline(always)]
+    pub(super) fn simplify_connective(&mut self, op: Op<'_>) -> Option<Value> {
         match (op.opcode, op.operands) {
             (Opcode::And | Opcode::Or, &[a, b]) if self.types().scalar(op.ty) == TypeId::BOOL => {
-                let neutral = op.opcode == Opcode::And;
-                let orders = [(a, b), (b, a)];
-                if let Some(known) = self.known_result(op, None) {
-                    return Some(known);
-                }
-                (orders.iter().find_map(|&(first, second)| self.connective(neutral, first, second)))
-                    .or_else(|| {
-                        orders.iter().find_map(|&(first, second)| {
-                            self.substitute_in_connective(neutral, first, second)
-                        })
-                    })
+                self.connective_either_way(op.opcode == Opcode::And, [(a, b), (b, a)])
             }
-            (Opcode::Select, &[condition, yes, no]) => self.simplify_select(op, condition, yes, no),
             _ => None,
         }
+    }
+
+    fn connective_either_way(
+        &mut self,
+        neutral: bool,
+        orders: [(Value, Value); 2],
+    ) -> Option<Value> {
+        (orders.iter().find_map(|&(first, second)| self.connective(neutral, first, second)))
+            .or_else(|| {
+                orders.iter().find_map(|&(first, second)| {
+                    self.substitute_in_connective(neutral, first, second)
+                })
+            })
+    }
+
+    #[inline(always)]
+    pub(super) fn simplify_if_select(&mut self, op: Op<'_>) -> Option<Value> {
+        let (Opcode::Select, &[condition, yes, no]) = (op.opcode, op.operands) else { return None };
+        self.simplify_select(op, condition, yes, no)
     }
 
     /// `first and second` if `neutral` is true, and `first or second` if it is false.

@@ -129,11 +129,13 @@ impl Query<'_> {
     #[inline]
     fn operator(&self, value: Value) -> Opcode {
         match self.written_opcode(value) {
-            opcode @ (Opcode::ICmp(_) | Opcode::FCmp(_)) => {
-                self.commuted(opcode, &self.written_operands::<2>(value)).unwrap_or(opcode)
-            }
+            opcode @ (Opcode::ICmp(_) | Opcode::FCmp(_)) => self.comparison(opcode, value),
             opcode => opcode,
         }
+    }
+
+    fn comparison(&self, written: Opcode, value: Value) -> Opcode {
+        self.commuted(written, &self.written_operands::<2>(value)).unwrap_or(written)
     }
 
     /// The first `N` operands that go with [`Self::operator`].
@@ -201,9 +203,14 @@ impl Query<'_> {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     fn is_literal(&self, value: Value, literal: Literal, lanes: Lanes) -> bool {
-        value.as_const().is_some_and(|constant| self.constant_is(constant, literal, lanes))
+        value.as_const().is_some_and(|constant| match (self.pool().get(constant), literal) {
+            (Const::Int(int), Literal::Int(0)) => int.is_zero(),
+            (Const::Int(int), Literal::Int(-1)) => int.is_all_ones(),
+            (Const::Int(_) | Const::Null, Literal::Undef) => false,
+            _ => self.constant_is(constant, literal, lanes),
+        })
     }
 
     fn constant_is(&self, constant: ConstId, literal: Literal, lanes: Lanes) -> bool {
@@ -270,8 +277,7 @@ impl Query<'_> {
     fn are_known_equal(&mut self, a: Value, b: Value) -> bool {
         a == b
             || self.decide_by_pair(IntPredicate::Eq, a, b) == Some(true)
-            || self.facts(a).as_constant().is_some()
-                && self.decide(IntPredicate::Eq, a, b) == Some(true)
+            || self.is_determined(a) && self.decide(IntPredicate::Eq, a, b) == Some(true)
     }
 
     fn is_sufficient_for(&mut self, premise: Value, conclusion: Value) -> bool {

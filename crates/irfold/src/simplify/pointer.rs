@@ -2,7 +2,9 @@
 
 use super::{Query, reason};
 use crate::analysis::{Reach, Step};
-use crate::ir::{Const, Flags, InstId, Intrinsic, Op, Opcode, TypeId, Value};
+use crate::ir::{
+    Const, ConstId, Detail, Flags, InstId, Intrinsic, Op, Opcode, TypeId, Value, ValueKind,
+};
 use crate::num::Int;
 
 impl Query<'_> {
@@ -27,25 +29,34 @@ impl Query<'_> {
     /// Whether a GEP is a plain step forward or by a variable, which no fold applies to. A quarter of
     /// all instructions are.
     #[inline]
-    pub(super) fn is_plain_step(&self, gep: Op<'_>) -> bool {
-        use Opcode::{AShr, LShr, SDiv, Sub, UDiv, Xor};
-        let &[base, ref middle @ .., last] = gep.operands else { return false };
-        let forward = |index| self.as_int(index).is_some_and(|index| !index.is_negative());
-        let moves = match self.opcode(last) {
-            Some(opcode) => !matches!(opcode, Sub | Xor | SDiv | UDiv | AShr | LShr),
-            None => forward(last) && !self.is_zero(last),
+    pub(super) fn is_plain_step(&self, gep: InstId) -> bool {
+        use Opcode::{AShr, GetElementPtr, LShr, SDiv, Sub, UDiv, Xor};
+        let (function, pool) = (self.function, self.pool());
+        let (&[base, ref middle @ .., last], Detail::Gep(source)) =
+            (function.operands(gep), function[gep].detail)
+        else {
+            return false;
         };
-        let after_step_back = |base: Op<'_>| {
-            base.opcode == Opcode::GetElementPtr
-                && base.operands[1..].iter().any(|&index| index.is_const() && !forward(index))
+        let forward = |index: ConstId| match pool.get(index) {
+            Const::Int(index) if !index.is_negative() => Some(index),
+            _ => None,
+        };
+        let none_goes_back = |indices: &[Value]| {
+            indices.iter().all(|index| index.as_const().is_none_or(|c| forward(c).is_some()))
+        };
+        let moves = match last.kind() {
+            ValueKind::Inst(last) => {
+                !matches!(function[last].opcode, Sub | Xor | SDiv | UDiv | AShr | LShr)
+            }
+            ValueKind::Const(last) => forward(last).is_some_and(|index| !index.is_zero()),
         };
         moves
-            && self.def(base).is_some_and(|base| !after_step_back(base))
-            && middle.iter().all(|&index| !index.is_const() || forward(index))
-            && gep
-                .source
-                .and_then(|source| self.pool().fixed_size(source))
-                .is_some_and(|size| size > 0)
+            && base.as_inst().is_some_and(|base| {
+                !matches!(function[base].opcode, GetElementPtr)
+                    || none_goes_back(&function.operands(base)[1..])
+            })
+            && none_goes_back(middle)
+            && pool.fixed_size(source).is_some_and(|size| size > 0)
     }
 
     /// Folds a GEP whose indices are all zero, which is exactly its base whatever its flags.

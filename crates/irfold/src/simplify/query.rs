@@ -6,7 +6,8 @@ use smallvec::SmallVec;
 
 use super::{Reason, reason};
 use crate::analysis::Analysis;
-use crate::ir::{ConstId, Contents, InstId, Op, Opcode, TypeId, Value};
+use crate::ir::{ConstId, Contents, Detail, InstId, Op, Opcode, TypeId, Value};
+use crate::num::Int;
 
 /// What liberties an answer may take.
 #[derive(Clone, Copy, Debug)]
@@ -116,20 +117,29 @@ impl<'a> Query<'a> {
     }
 
     /// A simpler value for the instruction at the current place.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn instruction(&mut self, inst: InstId) -> Option<Value> {
+        let data = &self.function[inst];
+        let may_fold = match (data.opcode, data.detail) {
+            (Opcode::GetElementPtr, _) => !self.is_plain_step(inst),
+            (Opcode::Load, Detail::Access(access)) => {
+                access.attrs.is_some() || !self.reads_variable(inst)
+            }
+            (Opcode::Alloca, _) => false,
+            _ => data.ty != TypeId::VOID && data.ty != TypeId::TOKEN,
+        };
+        if may_fold { self.simplify_instruction(inst) } else { None }
+    }
+
+    fn simplify_instruction(&mut self, inst: InstId) -> Option<Value> {
         let op = self.function.op(inst);
         match op.opcode {
-            _ if op.ty == TypeId::VOID || op.ty == TypeId::TOKEN => None,
-            Opcode::Alloca => None,
-            Opcode::GetElementPtr if self.is_plain_step(op) => None,
-            Opcode::Load if self.is_opaque_load(inst) => None,
-            // The `ret` after a `musttail` call must return that very call.
-            _ if self.function.call(inst).is_some_and(|call| call.must_tail) => None,
             Opcode::Phi => self.simplify_phi(inst),
             Opcode::Load => {
                 self.simplify_load(inst).or_else(|| self.known_result_if_removable(op, inst))
             }
+            // The `ret` after a `musttail` call must return that very call.
+            _ if self.function.call(inst).is_some_and(|call| call.must_tail) => None,
             Opcode::Call => {
                 self.simplify_call(inst, op).or_else(|| self.known_result_if_removable(op, inst))
             }
@@ -142,7 +152,7 @@ impl<'a> Query<'a> {
         let op = self.function.op(inst).on(operands);
         match (op.opcode, self.function[inst].detail) {
             _ if op.ty == TypeId::VOID || op.ty == TypeId::TOKEN => None,
-            (Opcode::Load, crate::ir::Detail::Access(access)) if !access.volatile => {
+            (Opcode::Load, Detail::Access(access)) if !access.volatile => {
                 let loaded = self.folder.load(op.ty, operands[0].as_const()?)?;
                 self.because(&reason::CONSTANT, loaded)
             }
@@ -179,8 +189,8 @@ impl<'a> Query<'a> {
         if let Some(folded) = self.fold_constants(op, origin).or_else(|| self.match_rules(op)) {
             return Some(folded);
         }
-        if op.opcode.propagates_poison()
-            && op.operands.iter().any(|&operand| self.is_poison(operand))
+        if op.operands.iter().any(|&operand| self.is_poison(operand))
+            && op.opcode.propagates_poison()
         {
             let poison = self.pool_mut().poison(op.ty);
             return self.because(&reason::POISON_OPERAND, poison);
@@ -189,13 +199,19 @@ impl<'a> Query<'a> {
             return self.simplify_zero_gep(op);
         }
         self.simplify_by_type(op, origin)
-            .or_else(|| self.simplify_conditions(op))
+            .or_else(|| self.simplify_if_select(op))
             .or_else(|| self.known_result(op, origin))
+            .or_else(|| self.simplify_connective(op))
             .or_else(|| self.may_recurse().then(|| self.regroup(op).or_else(|| self.thread(op)))?)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn fold_constants(&mut self, op: Op<'_>, origin: Option<InstId>) -> Option<Value> {
+        let all_constant = op.operands.iter().all(|operand| operand.is_const());
+        if all_constant { self.fold_operands(op, origin) } else { None }
+    }
+
+    fn fold_operands(&mut self, op: Op<'_>, origin: Option<InstId>) -> Option<Value> {
         let operands = constants(op.operands)?;
         let op = op.on(&operands);
         let holds_undef =
@@ -212,19 +228,25 @@ impl<'a> Query<'a> {
         self.because(&reason::CONSTANT, folded)
     }
 
-    #[inline]
+    #[inline(always)]
     fn simplify_by_type(&mut self, op: Op<'_>, origin: Option<InstId>) -> Option<Value> {
-        if matches!(op.opcode, Opcode::ExtractValue | Opcode::InsertValue) {
-            return self.simplify_aggregate(op);
-        }
-        if op.opcode == Opcode::Sub
+        use Opcode::{ExtractValue, Freeze, ICmp, InsertValue, SExt, Sub, Trunc, ZExt};
+        if matches!(op.opcode, Sub)
             && let Some(difference) = self.simplify_difference(op, origin)
         {
             return Some(difference);
         }
-        if let (Opcode::Freeze, &[value]) = (op.opcode, op.operands) {
-            return self.simplify_freeze(value);
+        match op.opcode {
+            opcode if opcode.is_int_binary() || matches!(opcode, ICmp(_) | Trunc | ZExt | SExt) => {
+                self.types().is_vector(op.ty).then(|| self.simplify_vector(op))?
+            }
+            ExtractValue | InsertValue => self.simplify_aggregate(op),
+            Freeze => self.simplify_freeze(op.operands[0]),
+            _ => self.simplify_mixed_types(op, origin),
         }
+    }
+
+    fn simplify_mixed_types(&mut self, op: Op<'_>, origin: Option<InstId>) -> Option<Value> {
         let types = [op.ty, op.operands.first().map_or(op.ty, |&first| self.type_of(first))];
         let pointer = types.iter().any(|&ty| self.types().address_space(ty).is_some());
         let float = !pointer && types.iter().any(|&ty| self.types().float_format(ty).is_some());
@@ -235,8 +257,7 @@ impl<'a> Query<'a> {
     }
 
     fn simplify_freeze(&mut self, value: Value) -> Option<Value> {
-        (self.is_never_poison(value) && self.is_never_undef(value))
-            .then(|| self.because(&reason::DEFINED, value))?
+        self.is_well_defined(value).then(|| self.because(&reason::DEFINED, value))?
     }
 
     /// An instruction that has to stay is not bypassed: its users see its facts all the same.
@@ -246,20 +267,22 @@ impl<'a> Query<'a> {
     }
 
     /// The constant that the analyses show an integer result to be.
-    #[inline]
+    #[inline(always)]
     pub(super) fn known_result(&mut self, op: Op<'_>, origin: Option<InstId>) -> Option<Value> {
         self.types().int_width(op.ty)?;
-        let own = origin.filter(|&inst| std::ptr::eq(op.operands, self.function.operands(inst)));
-        let facts = self.result_facts(op, own);
-        if facts.is_empty() {
-            let poison = self.pool_mut().poison(op.ty);
-            return self.because(&reason::ALWAYS_POISON, poison);
-        }
-        let value = facts.as_constant()?.clone();
-        let constant = self.pool_mut().int(op.ty, value);
-        self.because(
-            if op.opcode.is_compare() { &reason::DECIDED } else { &reason::KNOWN_VALUE },
-            constant,
-        )
+        let value = self.determined_result(op, origin)?.as_constant().cloned();
+        self.answer_with(op, value)
+    }
+
+    /// The only `value` that `op` can give, or poison if there is none.
+    fn answer_with(&mut self, op: Op<'_>, value: Option<Int>) -> Option<Value> {
+        let (reason, constant) = match value {
+            None => (&reason::ALWAYS_POISON, self.pool_mut().poison(op.ty)),
+            Some(value) if op.opcode.is_compare() => {
+                (&reason::DECIDED, self.pool_mut().int(op.ty, value))
+            }
+            Some(value) => (&reason::KNOWN_VALUE, self.pool_mut().int(op.ty, value)),
+        };
+        self.because(reason, constant)
     }
 }

@@ -1,70 +1,126 @@
-//! The order in which the instructions of a block are simplified.
+//! The order in which a function's instructions are simplified.
 //!
-//! An assume holds for the instructions before it too, if nothing in between can stop control from
-//! reaching it. But it must not be used on those that compute its own condition. So within each
-//! such stretch, an assume and what it depends on come first, and the rest follows.
+//! Blocks come in the flow's order, and then the unreachable ones. An assume holds for the
+//! instructions before it too, if nothing in between can stop control from reaching it. But it must
+//! not be used on those that compute its own condition. So within each such stretch, an assume and
+//! what it depends on come first, and the rest follows.
 
-use crate::ir::{BlockId, Function, Id, InstId, Intrinsic, Opcode, Pool};
+use crate::analysis::Flow;
+use crate::ir::{BlockId, Function, InstId, Intrinsic, Opcode, Pool, Table};
+
+const ASSUME: Opcode = Opcode::Intrinsic(Intrinsic::Assume);
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Step {
+    Enter(BlockId),
+    Visit(InstId),
+    Leave(BlockId),
+}
 
 #[derive(Debug, Default)]
 pub(super) struct Schedule {
-    order: Vec<InstId>,
-    /// The stretch at hand: each instruction, after the number of the first assume that needs it.
-    stretch: Vec<(usize, InstId)>,
-    /// The instructions of the block that an assume needs, in order.
-    early: Vec<InstId>,
+    steps: Vec<Step>,
+    /// How many of the steps are in reachable blocks.
+    reachable: usize,
+    /// Whether an instruction is an assume, or comes first for the sake of one.
+    early: Table<InstId, bool>,
+    stretch: Vec<InstId>,
+    needed: Vec<InstId>,
 }
 
-const UNNEEDED: usize = usize::MAX;
-
 impl Schedule {
-    pub(super) fn order(&self) -> &[InstId] {
-        &self.order
+    pub(super) fn steps(&self) -> &[Step] {
+        &self.steps
+    }
+
+    /// The instructions that are visited in reachable blocks.
+    pub(super) fn reachable_insts(&self) -> impl DoubleEndedIterator<Item = InstId> + '_ {
+        self.steps[..self.reachable]
+            .iter()
+            .filter_map(|&step| if let Step::Visit(inst) = step { Some(inst) } else { None })
     }
 
     pub(super) fn is_early(&self, inst: InstId) -> bool {
-        self.early.binary_search(&inst).is_ok()
+        self.early[inst]
     }
 
-    pub(super) fn plan(&mut self, function: &Function, pool: &Pool, block: BlockId) {
-        let is_assume =
-            |inst: InstId| function[inst].opcode == Opcode::Intrinsic(Intrinsic::Assume);
-        self.order.clear();
-        self.early.clear();
-        let mut assumes = false;
-        for inst in function.insts(block) {
-            self.order.push(inst);
-            assumes |= is_assume(inst);
+    pub(super) fn plan(&mut self, function: &Function, pool: &Pool, flow: &Flow) {
+        self.steps.clear();
+        self.early.reset(function.len(), false);
+        for &block in flow.order() {
+            self.add_block(function, pool, block);
         }
-        if !assumes {
-            return;
-        }
-        self.order.clear();
-        for inst in function.insts(block) {
-            let need = if is_assume(inst) { inst.index() } else { UNNEEDED };
-            self.stretch.push((need, inst));
-            if !function.always_continues(pool, inst) {
-                self.flush(function);
+        self.reachable = self.steps.len();
+        if flow.order().len() < function.blocks().len() {
+            for block in function.blocks().filter(|&block| !flow.is_reachable(block)) {
+                self.add_block(function, pool, block);
             }
         }
-        self.flush(function);
     }
 
-    fn flush(&mut self, function: &Function) {
-        for at in (0..self.stretch.len()).rev() {
-            let (need, inst) = self.stretch[at];
-            if need == UNNEEDED || function[inst].opcode == Opcode::Phi {
-                continue;
+    #[inline(always)]
+    fn add_block(&mut self, function: &Function, pool: &Pool, block: BlockId) {
+        self.steps.push(Step::Enter(block));
+        let start = self.steps.len();
+        for inst in function.insts(block) {
+            if matches!(function[inst].opcode, ASSUME) {
+                self.steps.truncate(start);
+                self.add_stretches(function, pool, block);
+                break;
             }
-            for operand in function.uses(inst).iter().filter_map(|operand| operand.as_inst()) {
-                if let Ok(position) = self.stretch.binary_search_by_key(&operand, |entry| entry.1) {
-                    self.stretch[position].0 = self.stretch[position].0.min(need);
+            self.add(function, inst);
+        }
+        self.steps.push(Step::Leave(block));
+    }
+
+    /// An instruction with no operands, such as a plain jump, neither folds nor tells anything.
+    #[inline(always)]
+    fn add(&mut self, function: &Function, inst: InstId) {
+        if function[inst].has_uses() || matches!(function[inst].opcode, Opcode::Phi) {
+            self.steps.push(Step::Visit(inst));
+        }
+    }
+
+    fn add_stretches(&mut self, function: &Function, pool: &Pool, block: BlockId) {
+        let mut stretch = std::mem::take(&mut self.stretch);
+        for inst in function.insts(block) {
+            stretch.push(inst);
+            if !function.always_continues(pool, inst) || function.next(inst).is_none() {
+                self.add_stretch(function, &stretch);
+                stretch.clear();
+            }
+        }
+        self.stretch = stretch;
+    }
+
+    fn add_stretch(&mut self, function: &Function, stretch: &[InstId]) {
+        for &assume in stretch.iter().filter(|&&inst| matches!(function[inst].opcode, ASSUME)) {
+            let precedes = |inst: &InstId| {
+                (stretch[0]..assume).contains(inst)
+                    && function[*inst].block == function[assume].block
+            };
+            self.early[assume] = true;
+            self.needed.push(assume);
+            let mut next = 0;
+            while let Some(&user) = self.needed.get(next) {
+                next += 1;
+                if function[user].opcode == Opcode::Phi {
+                    continue;
+                }
+                for used in function.uses(user).iter().filter_map(|used| used.as_inst()) {
+                    if precedes(&used) && !std::mem::replace(&mut self.early[used], true) {
+                        self.needed.push(used);
+                    }
                 }
             }
+            self.needed.reverse();
+            self.needed.sort_unstable();
+            self.steps.extend(self.needed.drain(..).map(Step::Visit));
         }
-        let needed = self.stretch.iter().filter(|entry| entry.0 != UNNEEDED);
-        self.early.extend(needed.map(|entry| entry.1));
-        self.stretch.sort_unstable();
-        self.order.extend(self.stretch.drain(..).map(|entry| entry.1));
+        for &inst in stretch {
+            if !self.early[inst] {
+                self.add(function, inst);
+            }
+        }
     }
 }

@@ -9,14 +9,18 @@ use crate::ir::{InstId, Op, Opcode, Value};
 const FREE_ARMS: usize = 8;
 
 impl Query<'_> {
+    #[inline(always)]
     pub(super) fn thread(&mut self, op: Op<'_>) -> Option<Value> {
-        use Opcode::{Add, Sub, Xor};
+        use Opcode::{Add, Phi, Select, Sub, Xor};
+        let has_arms = |&operand: &Value| matches!(self.opcode(operand), Some(Select | Phi));
         // Unequal arms stay unequal under an invertible operator.
-        if !(op.opcode.is_compare() || op.opcode.is_int_binary())
-            || matches!(op.opcode, Add | Sub | Xor)
-        {
-            return None;
-        }
+        let applies = (op.opcode.is_compare() || op.opcode.is_int_binary())
+            && !matches!(op.opcode, Add | Sub | Xor)
+            && op.operands.iter().any(has_arms);
+        if applies { self.thread_either_operand(op) } else { None }
+    }
+
+    fn thread_either_operand(&mut self, op: Op<'_>) -> Option<Value> {
         (0..2).find_map(|position| match self.opcode(op.operands[position])? {
             Opcode::Select => {
                 let answer = self.thread_over_select(op, position)?;

@@ -1,10 +1,11 @@
 //! The facts about addresses: alignment, known offsets from it, and not being null.
 
 use super::{Reach, Step};
+use crate::analysis::facts::FactId;
 use crate::analysis::{Analysis, IntFacts, KnownBits, Range};
 use crate::ir::Signedness::{Signed, Unsigned};
 use crate::ir::{
-    Const, ConstId, Detail, Flags, GlobalId, InstId, Intrinsic, Op, Opcode, TypeId, Value,
+    Align, Const, ConstId, Detail, Flags, GlobalId, InstId, Intrinsic, Op, Opcode, TypeId, Value,
     ValueFlags,
 };
 use crate::num::{Int, Width};
@@ -13,90 +14,97 @@ use crate::num::{Int, Width};
 const MAX_WEIGHT: u32 = 32;
 
 impl Analysis<'_> {
-    /// The facts about an operation that gives a pointer, converts one to an integer, or loads.
+    /// The fact about an operation that gives a pointer, converts one to an integer, or loads.
     /// `origin` is the instruction, unless the operation is made up.
-    pub(in crate::analysis) fn pointer_facts(
+    pub(in crate::analysis) fn pointer_fact(
         &mut self,
         op: Op<'_>,
         origin: Option<InstId>,
         width: Width,
-    ) -> IntFacts {
+    ) -> FactId {
         use Intrinsic::{LaunderInvariantGroup, PtrMask, StripInvariantGroup, ThreadLocalAddress};
         let computed = match (op.opcode, op.operands) {
-            (Opcode::GetElementPtr, _) => return self.gep_facts(op, width),
+            (Opcode::GetElementPtr, _) => return self.gep_fact(op, width),
             (Opcode::PtrToInt | Opcode::PtrToAddr, &[pointer]) => {
-                return self.exposed_facts(pointer, width);
+                return self.exposed_fact(pointer, width);
             }
             (Opcode::IntToPtr | Opcode::BitCast, &[a]) => {
-                return self.int_facts(a).resize(width, Unsigned);
+                let resized = self.facts(a).resize(width, Unsigned);
+                return self.state.facts.of_vague_int(resized);
             }
-            (Opcode::Load, &[address]) => origin.and_then(|load| self.table_facts(load, address)),
+            (Opcode::Load, &[address]) => origin
+                .and_then(|load| self.table_facts(load, address))
+                .map(|facts| self.state.facts.of_int(facts)),
             (Opcode::Intrinsic(PtrMask), &[pointer, mask]) if self.width_of(mask) == width => {
-                let operands = [&self.int_facts(pointer), &self.int_facts(mask)];
-                Some(IntFacts::apply(Opcode::And, Flags::NONE, width, &operands))
+                let operands = [self.int_fact(pointer), self.int_fact(mask)];
+                Some(self.state.facts.apply(Opcode::And, Flags::NONE, width, &operands))
             }
             (
                 Opcode::Intrinsic(LaunderInvariantGroup | StripInvariantGroup | ThreadLocalAddress),
                 &[pointer],
-            ) => Some(self.int_facts(pointer)),
+            ) => Some(self.int_fact(pointer)),
             (Opcode::Call | Opcode::Invoke, _) => origin
                 .and_then(|call| self.returned_argument(call))
-                .map(|pointer| self.int_facts(pointer)),
+                .map(|pointer| self.int_fact(pointer)),
             _ => None,
         };
-        let is_pointer = self.types().address_space(op.ty).is_some();
-        let declared = origin.filter(|_| is_pointer).map(|inst| self.declared_address(inst, width));
-        match (computed, declared) {
-            (Some(computed), Some(declared)) => computed.meet(&declared),
-            (computed, declared) => {
-                computed.or(declared).unwrap_or_else(|| IntFacts::unknown(width))
-            }
-        }
+        let computed = computed.unwrap_or_else(|| self.state.facts.unknown(width));
+        let Some(inst) = origin.filter(|_| self.types().address_space(op.ty).is_some()) else {
+            return computed;
+        };
+        let (align, non_null) = self.declared_address(inst);
+        let declared = self.state.facts.aligned(width, align.log2(), non_null);
+        self.state.facts.meet(computed, declared)
     }
 
-    /// What an `alloca`, or the attributes of a parameter, call or load, say of a pointer.
-    fn declared_address(&self, inst: InstId, width: Width) -> IntFacts {
+    /// What an `alloca`, or the attributes of a parameter, call or load, say of a pointer: its
+    /// alignment, and whether it is never null.
+    fn declared_address(&self, inst: InstId) -> (Align, bool) {
         let (pool, data) = (self.pool(), &self.function[inst]);
         let natural = |ty: TypeId| pool.layout_of(ty).map(|layout| layout.align);
         if let Detail::Alloca { allocated, align } = data.detail {
             let align = align.or_else(|| Some(natural(allocated)?.preferred)).unwrap_or_default();
             let non_null = pool.types.address_space(data.ty).is_some_and(|space| space.0 == 0);
-            return IntFacts::aligned(width, align.log2(), non_null);
+            return (align, non_null);
         }
         let attrs = self.function.result_attrs(pool, inst);
         let is_copy = attrs.flags.intersects(ValueFlags::BYVAL | ValueFlags::CALLER_COPY);
         let non_null = attrs.flags.contains(ValueFlags::NONNULL)
             || (attrs.dereferenceable > 0 || is_copy) && !self.null_is_valid(inst.into());
-        IntFacts::aligned(width, attrs.align.log2(), non_null)
+        (attrs.align, non_null)
     }
 
-    /// The facts about a pointer as an integer of `width` bits.
-    fn exposed_facts(&mut self, pointer: Value, width: Width) -> IntFacts {
-        let address = self.int_facts(pointer);
-        let facts = address.resize(width, Unsigned);
-        let size = self.pool().scalar_width(self.type_of(pointer)).unwrap_or(width);
-        if width <= address.width() || size == address.width() {
-            return facts;
+    /// The fact about a pointer as an integer of `width` bits.
+    fn exposed_fact(&mut self, pointer: Value, width: Width) -> FactId {
+        let fact = self.int_fact(pointer);
+        let address = self.state.facts.int(fact);
+        if width == address.width() {
+            return fact;
         }
-        // The pointer has bits above its address, of which nothing is known.
-        let outside =
-            Int::low_bits(width, address.width().bits()) | !Int::low_bits(width, size.bits());
-        let at_least = Range::inclusive(facts.min(Unsigned), Int::all_ones(width));
-        IntFacts::from_bits(facts.bits().only(&outside)).within(&at_least)
+        let mut facts = address.resize(width, Unsigned);
+        let size = self.pool().scalar_width(self.type_of(pointer)).unwrap_or(width);
+        if width > address.width() && size != address.width() {
+            // The pointer has bits above its address, of which nothing is known.
+            let outside =
+                Int::low_bits(width, address.width().bits()) | !Int::low_bits(width, size.bits());
+            let at_least = Range::inclusive(facts.min(Unsigned), Int::all_ones(width));
+            facts = IntFacts::from_bits(facts.bits().only(&outside)).within(&at_least);
+        }
+        self.state.facts.of_vague_int(facts)
     }
 
-    fn gep_facts(&mut self, gep: Op<'_>, width: Width) -> IntFacts {
-        let base = self.int_facts(gep.operands[0]);
+    fn gep_fact(&mut self, gep: Op<'_>, width: Width) -> FactId {
+        let base = self.int_fact(gep.operands[0]);
         // Null is in bounds of no object, and nothing is in bounds of null but itself.
         let avoids_null = gep.flags.contains(Flags::NUW)
             || gep.flags.contains(Flags::INBOUNDS) && !self.null_is_valid(gep.operands[0]);
-        let mut non_null = avoids_null && base.is_non_zero();
-        if base.bits().is_unknown() && non_null == avoids_null {
-            return IntFacts::aligned(width, 0, non_null);
-        }
-        let Some(steps) = self.gep_steps(gep) else { return IntFacts::aligned(width, 0, non_null) };
+        let base = self.state.facts.int(base);
+        let (mut bits, mut non_null) = (base.bits().clone(), avoids_null && base.is_non_zero());
+        let says_more = !bits.is_unknown() || non_null != avoids_null;
+        let Some(steps) = says_more.then(|| self.gep_steps(gep)).flatten() else {
+            return self.state.facts.aligned(width, 0, non_null);
+        };
         non_null = non_null || avoids_null && steps.iter().any(|step| self.surely_moves(step));
-        let mut bits = base.bits().clone();
         for step in &steps {
             if !bits.is_unknown() {
                 bits = bits.add(&self.step_bits(step, width));
@@ -104,10 +112,10 @@ impl Analysis<'_> {
         }
         let aligned = bits.min_trailing_zeros();
         if bits == KnownBits::low_zeros(width, aligned) {
-            return IntFacts::aligned(width, aligned, non_null);
+            return self.state.facts.aligned(width, aligned, non_null);
         }
         let facts = IntFacts::from_bits(bits);
-        if non_null { facts.without_zero() } else { facts }
+        self.state.facts.of_int(if non_null { facts.without_zero() } else { facts })
     }
 
     /// Whether a step of a GEP that does not wrap adds something.

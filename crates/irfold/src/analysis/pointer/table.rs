@@ -26,6 +26,8 @@ pub(super) enum Entries {
 
 /// A load that may read more entries than this is not looked into.
 const MAX_ENTRIES: i128 = 512;
+/// How many steps back from an address count as a glance.
+const MAX_GLANCE: usize = 4;
 
 impl Analysis<'_> {
     /// The one value that a load from `address` can give.
@@ -45,19 +47,17 @@ impl Analysis<'_> {
         })
     }
 
-    /// Whether it is plain at a glance that nothing can be known of what `load` gives.
+    /// Whether it is plain at a glance that `load` reads no constant global.
     #[inline]
-    pub(crate) fn is_opaque_load(&self, load: InstId) -> bool {
+    pub(crate) fn reads_variable(&self, load: InstId) -> bool {
+        use Opcode::{AddrSpaceCast, BitCast, GetElementPtr};
         let function = self.function;
         let mut pointer = function.operands(load)[0];
-        for _ in 0..4 {
+        for _ in 0..MAX_GLANCE {
             let Some(inst) = pointer.as_inst() else { break };
             match function[inst].opcode {
-                Opcode::GetElementPtr => pointer = function.operands(inst)[0],
-                Opcode::Parameter | Opcode::Load | Opcode::Alloca | Opcode::Phi => {
-                    return matches!(function[load].detail, Detail::Access(access) if access.attrs.is_none());
-                }
-                _ => break,
+                GetElementPtr | BitCast | AddrSpaceCast => pointer = function.operands(inst)[0],
+                opcode => return !opcode.is_call(),
             }
         }
         false
@@ -77,6 +77,9 @@ impl Analysis<'_> {
     /// The constant global that a load reads, unless it is volatile.
     #[inline]
     fn constant_read_by(&mut self, load: InstId, address: Value) -> Option<GlobalId> {
+        if self.reads_variable(load) {
+            return None;
+        }
         let object = self.object_of(address);
         let global = self.as_global(object)?;
         let is_volatile =

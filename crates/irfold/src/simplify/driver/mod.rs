@@ -5,13 +5,13 @@ mod removal;
 use hashbrown::HashMap;
 use smallvec::SmallVec;
 
-use super::schedule::Schedule;
+use super::schedule::{Schedule, Step};
 use super::{Query, Reason, reason};
 use crate::analysis::{self, Analysis};
 use crate::fold::{FoldCache, Folder, LibraryOptions};
 use crate::ir::{
     BlockId, Changes, ConstId, Contents, Deferred, Fate, Function, FunctionFlags, InstId, Opcode,
-    Pool, Table, Value, ValueKind,
+    Pool, Table, Value,
 };
 
 #[derive(Clone, Debug, Default)]
@@ -46,9 +46,10 @@ pub(crate) struct Simplifier {
     /// Instructions whose value is a constant that cannot be written, or is too large to write lightly.
     held: HashMap<InstId, ConstId>,
     live: Table<InstId, bool>,
-    pending: Vec<InstId>,
     /// The phis that have had an arm replaced since the sweep went past them.
     revised_phis: Vec<InstId>,
+    /// The instructions of the block that were visited ahead of an assume which no longer needs them.
+    overtaken: Vec<InstId>,
     /// Whether the sweep changed something that it had already relied on.
     unsettled: bool,
 }
@@ -78,6 +79,7 @@ impl Simplifier {
             self.tools.analysis.begin(function);
             let sweeps = LEAST_SWEEPS.max(SWEEP_WORK / function.len().max(1));
             let mut run = Run { own: self, pool, deferred, function, settings };
+            run.refold_expressions();
             for _ in 0..sweeps {
                 let mut again = run.sweep(Hopes::Allowed);
                 if run.own.tools.analysis.has_put_off_folds() {
@@ -118,6 +120,8 @@ enum Hopes {
 enum Stop {
     /// An operand of this instruction must first be brought up to date.
     Outdated(InstId),
+    /// So must a phi's arm that comes from this block.
+    OutdatedArms(BlockId),
     Folded(Fold),
 }
 
@@ -150,7 +154,7 @@ impl Tools {
 }
 
 /// Folds the instruction at the query's place, or else goes past it.
-#[inline]
+#[inline(always)]
 fn visit(query: &mut Query<'_>, inst: InstId) -> Option<Fold> {
     let found = query.instruction(inst);
     let stands = |&value: &Value| query.reason().name == HOPEFUL_RULE || !query.puts_off(value);
@@ -161,91 +165,130 @@ fn visit(query: &mut Query<'_>, inst: InstId) -> Option<Fold> {
     Some(Fold { inst, replacement, reason: query.reason() })
 }
 
+/// The value that stands for `value` now. Shortens the chain of replacements that leads there.
+fn resolve(changes: &mut Changes, value: Value) -> Value {
+    let mut end = value;
+    while changes.resolve(end) != end {
+        end = changes.resolve(end);
+    }
+    let mut link = value;
+    while let Some(inst) = link.as_inst().filter(|_| link != end) {
+        link = changes.resolve(link);
+        changes.set(inst, Fate::Replaced(end));
+    }
+    end
+}
+
 impl Run<'_> {
     #[inline]
     fn query(&mut self) -> Query<'_> {
         self.own.tools.query(self.pool, self.deferred, self.function, self.settings)
     }
 
-    /// Visits every instruction once. Says whether another sweep might find more.
-    fn sweep(&mut self, hopes: Hopes) -> bool {
-        self.own.unsettled = false;
-        self.own.tools.analysis.rewind(self.function);
-        if hopes == Hopes::Forbidden {
-            self.own.tools.analysis.forbid_hopes();
+    /// Folds the constant expressions among the operands, as far as the data layout allows.
+    fn refold_expressions(&mut self) {
+        let is_expression = |pool: &Pool, used: Value| {
+            used.as_const().filter(|&constant| pool.holds(constant, Contents::EXPR))
+        };
+        let mut next = 0;
+        loop {
+            let mut rest = self.function.all_uses_mut().iter().enumerate().skip(next);
+            let found = rest.find_map(|(at, &used)| Some((at, is_expression(self.pool, used)?)));
+            let Some((at, expression)) = found else { break };
+            self.function.all_uses_mut()[at] = self.query().folder.refold(expression).into();
+            next = at + 1;
         }
-        let earlier_folds = self.own.folds.len();
-        self.own.tools.analysis.skip_unread(self.function, &self.pool.types);
-        let reachable = self.own.tools.analysis.flow().order().len();
-        for position in 0..reachable {
-            self.visit_block(self.own.tools.analysis.flow().order()[position]);
-        }
-        self.own.unsettled |= self.query().finish_walk();
-        if reachable < self.function.blocks().len() {
-            let folds = self.own.folds.len();
-            for block in self.function.blocks() {
-                if !self.own.tools.analysis.flow().is_reachable(block) {
-                    self.visit_block(block);
-                }
-            }
-            // Unreachable code comes in no useful order.
-            self.own.unsettled |= self.own.folds.len() > folds;
-        }
-        self.own.unsettled |=
-            self.own.folds.len() > earlier_folds && self.own.tools.analysis.has_used_demands();
-        let mut phis = std::mem::take(&mut self.own.revised_phis);
-        phis.retain(|&phi| self.own.changes.fate(phi) == Fate::Kept);
-        phis.sort_unstable();
-        phis.dedup();
-        self.own.unsettled || phis.into_iter().any(|phi| self.query().may_be_trivial(phi))
     }
 
-    fn visit_block(&mut self, block: BlockId) {
-        self.own.schedule.plan(self.function, self.pool, block);
-        self.query().enter(block);
+    /// Visits every instruction once. Says whether another sweep might find more.
+    fn sweep(&mut self, hopes: Hopes) -> bool {
+        let Simplifier { tools: Tools { analysis, .. }, schedule, folds, .. } = &mut *self.own;
+        let earlier_folds = folds.len();
+        analysis.rewind(self.function);
+        if hopes == Hopes::Forbidden {
+            analysis.forbid_hopes();
+        }
+        schedule.plan(self.function, self.pool, analysis.flow());
+        analysis.skip_unread(self.function, &self.pool.types, schedule.reachable_insts());
+
+        self.own.unsettled = false;
         let mut position = 0;
-        while let Some(stop) = self.visit_until_change(&mut position) {
+        while let Some(stop) = self.walk_until_change(&mut position) {
             match stop {
                 Stop::Outdated(inst) => {
-                    if self.update_operands(inst) {
-                        self.own.tools.analysis.note_change(inst);
-                    }
+                    self.update_operands(inst);
                     self.visit_updated(inst);
+                }
+                Stop::OutdatedArms(block) => {
+                    self.update_arms(block);
+                    self.own.unsettled |= self.query().leave(block);
                 }
                 Stop::Folded(fold) => self.replace(fold),
             }
         }
-        self.update_arms(block);
-        self.own.unsettled |= self.query().leave(block);
+        self.may_find_more(earlier_folds)
     }
 
-    /// Visits the block's instructions from `position` on, with one query, until one must change.
-    #[inline]
-    fn visit_until_change(&mut self, position: &mut usize) -> Option<Stop> {
+    /// Ends a sweep, and says whether its folds told more of a value that it had already passed.
+    fn may_find_more(&mut self, earlier_folds: usize) -> bool {
+        let Simplifier { tools, changes, folds, revised_phis, unsettled, .. } = &mut *self.own;
+        let mut query = tools.query(self.pool, self.deferred, self.function, self.settings);
+        revised_phis.sort_unstable();
+        revised_phis.dedup();
+        let mut phis = revised_phis.drain(..).filter(|&phi| changes.fate(phi) == Fate::Kept);
+        *unsettled
+            || query.finish_walk()
+            || folds[earlier_folds..]
+                .iter()
+                .any(|fold| query.may_settle_doubt(fold.inst, fold.replacement))
+            || phis.any(|phi| query.may_be_trivial(phi))
+    }
+
+    /// Follows the schedule from `position` on, with one query, until the function must change.
+    fn walk_until_change(&mut self, position: &mut usize) -> Option<Stop> {
         let Self { own, pool, deferred, function, settings } = self;
-        if settings.fuel.is_some_and(|fuel| own.folds.len() as u64 >= fuel) {
+        let Simplifier { tools, schedule, changes, folds, held, overtaken, unsettled, .. } = own;
+        if settings.fuel.is_some_and(|fuel| folds.len() as u64 >= fuel) {
             return None;
         }
-        let mut query = own.tools.query(pool, *deferred, function, settings);
-        for &inst in &own.schedule.order()[*position..] {
-            *position += 1;
-            if own.changes.fate(inst) != Fate::Kept {
-                continue;
+        let mut query = tools.query(pool, *deferred, function, settings);
+        let is_replaced =
+            |value: &Value| value.as_inst().is_some_and(|inst| changes.fate(inst) != Fate::Kept);
+        let is_touched = !changes.is_empty() || !held.is_empty();
+        let mut steps = schedule.steps()[*position..].iter();
+        let stop = loop {
+            match *steps.next()? {
+                Step::Enter(block) => query.enter(block),
+                Step::Visit(inst) => {
+                    if is_touched {
+                        if is_replaced(&inst.into()) {
+                            continue;
+                        }
+                        if (function.uses(inst).iter().any(is_replaced) || !held.is_empty())
+                            && function[inst].opcode != Opcode::Phi
+                        {
+                            break Stop::Outdated(inst);
+                        }
+                    }
+                    if let Some(fold) = visit(&mut query, inst) {
+                        break Stop::Folded(fold);
+                    }
+                }
+                Step::Leave(block) => {
+                    while let Some(inst) = overtaken.pop() {
+                        *unsettled |= query.is_determined(inst.into());
+                    }
+                    if is_touched
+                        && query.arms().from(block).any(|arm| is_replaced(&arm.value(function)))
+                    {
+                        break Stop::OutdatedArms(block);
+                    }
+                    *unsettled |= query.leave(block);
+                }
             }
-            let outdated = |used: &Value| match used.kind() {
-                ValueKind::Inst(used) => own.changes.fate(used) != Fate::Kept,
-                ValueKind::Const(constant) => query.pool().holds(constant, Contents::EXPR),
-            };
-            if function[inst].opcode != Opcode::Phi
-                && (function.uses(inst).iter().any(outdated) || !own.held.is_empty())
-            {
-                return Some(Stop::Outdated(inst));
-            }
-            if let Some(fold) = visit(&mut query, inst) {
-                return Some(Stop::Folded(fold));
-            }
-        }
-        None
+        };
+        *position = schedule.steps().len() - steps.len();
+        Some(stop)
     }
 
     fn visit_updated(&mut self, inst: InstId) {
@@ -275,7 +318,7 @@ impl Run<'_> {
     }
 
     fn replace(&mut self, mut fold: Fold) {
-        fold.replacement = self.resolve(fold.replacement);
+        fold.replacement = resolve(&mut self.own.changes, fold.replacement);
         if fold.replacement == fold.inst.into() {
             fold.replacement = self.pool.poison(self.function[fold.inst].ty).into();
             fold.reason = &reason::CYCLE;
@@ -286,61 +329,45 @@ impl Run<'_> {
             self.own.held.insert(fold.inst, constant);
             return;
         }
+        let Simplifier { tools: Tools { analysis, .. }, schedule, overtaken, .. } = &mut *self.own;
+        analysis.note_replacement(fold.inst, fold.replacement);
+        if !fold.replacement.is_const() && schedule.is_early(fold.inst) {
+            let dropped = self.function.operands(fold.inst).iter();
+            let dropped = dropped.filter(|&&used| used != fold.replacement);
+            overtaken.extend(
+                dropped.filter_map(|used| used.as_inst()).filter(|&used| schedule.is_early(used)),
+            );
+        }
+        // Unreachable code comes in no useful order.
+        self.own.unsettled |= !analysis.flow().is_reachable(self.function[fold.inst].block);
         self.own.changes.set(fold.inst, Fate::Replaced(fold.replacement));
-
-        self.own.tools.analysis.note_replacement(fold.inst, fold.replacement);
-        // An assume that now tests an earlier value may say something of that value's other users.
-        self.own.unsettled |= !fold.replacement.is_const() && self.own.schedule.is_early(fold.inst);
         self.own.folds.push(fold);
     }
 
-    /// The value that stands for `value` now. Shortens the chain of replacements that leads there.
-    #[inline]
-    fn resolve(&mut self, value: Value) -> Value {
-        let changes = &mut self.own.changes;
-        let mut end = value;
-        while changes.resolve(end) != end {
-            end = changes.resolve(end);
-        }
-        let mut link = value;
-        while let Some(inst) = link.as_inst().filter(|_| link != end) {
-            link = changes.resolve(link);
-            changes.set(inst, Fate::Replaced(end));
-        }
-        end
-    }
-
-    /// Brings one use up to date, and says whether it changed.
-    #[inline]
-    fn update_use(&mut self, user: InstId, index: usize) -> bool {
-        let old = self.function.uses(user)[index];
-        let new = match old.kind() {
-            ValueKind::Inst(inst) if self.own.changes.fate(inst) != Fate::Kept => self.resolve(old),
-            ValueKind::Const(constant) if self.pool.holds(constant, Contents::EXPR) => {
-                self.query().folder.refold(constant).into()
+    fn update_operands(&mut self, inst: InstId) {
+        for used in self.function.uses_mut(inst) {
+            if update(&mut self.own.changes, used) {
+                self.own.tools.analysis.note_change(inst);
             }
-            _ => return false,
-        };
-        self.function.uses_mut(user)[index] = new;
-        !old.is_const()
-    }
-
-    #[inline]
-    fn update_operands(&mut self, inst: InstId) -> bool {
-        (0..self.function.uses(inst).len())
-            .fold(false, |changed, index| self.update_use(inst, index) | changed)
+        }
     }
 
     /// Updates the phi arms that come from `block`.
     fn update_arms(&mut self, block: BlockId) {
-        let mut next = self.own.tools.analysis.arms().first(block);
-        while let Some(arm) = next {
-            next = self.own.tools.analysis.arms().after(arm);
-            if self.update_use(arm.phi, arm.index as usize)
-                && self.own.tools.analysis.flow().is_back_edge(block, self.function[arm.phi].block)
+        let Simplifier { tools: Tools { analysis, .. }, changes, revised_phis, .. } =
+            &mut *self.own;
+        for arm in analysis.arms().from(block) {
+            if update(changes, &mut self.function.uses_mut(arm.phi)[arm.index as usize])
+                && analysis.flow().is_back_edge(block, self.function[arm.phi].block)
             {
-                self.own.revised_phis.push(arm.phi);
+                revised_phis.push(arm.phi);
             }
         }
     }
+}
+
+/// Brings one use up to date, and says whether it changed.
+fn update(changes: &mut Changes, used: &mut Value) -> bool {
+    let new = resolve(changes, *used);
+    std::mem::replace(used, new) != new
 }

@@ -2,123 +2,147 @@
 
 use hashbrown::HashMap;
 
-use super::{Fold, Run, Simplifier};
-use crate::ir::{Fate, InstId};
+use super::{Fold, Run, Simplifier, resolve};
+use crate::ir::{Changes, ConstId, Fate, Function, InstId, Table};
 use crate::simplify::dead::Anchor;
-use crate::simplify::reason;
+use crate::simplify::{Query, reason};
 
 /// The leaves of heavy constants that any function may gain, and those it may gain per instruction.
 const BASE_ALLOWANCE: u64 = 1 << 13;
 const ALLOWANCE_PER_INST: u64 = 4;
 
+/// The search for the instructions that stay.
+struct Marker<'a> {
+    query: Query<'a>,
+    changes: &'a Changes,
+    live: &'a mut Table<InstId, bool>,
+    /// Live instructions that the scan has gone past, whose operands are yet to be marked.
+    pending: Vec<InstId>,
+    /// The constant of each held instruction, and how often it would be written.
+    held: HashMap<InstId, (ConstId, u64)>,
+    allowance: u64,
+    /// The held instructions whose constants are written after all.
+    released: Vec<(InstId, ConstId)>,
+}
+
 impl Run<'_> {
     /// Keeps what has an effect and what that uses, so that unused cycles go too.
     pub(super) fn remove_dead(&mut self) {
-        self.own.live.reset(self.function.len(), false);
-        let mut markers = Vec::new();
-        let mut roots = std::mem::take(&mut self.own.pending);
         self.finalise_replacements();
-        let mut live = std::mem::take(&mut self.own.live);
-        let mut query = self.query();
-        for inst in query.function.ids().skip(query.function.params().len()) {
-            match query.anchor(inst) {
-                Anchor::None => {}
-                Anchor::Effect => {
-                    live[inst] = true;
-                    roots.push(inst);
-                }
-                Anchor::Object(object) => markers.push((inst, object)),
-            }
+        let Simplifier { tools, changes, live, held, folds, .. } = &mut *self.own;
+        live.reset(self.function.len(), false);
+        let mut marker = Marker {
+            query: tools.query(self.pool, self.deferred, self.function, self.settings),
+            changes,
+            live,
+            pending: Vec::new(),
+            held: with_use_counts(held, self.function, changes),
+            allowance: BASE_ALLOWANCE + ALLOWANCE_PER_INST * self.function.len() as u64,
+            released: Vec::new(),
+        };
+        marker.mark_all();
+        let released = marker.released;
+        for &(inst, constant) in &released {
+            changes.set(inst, Fate::Replaced(constant.into()));
+            folds.push(Fold { inst, replacement: constant.into(), reason: &reason::CONSTANT });
         }
-        (self.own.live, self.own.pending) = (live, roots);
-        self.mark_used();
-        for (marker, object) in markers {
-            self.own.live[marker] = self.own.live[object];
+        if !released.is_empty() {
+            self.finalise_replacements();
         }
-        for inst in self.function.ids().skip(self.function.params().len()) {
-            match (self.own.changes.fate(inst), self.own.live[inst]) {
-                (Fate::Kept, false) => self.own.changes.set(inst, Fate::Deleted),
-                (Fate::Replaced(value), true) => self.own.changes.set(inst, Fate::Bypassed(value)),
-                _ => {}
+
+        let Simplifier { changes, live, folds, .. } = &mut *self.own;
+        for fold in folds.iter().filter(|fold| live[fold.inst]) {
+            changes.set(fold.inst, Fate::Bypassed(changes.resolve(fold.inst.into())));
+        }
+        for (inst, &live) in live.iter().skip(self.function.params().len()) {
+            if !live && changes.fate(inst) == Fate::Kept {
+                changes.set(inst, Fate::Deleted);
             }
         }
     }
 
     /// Points each replaced instruction at the end of its chain of replacements.
     fn finalise_replacements(&mut self) {
-        for index in 0..self.own.folds.len() {
-            self.resolve(self.own.folds[index].inst.into());
+        for fold in &self.own.folds {
+            resolve(&mut self.own.changes, fold.inst.into());
         }
     }
+}
 
-    /// Marks all that the pending instructions use as live.
-    fn mark_used(&mut self) {
-        let mut allowance = BASE_ALLOWANCE + ALLOWANCE_PER_INST * self.function.len() as u64;
-        let use_counts = self.held_use_counts();
-        while let Some(user) = self.own.pending.pop() {
-            if use_counts.is_empty() {
-                let Simplifier { changes, live, pending, .. } = &mut *self.own;
-                let used = self
-                    .function
-                    .uses(user)
-                    .iter()
-                    .filter_map(|&used| changes.resolve(used).as_inst());
-                used.filter(|&used| !std::mem::replace(&mut live[used], true))
-                    .for_each(|used| pending.push(used));
-                continue;
+fn with_use_counts(
+    held: &HashMap<InstId, ConstId>,
+    function: &Function,
+    changes: &Changes,
+) -> HashMap<InstId, (ConstId, u64)> {
+    let mut counts = HashMap::new();
+    if !held.is_empty() {
+        let users = function.ids().filter(|&user| !changes.is_gone(user));
+        let uses = users.flat_map(|user| function.uses(user));
+        for used in uses.filter_map(|&used| changes.resolve(used).as_inst()) {
+            if let Some(&constant) = held.get(&used) {
+                counts.entry(used).or_insert((constant, 0)).1 += 1;
             }
-            for index in 0..self.function.uses(user).len() {
-                let Some(used) =
-                    self.own.changes.resolve(self.function.uses(user)[index]).as_inst()
-                else {
-                    continue;
-                };
-                if self.own.live[used] || self.release(used, &use_counts, &mut allowance) {
-                    continue;
+        }
+    }
+    counts
+}
+
+impl Marker<'_> {
+    /// Scans backwards, since nearly every use comes after its definition.
+    fn mark_all(&mut self) {
+        let function = self.query.function;
+        let mut lifetimes = Vec::new();
+        for inst in function.ids().skip(function.params().len()).rev() {
+            if !self.live[inst] {
+                match self.query.anchor(inst) {
+                    Anchor::None => continue,
+                    Anchor::Effect => self.live[inst] = true,
+                    Anchor::Object(object) => {
+                        lifetimes.push((inst, object));
+                        continue;
+                    }
                 }
-                self.own.live[used] = true;
-                self.own.pending.push(used);
+            }
+            self.mark_operands(inst, inst);
+            while let Some(passed) = self.pending.pop() {
+                self.mark_operands(passed, inst);
             }
         }
-        if !use_counts.is_empty() {
-            self.finalise_replacements();
+        for (marker, object) in lifetimes {
+            self.live[marker] = self.live[object];
+        }
+        for &(inst, _) in &self.released {
+            self.live[inst] = self.query.anchor(inst) == Anchor::Effect;
         }
     }
 
-    fn held_use_counts(&self) -> HashMap<InstId, u64> {
-        let mut counts = HashMap::new();
-        if !self.own.held.is_empty() {
-            let users = self.function.ids().filter(|&user| !self.own.changes.is_gone(user));
-            let used = users
-                .flat_map(|user| self.function.uses(user))
-                .filter_map(|&used| self.own.changes.resolve(used).as_inst());
-            used.filter(|used| self.own.held.contains_key(used))
-                .for_each(|used| *counts.entry(used).or_default() += 1);
+    /// Marks what the live `user` uses. The scan has come as far as `scanned`.
+    #[inline(always)]
+    fn mark_operands(&mut self, user: InstId, scanned: InstId) {
+        if !self.held.is_empty() && self.release(user) {
+            return;
         }
-        counts
+        for &used in self.query.function.uses(user) {
+            if let Some(used) = self.changes.resolve(used).as_inst() {
+                let was_live = std::mem::replace(&mut self.live[used], true);
+                if used > scanned && !was_live {
+                    self.pending.push(used);
+                }
+            }
+        }
     }
 
     /// Replaces a held instruction by its constant after all, if the allowance covers every use.
-    fn release(
-        &mut self,
-        inst: InstId,
-        use_counts: &HashMap<InstId, u64>,
-        allowance: &mut u64,
-    ) -> bool {
-        let Some((&constant, uses)) = self.own.held.get(&inst).zip(use_counts.get(&inst)) else {
-            return false;
-        };
-        let Some(left) =
-            allowance.checked_sub(u64::from(self.pool.summary(constant).weight) * uses)
-        else {
-            return false;
-        };
-        if !self.query().folder.is_writable(constant) {
+    /// Says whether the instruction can then go.
+    #[cold]
+    fn release(&mut self, inst: InstId) -> bool {
+        let Some(&(constant, uses)) = self.held.get(&inst) else { return false };
+        let cost = u64::from(self.query.pool().summary(constant).weight) * uses;
+        if cost > self.allowance || !self.query.folder.is_writable(constant) {
             return false;
         }
-        *allowance = left;
-        self.own.changes.set(inst, Fate::Replaced(constant.into()));
-        self.own.folds.push(Fold { inst, replacement: constant.into(), reason: &reason::CONSTANT });
-        true
+        self.allowance -= cost;
+        self.released.push((inst, constant));
+        self.query.anchor(inst) != Anchor::Effect
     }
 }

@@ -7,7 +7,7 @@ use fastrand::Rng;
 use irfold::Intrinsic;
 use regex::Regex;
 
-use crate::stress::generate;
+use crate::stress::generate::{self, Inputs};
 use crate::workspace;
 
 #[derive(clap::Args)]
@@ -39,7 +39,9 @@ pub fn run(args: &Args) -> Result<()> {
     }
     seeds.extend(Intrinsic::ALL.iter().filter_map(|&intrinsic| calls(intrinsic)));
     let rules: Vec<_> = workspace::rules()?.into_iter().map(|rule| rule.cases).collect();
-    seeds.extend((0..args.random).map(|seed| generate::module(Rng::with_seed(seed), &rules)));
+    seeds.extend(
+        (0..args.random).map(|seed| generate::module(Rng::with_seed(seed), Inputs::Any, &rules)),
+    );
 
     let folder = root.join("fuzz/corpus/simplify");
     fs::create_dir_all(&folder)?;
@@ -105,13 +107,13 @@ fn calls(intrinsic: Intrinsic) -> Option<String> {
         'O' => format!("{{ {main}, i1 }}"),
         'X' => format!("{{ {main}, i32 }}"),
         'D' => format!("{{ {main}, {main} }}"),
-        'v' if name.contains("lane.mask") => "<4 x i1>".into(),
+        'w' => "<4 x i1>".into(),
         'v' => format!("<{} x i16>", 2 * ways),
         '_' => format!("{{ {} }}", vec!["<2 x i16>"; ways].join(", ")),
         'e' => scalar.into(),
         'g' => "half".into(),
         'b' => "i1".into(),
-        'n' => "i32".into(),
+        'i' | 'n' | 'N' => "i32".into(),
         'p' => "ptr".into(),
         '-' => "void".into(),
         _ => main.clone(),

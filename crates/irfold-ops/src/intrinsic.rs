@@ -70,10 +70,10 @@ intrinsics! {
     USubSat "usub.sat" "I:II" ARITH;
     SShlSat "sshl.sat" "I:II" LANES;
     UShlSat "ushl.sat" "I:II" LANES;
-    SMulFix "smul.fix" "I:IIn" LANES | SWAP;
-    UMulFix "umul.fix" "I:IIn" LANES | SWAP;
-    SMulFixSat "smul.fix.sat" "I:IIn" ARITH | SWAP;
-    UMulFixSat "umul.fix.sat" "I:IIn" ARITH | SWAP;
+    SMulFix "smul.fix" "I:IIi" LANES | SWAP;
+    UMulFix "umul.fix" "I:IIi" LANES | SWAP;
+    SMulFixSat "smul.fix.sat" "I:IIi" ARITH | SWAP;
+    UMulFixSat "umul.fix.sat" "I:IIi" ARITH | SWAP;
 
     // Floats
     FAbs "fabs" "F:F" ARITH;
@@ -105,7 +105,7 @@ intrinsics! {
     FPTruncRound "fptrunc.round" "g:Fm" ARITH;
     ConvertToFp16 "convert.to.fp16" "n:F" ARITH;
     ConvertFromFp16 "convert.from.fp16" "F:n" ARITH;
-    IsFpClass "is.fpclass" "B:Fn" ARITH;
+    IsFpClass "is.fpclass" "B:Fi" ARITH;
     Ldexp "ldexp" "F:Fj" ARITH;
     Frexp "frexp" "X:F" ARITH;
     Modf "modf" "D:F" ARITH;
@@ -156,7 +156,7 @@ intrinsics! {
     // Vectors
     VScale "vscale" "n:" PURE;
     StepVector "stepvector" "I:" PURE;
-    ActiveLaneMask "get.active.lane.mask" "v:nn" PURE;
+    ActiveLaneMask "get.active.lane.mask" "w:NN" PURE;
     GetVectorLength "experimental.get.vector.length" "n:nnb" PURE;
     CttzElts "experimental.cttz.elts" "n:vb" PURE;
     VectorReverse "vector.reverse" "V:V" PURE;
@@ -198,8 +198,8 @@ intrinsics! {
     VpReverse "experimental.vp.reverse" "V:VBn" PURE;
 
     // Memory and pointers
-    MaskedLoad "masked.load" "V:p*" READS;
-    MaskedGather "masked.gather" "V:p*" READS;
+    MaskedLoad "masked.load" "V:pBV" READS;
+    MaskedGather "masked.gather" "V:pBV" READS;
     MaskedExpandLoad "masked.expandload" "V:pBV" READS;
     LoadRelative "load.relative" "p:pn" READS;
     MemCpy "memcpy" "-:ppnb" WRITES;
@@ -255,11 +255,12 @@ impl Intrinsic {
 
     /// The types of the result and the arguments, as `result:arguments` with one letter each.
     ///
-    /// A capital from `IFPVT` is the overloaded type, the same wherever it occurs: integer, float
-    /// or pointer (or a vector of them), vector, and any type. In its shape, `B` is `i1`, `j` an
-    /// integer and `g` a float; `e` is its element; `O`, `X` and `D` pair it in a struct with `B`,
-    /// `j` and itself. The rest stand alone: `b` is `i1`, `n` a scalar integer, `p` a pointer or a
-    /// vector of them, `v` a vector, `m` metadata, `-` void, `_` any type and `*` any arguments.
+    /// A capital from `IFPNVT` is the overloaded type, the same wherever it occurs: integer, float
+    /// or pointer (or a vector of them), scalar integer, vector, and any type. In its shape, `B` is
+    /// `i1`, `j` an integer and `g` a float; `e` is its element; `O`, `X` and `D` pair it in a struct
+    /// with `B`, `j` and itself. The rest stand alone: `b` is `i1`, `i` is `i32`, `n` a scalar
+    /// integer, `p` a pointer or a vector of them, `v` a vector, `w` a vector of `i1`, `m` metadata,
+    /// `-` void, `_` any type and `*` any arguments.
     #[doc(hidden)]
     pub const fn signature(self) -> &'static str {
         TABLE[self as usize].1

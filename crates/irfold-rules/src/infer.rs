@@ -1,6 +1,6 @@
 //! Type inference, by unification.
 
-use irfold_ops::{Intrinsic, Opcode};
+use irfold_ops::Opcode;
 
 use crate::{Kinds, Type, TypeVar};
 
@@ -99,7 +99,7 @@ impl Inference {
             _ => return None,
         };
         let (result, operands) = letters.trim_end_matches('m').split_once(':')?;
-        let ends_in_immediate = operands.ends_with(['b', 'n']) && !has_variable_count(opcode);
+        let ends_in_immediate = operands.ends_with(['b', 'i']);
         let mut overloaded = None;
         let mut variable = |letter| {
             let ty = match letter {
@@ -109,7 +109,7 @@ impl Inference {
                 'C' => Type::INT_OR_POINTER,
                 'T' | '_' => Type::ANY,
                 'B' | 'b' => Type::BOOL,
-                'n' if ends_in_immediate => Type::int(32),
+                'i' => Type::int(32),
                 'n' => Type::INT,
                 _ => return None,
             };
@@ -123,9 +123,4 @@ impl Inference {
         let operands = operands.chars().map(&mut variable).collect::<Option<_>>()?;
         Some(Signature { result: variable(result.chars().next()?)?, operands, ends_in_immediate })
     }
-}
-
-/// Whether the scalar integer that ends the operands is an ordinary value.
-fn has_variable_count(opcode: Opcode) -> bool {
-    matches!(opcode, Opcode::Intrinsic(Intrinsic::PowI | Intrinsic::ConvertFromFp16))
 }

@@ -241,10 +241,15 @@ impl Types {
     pub(crate) fn intrinsic(&self, name: &[u8], ty: TypeId) -> Option<Intrinsic> {
         let intrinsic = Intrinsic::from_symbol(str::from_utf8(name).ok()?)?;
         let signature = self.signature(ty)?;
-        // LLVM still reads the bit counts without their flag, which it takes to be false.
-        let is_count = matches!(intrinsic, Intrinsic::Ctlz | Intrinsic::Cttz);
-        (self.fits(intrinsic.signature(), signature) || is_count && self.fits("I:I", signature))
-            .then_some(intrinsic)
+        let older = match intrinsic {
+            // LLVM still reads the bit counts without their flag, which it takes to be false.
+            Intrinsic::Ctlz | Intrinsic::Cttz => Some("I:I"),
+            // Up to LLVM 21, an alignment came before the mask.
+            Intrinsic::MaskedLoad | Intrinsic::MaskedGather => Some("V:pnBV"),
+            _ => None,
+        };
+        let fits = |pattern| self.fits(pattern, signature);
+        (fits(intrinsic.signature()) || older.is_some_and(fits)).then_some(intrinsic)
     }
 
     /// See [`Intrinsic::signature`] for the letters.
@@ -253,7 +258,7 @@ impl Types {
         let (wanted, found) = (letters.clone().count(), signature.params.len() + 1);
         let mut slots =
             letters.zip([signature.result].into_iter().chain(signature.params.iter().copied()));
-        let overloaded = slots.clone().find(|(letter, _)| b"IFPVT".contains(letter));
+        let overloaded = slots.clone().find(|(letter, _)| b"IFPNVT".contains(letter));
         let overloaded = overloaded.map_or(TypeId::VOID, |(_, ty)| ty);
         (found == wanted || found > wanted && pattern.ends_with('*'))
             && slots.all(|(letter, ty)| self.fits_letter(letter, ty, overloaded))
@@ -266,6 +271,7 @@ impl Types {
             b'I' => same && self.int_width(ty).is_some(),
             b'F' => same && self.float_format(ty).is_some(),
             b'P' => same && self.address_space(ty).is_some(),
+            b'N' => same && matches!(self.get(ty), Type::Int(_)),
             b'V' => same && self.is_vector(ty),
             b'T' => same,
             b'B' => same_shape && self.scalar(ty) == TypeId::BOOL,
@@ -276,9 +282,11 @@ impl Types {
             b'X' => paired(b'j'),
             b'D' => paired(b'T'),
             b'b' => ty == TypeId::BOOL,
+            b'i' => ty == TypeId::I32,
             b'n' => matches!(self.get(ty), Type::Int(_)),
             b'p' => self.address_space(ty).is_some(),
             b'v' => self.is_vector(ty),
+            b'w' => self.is_vector(ty) && self.scalar(ty) == TypeId::BOOL,
             b'm' => ty == TypeId::METADATA,
             b'-' => ty == TypeId::VOID,
             _ => true,

@@ -42,9 +42,6 @@ impl Folder<'_> {
         otherwise: ConstId,
         mut load: impl FnMut(&mut Self, u64) -> Option<ConstId>,
     ) -> Option<ConstId> {
-        if self.pool.type_of(otherwise) != ty {
-            return None;
-        }
         self.vector_from(ty, |folder, at| {
             let active = folder.pool.element(mask, at)?;
             if folder.pool.is_zero(active) || folder.is_undefined(active) {

@@ -25,8 +25,7 @@ impl Folder<'_> {
             }
             (ActiveLaneMask, &[base, limit]) => {
                 let (base, limit) = (self.pool.as_int(base)?, self.pool.as_int(limit)?);
-                let active = (base.width() == limit.width())
-                    .then(|| limit.saturating_sub(base, Signedness::Unsigned))?;
+                let active = limit.saturating_sub(base, Signedness::Unsigned);
                 self.leading_lanes(op.ty, active.to_u64().unwrap_or(u64::MAX))
             }
             (GetVectorLength, &[wanted, factor, _]) => {

@@ -2,7 +2,7 @@
 //!
 //! Elements are the leaves of a uniqued tree whose shape depends on their number alone. So equal
 //! sequences share a root, changing one element costs a path and not a copy, and a billion equal
-//! elements take a handful of nodes.
+//! elements take a handful of nodes. The numbers of a long string are packed, a byte each.
 
 use std::hash::BuildHasher;
 
@@ -10,6 +10,7 @@ use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 
 use super::{Const, ConstId, Contents, Id, Pool, Run, Summary, Table, Type, TypeId, id};
+use crate::num::{Int, Width};
 
 id! {
     /// A subtree of elements.
@@ -19,11 +20,16 @@ id! {
 const FANOUT_BITS: u32 = 5;
 const FANOUT: usize = 1 << FANOUT_BITS;
 
+/// A node at this level whose elements are all `i8` numbers holds them as bytes, and has no children.
+const PACKED_LEVEL: u32 = 1;
+const PACKED_LEN: usize = FANOUT * FANOUT;
+
 #[derive(Clone, Debug)]
 struct Node {
     /// At level 0 the children are constants, and above it nodes.
     level: u32,
     children: Run,
+    bytes: Run,
     summary: Summary,
     /// The element, if all are the same.
     uniform: Option<ConstId>,
@@ -33,6 +39,9 @@ struct Node {
 pub(super) struct Nodes {
     nodes: Table<NodeId, Node>,
     children: Vec<u32>,
+    bytes: Vec<u8>,
+    /// The constant for each byte, once any are packed.
+    numbers: Vec<ConstId>,
     ids: HashTable<NodeId>,
     hasher: RandomState,
 }
@@ -51,8 +60,34 @@ impl Nodes {
         &self.children[self.nodes[id].children.range()]
     }
 
+    fn bytes(&self, id: NodeId) -> &[u8] {
+        &self.bytes[self.nodes[id].bytes.range()]
+    }
+
+    /// What makes a node the one it is.
+    fn key(&self, id: NodeId) -> (u32, &[u32], &[u8]) {
+        (self.nodes[id].level, self.children(id), self.bytes(id))
+    }
+
+    fn find(&self, key: (u32, &[u32], &[u8])) -> Result<NodeId, u64> {
+        let hash = self.hasher.hash_one(key);
+        self.ids.find(hash, |&id| self.key(id) == key).copied().ok_or(hash)
+    }
+
+    /// Adds a node that [`Self::find`] did not, with the hash that it gave.
+    fn insert(&mut self, hash: u64, node: Node) -> NodeId {
+        let id = self.nodes.push(node);
+        let mut ids = std::mem::take(&mut self.ids);
+        ids.insert_unique(hash, id, |&id| self.hasher.hash_one(self.key(id)));
+        self.ids = ids;
+        id
+    }
+
     fn element(&self, mut node: NodeId, index: u64) -> ConstId {
         loop {
+            if let Some(&byte) = self.bytes(node).get(index as usize % PACKED_LEN) {
+                return self.numbers[usize::from(byte)];
+            }
             let level = self.nodes[node].level;
             let child = self.children(node)[slot(index, level)] as usize;
             if level == 0 {
@@ -67,13 +102,17 @@ impl Pool {
     /// The node with these `children`, of which there are 1 to `FANOUT`.
     fn node(&mut self, level: u32, children: &[u32]) -> NodeId {
         let store = &self.constants.nodes;
-        let hash = store.hasher.hash_one((level, children));
-        if let Some(&id) = store
-            .ids
-            .find(hash, |&id| store.nodes[id].level == level && store.children(id) == children)
-        {
-            return id;
+        if level == PACKED_LEVEL {
+            let leaves = children.iter().flat_map(|&id| store.children(NodeId::new(id as usize)));
+            let bytes = leaves.map(|&leaf| self.as_byte(ConstId::new(leaf as usize)));
+            if let Some(bytes) = bytes.collect::<Option<Vec<_>>>() {
+                return self.packed_node(&bytes);
+            }
         }
+        let hash = match store.find((level, children, &[])) {
+            Ok(id) => return id,
+            Err(hash) => hash,
+        };
         let describe = |&child: &u32| match level {
             0 => (self.summary(ConstId::new(child as usize)), Some(ConstId::new(child as usize))),
             _ => {
@@ -85,24 +124,60 @@ impl Pool {
             (a.0.beside(b.0), a.1.filter(|_| a.1 == b.1))
         };
         let (summary, uniform) = children.iter().map(describe).reduce(both).unwrap_or_default();
-        let Nodes { nodes, children: store, ids, hasher } = &mut self.constants.nodes;
-        let id =
-            nodes.push(Node { level, children: Run::append(store, children), summary, uniform });
-        ids.insert_unique(hash, id, |&id| {
-            hasher.hash_one((nodes[id].level, &store[nodes[id].children.range()]))
-        });
-        id
+        let store = &mut self.constants.nodes;
+        let children = Run::append(&mut store.children, children);
+        store.insert(hash, Node { level, children, bytes: Run::default(), summary, uniform })
+    }
+
+    fn as_byte(&self, id: ConstId) -> Option<u8> {
+        self.as_int(id).filter(|_| self.type_of(id) == TypeId::I8).map(|int| int.low_u64() as u8)
+    }
+
+    fn byte(&mut self, byte: u8) -> ConstId {
+        self.scalar_int(Int::from_u64(Width::I8, byte.into()))
+    }
+
+    /// The node at `PACKED_LEVEL` with these elements, of which there are 1 to `PACKED_LEN`.
+    fn packed_node(&mut self, bytes: &[u8]) -> NodeId {
+        if self.constants.nodes.numbers.is_empty() {
+            self.constants.nodes.numbers = (0..=u8::MAX).map(|byte| self.byte(byte)).collect();
+        }
+        let store = &mut self.constants.nodes;
+        let hash = match store.find((PACKED_LEVEL, &[], bytes)) {
+            Ok(id) => return id,
+            Err(hash) => hash,
+        };
+        let first = bytes[0];
+        let uniform =
+            bytes.iter().all(|&byte| byte == first).then(|| store.numbers[usize::from(first)]);
+        let nonzero =
+            if uniform.is_some() && first == 0 { Contents::NONE } else { Contents::NONZERO };
+        let summary =
+            Summary { contents: Contents::NUMBER | nonzero, depth: 0, weight: bytes.len() as u32 };
+        let bytes = Run::copy(&mut store.bytes, bytes);
+        store.insert(
+            hash,
+            Node { level: PACKED_LEVEL, children: Run::default(), bytes, summary, uniform },
+        )
+    }
+
+    /// The nodes at `level` that have these children between them.
+    fn row(&mut self, level: u32, children: &[u32]) -> Vec<u32> {
+        children.chunks(FANOUT).map(|chunk| self.node(level, chunk).index() as u32).collect()
+    }
+
+    /// The root of the tree whose nodes at `level` have these children, of which there is at least one.
+    fn root(&mut self, mut level: u32, mut children: Vec<u32>) -> NodeId {
+        while children.len() > FANOUT {
+            children = self.row(level, &children);
+            level += 1;
+        }
+        self.node(level, &children)
     }
 
     /// The tree of `elements`, of which there is at least one.
     fn tree(&mut self, elements: &[ConstId]) -> NodeId {
-        let mut row: Vec<u32> = elements.iter().map(|element| element.index() as u32).collect();
-        let mut level = 0;
-        while row.len() > FANOUT {
-            row = row.chunks(FANOUT).map(|chunk| self.node(level, chunk).index() as u32).collect();
-            level += 1;
-        }
-        self.node(level, &row)
+        self.root(0, elements.iter().map(|element| element.index() as u32).collect())
     }
 
     /// The tree of `len` copies of `element`, where `len` is at least one.
@@ -125,8 +200,13 @@ impl Pool {
     }
 
     fn updated_tree(&mut self, node: NodeId, index: u64, element: ConstId) -> NodeId {
-        let level = self.constants.nodes.nodes[node].level;
-        let mut children = self.constants.nodes.children(node).to_vec();
+        let store = &self.constants.nodes;
+        let (level, mut children) = (store.nodes[node].level, store.children(node).to_vec());
+        if children.is_empty() {
+            let number = |&byte: &u8| store.numbers[usize::from(byte)].index() as u32;
+            let leaves: Vec<_> = store.bytes(node).iter().map(number).collect();
+            children = self.row(0, &leaves);
+        }
         let child = &mut children[slot(index, level)];
         *child = match level {
             0 => element.index(),
@@ -154,6 +234,24 @@ impl Pool {
             return self.zero(ty);
         }
         let root = self.tree(elements);
+        self.rooted(ty, root)
+    }
+
+    /// The array of `i8` with these elements.
+    pub(crate) fn byte_array(&mut self, bytes: &[u8]) -> ConstId {
+        let ty = self.types.intern(Type::Array { element: TypeId::I8, len: bytes.len() as u64 });
+        if bytes.len() <= FANOUT {
+            let elements: Vec<_> = bytes.iter().map(|&byte| self.byte(byte)).collect();
+            return self.aggregate(ty, &elements);
+        }
+        let root = if bytes.len() <= PACKED_LEN {
+            self.packed_node(bytes)
+        } else {
+            let packed =
+                bytes.chunks(PACKED_LEN).map(|chunk| self.packed_node(chunk).index() as u32);
+            let packed = packed.collect();
+            self.root(PACKED_LEVEL + 1, packed)
+        };
         self.rooted(ty, root)
     }
 
@@ -227,24 +325,22 @@ impl Pool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::num::{Int, Width};
-
-    fn byte(pool: &mut Pool, value: u64) -> ConstId {
-        pool.scalar_int(Int::from_u64(Width::new(8).unwrap(), value))
-    }
 
     #[test]
     fn an_array_has_one_id_however_it_was_built() {
         let mut pool = Pool::default();
         for len in [1, 31, 32, 33, 1024, 1025, 1100] {
             let ty = pool.types.intern(Type::Array { element: TypeId::I8, len });
-            let elements: Vec<_> = (0..len).map(|index| byte(&mut pool, (index + 1) % 7)).collect();
+            let bytes: Vec<_> = (0..len).map(|index| ((index + 1) % 7 * 40) as u8).collect();
+            let elements: Vec<_> = bytes.iter().map(|&byte| pool.byte(byte)).collect();
             let mut stepwise = pool.poison(ty);
             for (index, &element) in (0..).zip(&elements) {
                 stepwise = pool.with_element(stepwise, index, element).unwrap();
             }
             assert_eq!(stepwise, pool.aggregate(ty, &elements));
+            assert_eq!(stepwise, pool.byte_array(&bytes));
             assert!(pool.elements(stepwise).unwrap().eq(elements));
+            assert_eq!(pool.byte_array(&vec![0; bytes.len()]), pool.zero(ty));
         }
     }
 
@@ -252,7 +348,7 @@ mod tests {
     fn a_huge_array_is_not_expanded() {
         let mut pool = Pool::default();
         let ty = pool.types.intern(Type::Array { element: TypeId::I8, len: u64::MAX });
-        let (empty, zero, five) = (pool.zero(ty), byte(&mut pool, 0), byte(&mut pool, 5));
+        let (empty, zero, five) = (pool.zero(ty), pool.byte(0), pool.byte(5));
         let poked = pool.with_element(empty, 1 << 62, five).unwrap();
         assert_eq!(
             (pool.element(poked, 1 << 62), pool.element(poked, u64::MAX - 1)),

@@ -161,6 +161,13 @@ impl Run {
         Self { start, len: items.len() as u32 }
     }
 
+    /// As [`Self::append`], for a long run.
+    pub(crate) fn copy<T: Copy>(store: &mut Vec<T>, items: &[T]) -> Self {
+        let start = store.len() as u32;
+        store.extend_from_slice(items);
+        Self { start, len: items.len() as u32 }
+    }
+
     /// Appends `items` to this run, which is the last one in `store`.
     #[inline]
     pub(crate) fn extend<T: Copy>(self, store: &mut Vec<T>, items: &[T]) -> Self {

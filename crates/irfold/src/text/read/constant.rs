@@ -134,13 +134,7 @@ impl Parser<'_, '_> {
         let start = self.at;
         if self.eat_word("c") {
             let bytes = unescape(self.string()?);
-            let ty = self
-                .pool
-                .types
-                .intern(Type::Array { element: TypeId::I8, len: bytes.len() as u64 });
-            let elements: Vec<_> =
-                bytes.iter().filter_map(|&byte| self.small_int(TypeId::I8, byte.into())).collect();
-            Ok(self.pool.aggregate(ty, &elements))
+            Ok(self.pool.byte_array(&bytes))
         } else if self.eat_word("splat") {
             self.expect(b'(')?;
             let lane = self.typed_constant()?;

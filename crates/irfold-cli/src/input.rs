@@ -66,10 +66,16 @@ fn open(path: &Path) -> io::Result<Input> {
     }
 }
 
-fn copy(source: impl Read, expected: u64) -> io::Result<Input> {
-    let mut bytes = Vec::new();
-    bytes.try_reserve(expected as usize)?;
-    source.take(MAX_MODULE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+fn copy(mut source: impl Read, expected: u64) -> io::Result<Input> {
+    let (mut bytes, mut room) = (Vec::new(), expected as usize + 1);
+    // Left to double by itself, the vector would ask for twice the limit.
+    while room > 0 {
+        bytes.try_reserve_exact(room)?;
+        if source.by_ref().take(room as u64).read_to_end(&mut bytes)? < room {
+            break;
+        }
+        room = bytes.len().max(MAP_FROM as usize).min(MAX_MODULE_BYTES + 1 - bytes.len());
+    }
     check_size(bytes.len() as u64).map(|()| Input::Owned(bytes))
 }
 

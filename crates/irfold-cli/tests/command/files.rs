@@ -108,6 +108,13 @@ mod unix {
         assert_eq!(shell(&sandbox, r#"echo | "$0" -o /dev/null"#).quiet(), "");
     }
 
+    #[cfg(target_os = "linux")]
+    #[test]
+    fn an_endless_pipe_is_refused_in_two_gibibytes() {
+        let message = shell(&Sandbox::new(), r#"ulimit -v 2097152; "$0" </dev/zero"#).failure(1);
+        assert!(message.contains("over the limit"), "{message}");
+    }
+
     /// A limit on file size acts as a full disk if its signal is ignored, and else as a kill.
     #[test]
     fn a_full_disk_or_a_kill_leaves_the_old_file() {

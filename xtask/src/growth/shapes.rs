@@ -1,31 +1,11 @@
-//! Measures how time grows with the size of inputs that invite quadratic work.
+//! Modules of any size that invite quadratic work.
 
 use std::fmt::Write as _;
-use std::path::PathBuf;
-use std::process::Command;
-use std::time::{Duration, Instant};
-
-use anyhow::{Result, ensure};
-
-#[derive(clap::Args)]
-pub struct Args {
-    /// Only the shapes whose names contain this
-    #[arg(default_value = "")]
-    filter: String,
-    /// The irfold binary [default: build it in release mode]
-    #[arg(long)]
-    irfold: Option<PathBuf>,
-}
-
-/// Ten times the input may take this many times as long. Caches make it more than ten.
-const MOST_GROWTH: f64 = 25.0;
-/// A shorter run is mostly start-up and noise, and counts as this long.
-const FLOOR: Duration = Duration::from_millis(30);
 
 /// A name, the larger size, and the module of a given size.
-type Shape = (&'static str, usize, fn(usize) -> String);
+pub type Shape = (&'static str, usize, fn(usize) -> String);
 
-const SHAPES: &[Shape] = &[
+pub const ALL: &[Shape] = &[
     ("instructions in one block", 1_000_000, one_block),
     ("blocks in a chain", 100_000, chain),
     ("nested blocks", 100_000, nested),
@@ -34,42 +14,17 @@ const SHAPES: &[Shape] = &[
     ("cases of a switch and a phi", 100_000, switch_and_phi),
     ("functions", 200_000, functions),
     ("bytes of an initializer", 100_000_000, initializer),
+    ("numbers of an initializer", 6_250_000, table),
     ("blocks in reverse order", 100_000, reverse_order),
     ("bits of an integer", 8_000_000, wide_integers),
+    ("operations on 65,536 bits", 10_000, wide_operations),
+    ("operations on 65,536 lanes", 10_000, long_vectors),
     ("uses of a shared expression", 100_000, shared_expressions),
     ("values in an unreachable cycle", 100_000, unreachable_cycle),
     ("tests on the root of a chain", 100_000, late_conditions),
     ("pointers in a chain", 100_000, pointer_chain),
     ("selects in a chain", 100_000, select_chain),
 ];
-
-pub fn run(args: Args) -> Result<()> {
-    let irfold = crate::workspace::irfold(args.irfold)?;
-    let folder = tempfile::tempdir()?;
-    let input = folder.path().join("in.ll");
-    let time = |text: String| -> Result<Duration> {
-        std::fs::write(&input, text)?;
-        let start = Instant::now();
-        let status = Command::new(&irfold)
-            .arg(&input)
-            .arg("-o")
-            .arg(folder.path().join("out.ll"))
-            .status()?;
-        ensure!(status.success(), "irfold failed: {status}");
-        Ok(start.elapsed())
-    };
-    let mut steep = Vec::new();
-    println!("| Shape | N | Seconds at N / 10 | Seconds at N |\n|---|---|---|---|");
-    for &(name, size, module) in SHAPES.iter().filter(|shape| shape.0.contains(&args.filter)) {
-        let (small, large) = (time(module(size / 10))?, time(module(size))?);
-        println!("| {name} | {size} | {:.3} | {:.3} |", small.as_secs_f64(), large.as_secs_f64());
-        if large.div_duration_f64(small.max(FLOOR)) > MOST_GROWTH {
-            steep.push(name);
-        }
-    }
-    ensure!(steep.is_empty(), "far from linear: {}", steep.join(", "));
-    Ok(())
-}
 
 /// `line(i, i + 1)` for each `i` below `count`, a line each.
 fn lines(count: usize, line: impl Fn(usize, usize) -> String) -> String {
@@ -180,6 +135,15 @@ fn initializer(n: usize) -> String {
     )
 }
 
+/// Each number is different, and takes 16 bytes.
+fn table(n: usize) -> String {
+    let numbers = lines(n - 1, |i, _| format!("i32 {},", 1_000_000_000 + i));
+    format!(
+        "@table = constant [{n} x i32] [{numbers}i32 0]\ndefine i32 @f() {{\n  %r = load i32, ptr getelementptr (i32, ptr @table, i64 {})\n  ret i32 %r\n}}\n",
+        n / 2
+    )
+}
+
 fn reverse_order(n: usize) -> String {
     let body = lines(n, |i, _| {
         let (at, next) = (n - i, n - i + 1);
@@ -197,6 +161,26 @@ fn wide_integers(n: usize) -> String {
     });
     format!(
         "define i8 @f() {{\n  %v0 = add i{n} 3, 4\n{body}  %r = trunc i{n} %v50 to i8\n  ret i8 %r\n}}\n"
+    )
+}
+
+fn wide_operations(n: usize) -> String {
+    let body = lines(n / 4, |i, next| {
+        format!(
+            "  %k{next} = mul i65536 %k{i}, -{next}1\n  %q{i} = sdiv i65536 %v{i}, %k{next}\n  %c{i} = icmp slt i65536 %q{i}, {i}\n  %v{next} = select i1 %c{i}, i65536 %q{i}, i65536 %v{i}"
+        )
+    });
+    format!(
+        "define i65536 @f(i65536 %v0) {{\n  %k0 = udiv i65536 -1, 7\n{body}  ret i65536 %v{}\n}}\n",
+        n / 4
+    )
+}
+
+fn long_vectors(n: usize) -> String {
+    let ty = "<65536 x i64>";
+    let body = lines(n, |i, next| format!("  %v{next} = add {ty} %v{i}, %v0"));
+    format!(
+        "define {ty} @f() {{\n  %v0 = call {ty} @llvm.stepvector.v65536i64()\n{body}  ret {ty} %v{n}\n}}\n"
     )
 }
 

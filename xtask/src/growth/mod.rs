@@ -1,0 +1,59 @@
+//! Measures how time and memory grow with the size of inputs that invite quadratic work.
+
+mod shapes;
+
+use std::fs;
+use std::path::PathBuf;
+use std::process::Command;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, ensure};
+
+use crate::{process, workspace};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Only the shapes whose names contain this
+    #[arg(default_value = "")]
+    filter: String,
+    /// The irfold binary [default: build it in release mode]
+    #[arg(long)]
+    irfold: Option<PathBuf>,
+}
+
+/// Ten times the input may take this many times as long. Caches make it more than ten.
+const MOST_GROWTH: f64 = 25.0;
+/// A shorter run is mostly start-up and noise, and counts as this long.
+const FLOOR: Duration = Duration::from_millis(30);
+/// Runs its arguments in 2 GiB of address space.
+const CAPPED: &str = r#"ulimit -v 2097152 && exec "$@""#;
+
+pub fn run(args: Args) -> Result<()> {
+    let irfold = workspace::irfold(args.irfold)?;
+    let folder = tempfile::tempdir()?;
+    let [input, output, peak] = ["in.ll", "out.ll", "peak"].map(|name| folder.path().join(name));
+    let measure = |text: String| -> Result<(Duration, u64)> {
+        fs::write(&input, text)?;
+        let mut command = Command::new("sh");
+        command.args(["-c", CAPPED, "sh", "time", "-f", "%M", "-o"]).arg(&peak);
+        command.arg(&irfold).arg(&input).arg("-o").arg(&output);
+        let start = Instant::now();
+        process::output(&mut command)?;
+        let elapsed = start.elapsed();
+        let kib: u64 =
+            fs::read_to_string(&peak)?.trim().parse().context("`time` is not GNU time")?;
+        Ok((elapsed, kib >> 10))
+    };
+    let mut steep = Vec::new();
+    println!("| Shape | N | Seconds at N / 10 | Seconds at N | MiB at N |\n|---|---|---|---|---|");
+    for &(name, size, module) in shapes::ALL.iter().filter(|shape| shape.0.contains(&args.filter)) {
+        let ((small, _), (large, mib)) = (measure(module(size / 10))?, measure(module(size))?);
+        let seconds = [small, large].map(|time| time.as_secs_f64());
+        println!("| {name} | {size} | {:.3} | {:.3} | {mib} |", seconds[0], seconds[1]);
+        if large.div_duration_f64(small.max(FLOOR)) > MOST_GROWTH {
+            steep.push(name);
+        }
+    }
+    ensure!(steep.is_empty(), "far from linear: {}", steep.join(", "));
+    Ok(())
+}

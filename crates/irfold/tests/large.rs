@@ -102,3 +102,72 @@ fn layers_of_phis_are_visited_once_and_not_once_a_path() {
     );
     assert_eq!(returned(&module), "ret i32 %a8");
 }
+
+/// A function that applies `step` to its last value again and again, and returns the last.
+fn repeated(ty: &str, first: &str, count: u64, step: impl Fn(u64) -> String) -> String {
+    let steps = lines(count, |i| format!("  %v{} = {}", i + 1, step(i)));
+    format!("define {ty} @f({ty} %x) {{\n  %v0 = {first}\n{steps}  ret {ty} %v{count}\n}}")
+}
+
+#[test]
+fn the_widest_integers_fold_but_are_not_written_out() {
+    let ty = "i8388608";
+    let half = format!("lshr {ty} -1, 1");
+    let narrowed = repeated(ty, &half, 1, |_| format!("lshr {ty} %v0, 8388600"));
+    assert_eq!(returned(&narrowed), format!("ret {ty} 127"));
+    assert_eq!(returned(&repeated(ty, &half, 0, |_| String::new())), format!("ret {ty} %v0"));
+}
+
+#[test]
+fn thousands_of_the_widest_integers_are_left_alone() {
+    let ty = "i8388608";
+    let step = |i| format!("call {ty} @llvm.smax({ty} %v{i}, {ty} {i})");
+    let module = repeated(ty, &format!("add {ty} %x, 0"), 5000, step);
+    assert_eq!(irfold::simplify(&module).unwrap(), module);
+}
+
+#[test]
+fn long_vectors_fold_until_the_allowance_is_spent() {
+    let ty = "<14000 x fp128>";
+    let first = format!(
+        "insertelement {ty} splat (fp128 0xL{:016}3FFF{:012}), fp128 zeroinitializer, i32 1",
+        0, 0
+    );
+    let module = |count| {
+        let steps = lines(count, |i| format!("  %v{} = fsub {ty} %v0, %v{i}", i + 1));
+        format!(
+            "define fp128 @f() {{\n  %v0 = {first}\n{steps}  %r = extractelement {ty} %v{count}, i32 9999\n  ret fp128 %r\n}}"
+        )
+    };
+    assert_eq!(returned(&module(1)), format!("ret fp128 0xL{:032}", 0));
+    assert_eq!(returned(&module(1000)), "ret fp128 %r");
+}
+
+#[test]
+fn the_longest_vectors_fold_as_splats() {
+    let ty = "<4294967295 x i8>";
+    let poked = format!("{ty} insertelement ({ty} poison, i8 1, i32 4294967294)");
+    let module = format!(
+        "define i8 @f({ty} %x, ptr %p) {{\n  %a = and {poked}, %x\n  store {ty} %a, ptr %p\n  %b = mul {ty} splat (i8 6), splat (i8 7)\n  %r = extractelement {ty} %b, i32 4000000000\n  ret i8 %r\n}}"
+    );
+    assert_eq!(returned(&module), "ret i8 42");
+}
+
+#[test]
+fn a_long_string_is_read_at_any_offset() {
+    let text = lines(20_000, |i| format!("{i:07}")).replace('\n', ",");
+    let module = format!(
+        "@s = constant [160000 x i8] c\"{text}\"\ndefine i32 @f() {{\n  %r = load i32, ptr getelementptr (i8, ptr @s, i32 131069)\n  ret i32 %r\n}}"
+    );
+    let expected = u32::from_le_bytes(text.as_bytes()[131_069..131_073].try_into().unwrap());
+    assert_eq!(returned(&module), format!("ret i32 {expected}"));
+}
+
+#[test]
+fn a_layout_may_describe_any_number_of_address_spaces() {
+    let spaces = lines(100_000, |i| format!("-p{}:{}:8", 100_000 - i, 8 + i % 9)).replace('\n', "");
+    let module = format!(
+        "target datalayout = \"e{spaces}\"\ndefine i64 @f() {{\n  %p = inttoptr i64 -1 to ptr addrspace(99999)\n  %r = ptrtoint ptr addrspace(99999) %p to i64\n  ret i64 %r\n}}"
+    );
+    assert_eq!(returned(&module), "ret i64 511");
+}

@@ -71,6 +71,10 @@ impl Folder<'_> {
         if self.is_past_the_end(ty, at) {
             return Some(self.pool.poison(ty));
         }
+        if self.pool.uniform_element(vector) == Some(lane) {
+            return Some(vector);
+        }
+        self.lane_count(ty)?;
         self.pool.with_element(vector, at, lane).or_else(|| {
             self.vector_from(
                 ty,

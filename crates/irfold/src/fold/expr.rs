@@ -44,7 +44,10 @@ impl Folder<'_> {
     pub(super) fn expr(&mut self, op: Op<'_, ConstId>, range: Option<InRange>) -> Option<ConstId> {
         let allowed = self.is_current_kind(op.opcode, op.source)
             || self.makes_all_kinds() && was_a_kind(op.opcode);
-        if !allowed || self.pool.types.get(op.ty) == Type::X86Amx {
+        // LLVM would spell out every lane as it read one on a vector that is too long to fold.
+        let too_long = self.pool.types.lanes(op.ty).is_some_and(|lanes| !lanes.scalable)
+            && self.lane_count(op.ty).is_none();
+        if !allowed || too_long || self.pool.types.get(op.ty) == Type::X86Amx {
             return None;
         }
         // Like opt, the command keeps no flags on arithmetic that becomes an expression.
@@ -94,7 +97,9 @@ impl Folder<'_> {
         if let Some(&known) = self.cache.refolded.get(&constant) {
             return known;
         }
-        let folded = self.map_members(constant, Self::refold, Self::reduce_in_range);
+        let folded = self.in_expression(|folder| {
+            folder.map_members(constant, Self::refold, Self::reduce_in_range)
+        });
         self.cache.refolded.insert(constant, folded);
         folded
     }
@@ -107,11 +112,12 @@ impl Folder<'_> {
         if let Some(&known) = self.cache.evaluated.get(&constant) {
             return known;
         }
-        let folded =
-            self.map_members(constant, Self::evaluate, |folder, op, range| match op.opcode {
+        let folded = self.in_expression(|folder| {
+            folder.map_members(constant, Self::evaluate, |folder, op, range| match op.opcode {
                 Opcode::GetElementPtr => folder.gep_with_layout(op, range),
                 _ => folder.with_layout(op),
-            });
+            })
+        });
         self.cache.evaluated.insert(constant, folded);
         folded
     }
@@ -156,7 +162,8 @@ impl Folder<'_> {
             Const::Expr(expr) => {
                 let operands = all(self, &expr.operands);
                 let op = expr.op(ty).on(&operands);
-                fold(self, op, expr.in_range).unwrap_or_else(|| self.pool.expr(op, expr.in_range))
+                let folded = self.afford(op).and_then(|()| fold(self, op, expr.in_range));
+                folded.unwrap_or_else(|| self.pool.expr(op, expr.in_range))
             }
             _ => constant,
         }

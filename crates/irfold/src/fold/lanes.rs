@@ -6,9 +6,6 @@ use super::Folder;
 use crate::ir::{Const, ConstId, Op, Opcode, TypeId};
 use crate::num::{Int, Width};
 
-/// Longer vectors fold only as splats: a short text can name one with billions of lanes.
-const MAX_LANES: u64 = 1 << 16;
-
 impl Folder<'_> {
     /// Applies `scalar` to `op` at each lane; scalar operands go to every lane. The result may be
     /// a vector, a struct of vectors, or neither, and then `scalar` gets `op` as it is.
@@ -31,12 +28,16 @@ impl Folder<'_> {
             None => types.scalar(op.ty),
         };
         let splats = op.operands.iter().all(|&operand| self.is_same_in_each_lane(operand));
-        let count = if splats { 1 } else { self.lane_count(shape)? };
+        let count = if splats { 1 } else { self.afford_lanes(shape)? };
         let mut lanes = Vec::with_capacity(count as usize);
         for index in 0..count {
             let operands = op.operands.iter().map(|&operand| self.lane(operand, index));
             let operands = operands.collect::<Option<SmallVec<[_; 4]>>>()?;
-            lanes.push(scalar(self, Op { ty, ..op.on(&operands) })?);
+            let lane = Op { ty, ..op.on(&operands) };
+            if !splats {
+                self.afford(lane)?;
+            }
+            lanes.push(scalar(self, lane)?);
         }
         let Some(fields) = fields else { return Some(self.vector(op.ty, &lanes)) };
         let mut members = Vec::new();
@@ -62,20 +63,14 @@ impl Folder<'_> {
         ty: TypeId,
         mut lane: impl FnMut(&mut Self, u64) -> Option<ConstId>,
     ) -> Option<ConstId> {
-        let lanes = (0..self.lane_count(ty)?).map(|index| lane(self, index));
+        let lanes = (0..self.afford_lanes(ty)?).map(|index| lane(self, index));
         let lanes = lanes.collect::<Option<Vec<_>>>()?;
         Some(self.pool.aggregate(ty, &lanes))
     }
 
-    /// The length of a fixed vector that is short enough to visit.
-    pub(super) fn lane_count(&self, ty: TypeId) -> Option<u64> {
-        let lanes = self.pool.types.lanes(ty).filter(|lanes| !lanes.scalable)?;
-        Some(lanes.count.into()).filter(|&count| count <= MAX_LANES)
-    }
-
     /// The lanes of a fixed vector.
     pub(super) fn lanes(&mut self, vector: ConstId) -> Option<Vec<ConstId>> {
-        let count = self.lane_count(self.pool.type_of(vector))?;
+        let count = self.afford_lanes(self.pool.type_of(vector))?;
         (0..count).map(|index| self.pool.element(vector, index)).collect()
     }
 

@@ -6,6 +6,7 @@
 //! Flags are ignored on numbers: `add nsw i8 127, 1` is -128, which refines poison.
 
 mod address;
+mod allowance;
 mod binary;
 mod bits;
 mod call;
@@ -29,6 +30,8 @@ pub(crate) use expr::Kinds;
 pub(crate) use gep::gep_offset;
 pub use parts::Relocation;
 
+use allowance::Allowance;
+
 use crate::ir::{Const, ConstId, Deferred, FunctionAttrs, GlobalId, Op, Opcode, Pool};
 
 /// Which library calls may be folded.
@@ -49,6 +52,9 @@ pub(crate) struct FoldCache {
     kinds: Kinds,
     refolded: HashMap<ConstId, ConstId>,
     evaluated: HashMap<ConstId, ConstId>,
+    allowance: Allowance,
+    /// Each function's part of the module's allowance.
+    share: Option<u64>,
 }
 
 impl FoldCache {
@@ -78,6 +84,7 @@ pub(crate) struct Folder<'a> {
 impl Folder<'_> {
     /// The value of any operation but a load or a call to other than a known intrinsic.
     pub(crate) fn fold(&mut self, op: Op<'_, ConstId>) -> Option<ConstId> {
+        self.afford(op)?;
         if let Some(value) = self.on_two_integers(op) {
             return Some(value);
         }

@@ -104,7 +104,8 @@ pub(crate) struct Summary {
     pub(crate) contents: Contents,
     /// How deep it nests; saturated.
     pub(crate) depth: u16,
-    /// How many leaves its spelling has; saturated. Sharing can make this exponential.
+    /// How many leaves its spelling has, where a number is one for each 128 bits; saturated.
+    /// Sharing can make this exponential.
     pub(crate) weight: u32,
 }
 
@@ -176,7 +177,9 @@ impl Pool {
             members.iter().map(|&c| self.summary(c)).fold(Summary::default(), Summary::beside)
         };
         match value {
-            Const::Int(int) => number(int.is_zero()),
+            Const::Int(int) => {
+                Summary { weight: int.significant_bits().div_ceil(128), ..number(int.is_zero()) }
+            }
             Const::Float(float) => number(float.to_bits() == 0),
             Const::Null => number(true),
             Const::Undef => Summary::leaf(Contents::UNDEF),

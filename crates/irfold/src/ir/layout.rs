@@ -1,5 +1,7 @@
 //! The data layout: byte order, and the sizes and alignments of scalars.
 
+use std::collections::BTreeMap;
+
 use super::AddressSpace;
 use crate::num::Width;
 
@@ -89,12 +91,15 @@ pub(crate) struct DataLayout {
     pub(crate) alloca_space: AddressSpace,
     pub(crate) function_align: Option<FunctionAlign>,
     pub(super) aggregate: Alignments,
-    /// Each sorted by size in bits.
-    ints: Vec<(u64, Alignments)>,
-    floats: Vec<(u64, Alignments)>,
-    vectors: Vec<(u64, Alignments)>,
-    /// Sorted by address space, which starts with 0.
-    pointers: Vec<(u64, PointerLayout)>,
+    /// Each by size in bits.
+    ints: BTreeMap<u64, Alignments>,
+    floats: BTreeMap<u64, Alignments>,
+    vectors: BTreeMap<u64, Alignments>,
+    /// That of address space 0, and of any that `other_pointers` lacks.
+    pointer: PointerLayout,
+    other_pointers: BTreeMap<u32, PointerLayout>,
+    /// No pointer is wider.
+    pub(super) widest_pointer: Width,
 }
 
 impl Default for DataLayout {
@@ -102,12 +107,11 @@ impl Default for DataLayout {
         let natural = |sizes: &[u64]| {
             sizes.iter().map(|&bits| (bits, Alignments::both(Align::natural(bits)))).collect()
         };
-        let mut ints: Vec<_> = natural(&[8, 16, 32]);
-        ints.push((64, Alignments { abi: Align(2), preferred: Align(3) }));
-        let width = Width::new(64).expect("64 is a width");
+        let mut ints: BTreeMap<_, _> = natural(&[8, 16, 32]);
+        ints.insert(64, Alignments { abi: Align(2), preferred: Align(3) });
         let pointer = PointerLayout {
-            width,
-            index_width: width,
+            width: Width::I64,
+            index_width: Width::I64,
             align: Alignments::both(Align(3)),
             unstable: false,
             external_state: false,
@@ -122,20 +126,11 @@ impl Default for DataLayout {
             ints,
             floats: natural(&[16, 32, 64, 128]),
             vectors: natural(&[64, 128]),
-            pointers: vec![(0, pointer)],
+            pointer,
+            other_pointers: BTreeMap::new(),
+            widest_pointer: Width::I64,
         }
     }
-}
-
-fn set<T>(sorted: &mut Vec<(u64, T)>, key: u64, value: T) {
-    match sorted.binary_search_by_key(&key, |entry| entry.0) {
-        Ok(at) => sorted[at].1 = value,
-        Err(at) => sorted.insert(at, (key, value)),
-    }
-}
-
-fn find<T>(sorted: &[(u64, T)], key: u64) -> Option<&T> {
-    sorted.binary_search_by_key(&key, |entry| entry.0).ok().map(|at| &sorted[at].1)
 }
 
 fn number(text: &str) -> Option<u32> {
@@ -175,9 +170,9 @@ impl DataLayout {
             ("G", space) => self.global_space = AddressSpace(number(space)?),
             ("A", space) => self.alloca_space = AddressSpace(number(space)?),
             ("a", _) => self.aggregate = alignments(fields)?,
-            ("i", bits) => set(&mut self.ints, number(bits)?.into(), alignments(fields)?),
-            ("f", bits) => set(&mut self.floats, number(bits)?.into(), alignments(fields)?),
-            ("v", bits) => set(&mut self.vectors, number(bits)?.into(), alignments(fields)?),
+            ("i", bits) => _ = self.ints.insert(number(bits)?.into(), alignments(fields)?),
+            ("f", bits) => _ = self.floats.insert(number(bits)?.into(), alignments(fields)?),
+            ("v", bits) => _ = self.vectors.insert(number(bits)?.into(), alignments(fields)?),
             ("p", head) => self.apply_pointer(head, fields)?,
             ("F", rest) => {
                 let (kind @ ("i" | "n"), bits) = rest.split_at_checked(1)? else { return None };
@@ -189,7 +184,7 @@ impl DataLayout {
                     let space = number(space).filter(|&space| space != 0)?;
                     let pointer =
                         PointerLayout { unstable: true, ..*self.pointer(AddressSpace(space)) };
-                    set(&mut self.pointers, space.into(), pointer);
+                    self.other_pointers.insert(space, pointer);
                 }
             }
             // Mangling, native widths and the stack's alignment: no fold reads them.
@@ -212,27 +207,34 @@ impl DataLayout {
             unstable: head.contains('u'),
             external_state: head.contains('e'),
         };
-        (index_width.bits() <= width.bits()).then(|| set(&mut self.pointers, space.into(), pointer))
+        self.widest_pointer = self.widest_pointer.max(width);
+        match space {
+            0 => self.pointer = pointer,
+            _ => _ = self.other_pointers.insert(space, pointer),
+        }
+        (index_width <= width).then_some(())
     }
 
     #[inline]
     pub(crate) fn pointer(&self, space: AddressSpace) -> &PointerLayout {
-        let default = &self.pointers[0].1;
-        if space.0 == 0 { default } else { find(&self.pointers, space.0.into()).unwrap_or(default) }
+        match space.0 {
+            0 => &self.pointer,
+            other => self.other_pointers.get(&other).unwrap_or(&self.pointer),
+        }
     }
 
     /// An integer with no entry of its own takes the next wider one's, or else the widest one's.
     pub(super) fn int_align(&self, bits: u64) -> Alignments {
-        let wider = self.ints.partition_point(|entry| entry.0 < bits);
-        self.ints[wider.min(self.ints.len() - 1)].1
+        let entry = self.ints.range(bits..).next().or(self.ints.last_key_value());
+        *entry.expect("the default has entries").1
     }
 
     pub(super) fn float_align(&self, bits: u64) -> Alignments {
-        find(&self.floats, bits).copied().unwrap_or(Alignments::both(Align::natural(bits)))
+        self.floats.get(&bits).copied().unwrap_or(Alignments::both(Align::natural(bits)))
     }
 
     pub(super) fn vector_align(&self, bits: u64) -> Alignments {
-        find(&self.vectors, bits).copied().unwrap_or(Alignments::both(Align::natural(bits)))
+        self.vectors.get(&bits).copied().unwrap_or(Alignments::both(Align::natural(bits)))
     }
 }
 

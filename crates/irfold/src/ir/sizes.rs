@@ -62,6 +62,12 @@ impl Pool {
         self.types.int_width(ty).or_else(|| Some(self.pointer_layout(ty)?.width))
     }
 
+    /// No integer or pointer type is wider.
+    #[inline]
+    pub(crate) fn widest_scalar(&self) -> Width {
+        self.types.widest_int.max(self.layout.widest_pointer)
+    }
+
     /// Lays out members before their owners, with a stack of its own: named types nest without limit.
     #[cold]
     fn lay_out(&self, root: TypeId) {

@@ -122,6 +122,7 @@ pub(crate) struct Types {
     entries: Table<TypeId, Entry>,
     pub(super) layouts: Table<TypeId, OnceLock<Option<TypeLayout>>>,
     ids: HashMap<Type, TypeId>,
+    pub(super) widest_int: Width,
     structs: Table<StructId, StructType>,
     literal_structs: HashMap<StructType, StructId>,
     signatures: Table<SignatureId, Signature>,
@@ -136,6 +137,7 @@ impl Default for Types {
             entries: Table::default(),
             layouts: Table::default(),
             ids: HashMap::new(),
+            widest_int: Width::BOOL,
             structs: Table::default(),
             literal_structs: HashMap::new(),
             signatures: Table::default(),
@@ -171,6 +173,7 @@ impl Types {
                 Type::Int(width) => (self.entries.next_id(), Some(width)),
                 _ => (self.entries.next_id(), None),
             };
+            self.widest_int = self.widest_int.max(int_width.unwrap_or(Width::BOOL));
             self.layouts.push(OnceLock::new());
             self.entries.push(Entry { ty, scalar, int_width })
         })

@@ -19,6 +19,7 @@ impl Folder<'_> {
         if site.attrs.flags.contains(FunctionFlags::NOBUILTIN) {
             return None;
         }
+        self.afford(op)?;
         if let Opcode::Intrinsic(intrinsic) = op.opcode {
             let is_strict = site.attrs.flags.contains(FunctionFlags::STRICTFP);
             if is_strict && float::needs_default_modes(intrinsic) {

@@ -32,7 +32,7 @@ pub(crate) struct Fold {
 }
 
 /// A function is swept again while its sweeps have visited fewer instructions than this, and in any
-/// case this many times.
+/// case this many times. That many in a row without a fold end it.
 const SWEEP_WORK: usize = 1 << 20;
 const LEAST_SWEEPS: usize = 6;
 
@@ -75,18 +75,23 @@ impl Simplifier {
         self.changes.reset(function);
         self.folds.clear();
         self.held.clear();
-        if !pool.global(function.global()).attrs.flags.contains(FunctionFlags::OPTNONE) {
+        if !pool.global(function.global()).attrs.flags.contains(FunctionFlags::OPTNONE)
+            && self.tools.fold_cache.admits(pool, function)
+        {
             self.tools.analysis.begin(function);
             let sweeps = LEAST_SWEEPS.max(SWEEP_WORK / function.len().max(1));
             let mut run = Run { own: self, pool, deferred, function, settings };
             run.refold_expressions();
+            let mut idle = 0;
             for _ in 0..sweeps {
+                let earlier = run.own.folds.len();
                 let mut again = run.sweep(Hopes::Allowed);
                 if run.own.tools.analysis.has_put_off_folds() {
                     let folds = run.own.folds.len();
                     again |= run.sweep(Hopes::Forbidden) || run.own.folds.len() > folds;
                 }
-                if !again {
+                idle = if run.own.folds.len() == earlier { idle + 1 } else { 0 };
+                if !again || idle == LEAST_SWEEPS {
                     break;
                 }
             }

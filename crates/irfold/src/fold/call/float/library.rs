@@ -224,10 +224,11 @@ impl Folder<'_> {
         let opted_out = flags.contains(FunctionFlags::NOBUILTIN)
             && !site.attrs.flags.contains(FunctionFlags::BUILTIN);
         let is_own = callee.linkage.is_local();
+        // An exponent that can be read off is exact in every mode, and raises nothing.
+        let modes_matter = self.is_strict(site) && !matches!(symbol.function, Function::Ilogb);
         let usable = !opted_out
             && !is_own
-            // An exponent that can be read off is exact in every mode, and raises nothing.
-&& (!self.is_strict(site) || matches!(symbol.function, Function::Ilogb))
+            && !modes_matter
             && !self.is_turned_off(name)
             && library.has(&symbol)
             && self.has_prototype(&symbol, library, callee.value_type);

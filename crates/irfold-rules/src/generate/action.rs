@@ -177,7 +177,7 @@ impl Writer<'_> {
                         "rounding.is_some_and(|mode| mode != Rounding::Downward)"
                     }
                 };
-                format!("self.environment(it)?.{test}")
+                format!("self.environment(it).{test}")
             }
         }
     }

@@ -3,8 +3,8 @@
 use std::cmp::Ordering;
 
 use super::Analysis;
+use super::domain::{no_wrap, other_signedness};
 use super::order::ascending;
-use super::transfer::no_wrap;
 use crate::ir::IntPredicate::{self, Eq, Ne};
 use crate::ir::{Flags, Intrinsic, Op, Opcode, Signedness, Value};
 use crate::num::Int;
@@ -13,12 +13,6 @@ use crate::num::Int;
 const MAX_DEPTH: u32 = 6;
 /// How many of the values that an operand is computed from are searched for a link to the other.
 const MAX_SOURCES: usize = 16;
-
-/// The same ordering, with the operands read the other way.
-pub(super) fn other_signedness(predicate: IntPredicate) -> IntPredicate {
-    let signed = predicate.signedness() == Some(Signedness::Signed);
-    predicate.with_signedness(if signed { Signedness::Unsigned } else { Signedness::Signed })
-}
 
 impl Analysis<'_> {
     /// The value of `a predicate b` here, in every lane, unless an operand is poison. An undef
@@ -153,26 +147,28 @@ impl Analysis<'_> {
     /// Whether `a` and `b` share a value that they are computed from, or either has one that a
     /// condition relates to another. If not, the order prover has no way from one to the other.
     fn may_be_linked(&self, a: Value, b: Value) -> bool {
-        let sources = |value| {
-            let (mut found, mut next) =
-                (smallvec::SmallVec::<[Value; MAX_SOURCES]>::from_slice(&[value]), 0);
-            while let Some(&value) = found.get(next) {
-                next += 1;
-                let operands = self
-                    .def(value)
-                    .filter(|op| op.opcode.is_lanewise() || op.opcode == Opcode::ExtractValue)
-                    .map_or(&[][..], |op| op.operands);
-                for &operand in operands.iter().filter(|operand| !operand.is_const()) {
-                    if found.len() < MAX_SOURCES {
-                        found.push(operand);
-                    }
+        let (mut left, mut right) = ([a; MAX_SOURCES], [b; MAX_SOURCES]);
+        let (left, right) = (self.sources_into(&mut left), self.sources_into(&mut right));
+        left.iter().any(|source| right.iter().any(|other| other == source))
+            || left.iter().chain(right).any(|&source| self.has_relations(source))
+    }
+
+    /// Lists what the first of `found` is computed from after it, nearest first.
+    #[inline]
+    fn sources_into<'f>(&self, found: &'f mut [Value; MAX_SOURCES]) -> &'f [Value] {
+        let (mut next, mut len) = (0, 1);
+        while next < len {
+            let def = self.def(found[next]);
+            next += 1;
+            let def = def.filter(|op| op.opcode.is_lanewise() || op.opcode == Opcode::ExtractValue);
+            for &operand in def.map_or(&[][..], |op| op.operands) {
+                if len < MAX_SOURCES && !operand.is_const() {
+                    found[len] = operand;
+                    len += 1;
                 }
             }
-            found
-        };
-        let (left, right) = (sources(a), sources(b));
-        let related = |sources: &[Value]| sources.iter().any(|&source| self.has_relations(source));
-        left.iter().any(|source| right.contains(source)) || related(&left) || related(&right)
+        }
+        &found[..len]
     }
 
     /// Whether the definitions of `a` and `b` keep them unequal.

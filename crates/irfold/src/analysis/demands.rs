@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use super::Flow;
 use super::poison::Defect;
-use crate::ir::{BlockId, Const, Function, Id, InstId, Intrinsic, Opcode, Pool, Table, Value};
+use crate::ir::{BlockId, Function, Id, InstId, Intrinsic, Opcode, Pool, Table, Value};
 
 /// The place just before instruction `inst`, or one whose id is no less, in `block`.
 #[derive(Clone, Copy, Debug)]
@@ -159,7 +159,7 @@ fn for_each_demand(
         (Intrinsic(self::Intrinsic::Assume), &[condition]) => {
             demand(condition, Defect::EITHER);
             for (tag, operands) in function.bundles(inst) {
-                if matches!(pool.get(tag), Const::String(tag) if **tag == *b"noundef") {
+                if pool.as_string(tag) == Some(b"noundef") {
                     operands.iter().take(1).for_each(|&value| demand(value, Defect::EITHER));
                 }
             }

@@ -5,8 +5,8 @@ use super::transfer::truth;
 use super::{Analysis, Contradiction, FloatFacts, FloatOps, IntFacts, KnownBits, Learnt};
 use super::{Operands, Range};
 use crate::ir::{
-    Const, ConstId, Flags, FloatClass, FloatPredicate, FunctionFlags, InstId, Intrinsic, Op,
-    Opcode, Signedness, TypeId, Value, ValueKind,
+    ConstId, Flags, FloatClass, FloatPredicate, FunctionFlags, InstId, Intrinsic, Op, Opcode,
+    Signedness, TypeId, Value, ValueKind,
 };
 use crate::num::{Exceptions, FloatEnv, FloatFormat, Int, Rounding, Width};
 
@@ -202,9 +202,8 @@ impl Analysis<'_> {
         let is_metadata = |&operand: &Value| self.type_of(operand) == TypeId::METADATA;
         let count = op.operands.iter().position(is_metadata).unwrap_or(op.operands.len());
         let (operands, metadata) = op.operands.split_at(count);
-        let text = |operand: Option<&Value>| match self.pool().get(operand?.as_const()?) {
-            Const::String(text) => std::str::from_utf8(text).ok(),
-            _ => None,
+        let text = |operand: Option<&Value>| {
+            str::from_utf8(self.pool().as_string(operand?.as_const()?)?).ok()
         };
         env.rounding = text(metadata.first()).and_then(Rounding::parse);
         env.exceptions =

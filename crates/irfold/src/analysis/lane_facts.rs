@@ -183,11 +183,11 @@ impl Analysis<'_> {
         let up_to = |bound: Option<u64>| at_most(width, bound);
         match (op.opcode, op.operands) {
             (Opcode::BitCast, &[source]) => self.regrouped_facts(source, width, None, 1),
-            (Opcode::Intrinsic(ReduceAdd), &[a]) => self.reduced_facts(Opcode::Add, a),
-            (Opcode::Intrinsic(ReduceMul), &[a]) => self.reduced_facts(Opcode::Mul, a),
-            (Opcode::Intrinsic(ReduceAnd), &[a]) => self.reduced_facts(Opcode::And, a),
-            (Opcode::Intrinsic(ReduceOr), &[a]) => self.reduced_facts(Opcode::Or, a),
-            (Opcode::Intrinsic(ReduceXor), &[a]) => self.reduced_facts(Opcode::Xor, a),
+            (Opcode::Intrinsic(ReduceAdd), _) => self.reduced_facts(op, Opcode::Add),
+            (Opcode::Intrinsic(ReduceMul), _) => self.reduced_facts(op, Opcode::Mul),
+            (Opcode::Intrinsic(ReduceAnd), _) => self.reduced_facts(op, Opcode::And),
+            (Opcode::Intrinsic(ReduceOr), _) => self.reduced_facts(op, Opcode::Or),
+            (Opcode::Intrinsic(ReduceXor), _) => self.reduced_facts(op, Opcode::Xor),
             (Opcode::Intrinsic(VScale), _) => self.vscale_facts(width),
             (Opcode::Intrinsic(StepVector), _) => up_to(self.most_lanes(op.ty).map(|n| n - 1)),
             (Opcode::Intrinsic(CttzElts), &[a, _]) => up_to(self.most_lanes(self.type_of(a))),
@@ -220,8 +220,9 @@ impl Analysis<'_> {
         if least > 0 { facts.with_single_bit() } else { facts }
     }
 
-    /// The facts about all the lanes of `vector` combined by `operator`.
-    fn reduced_facts(&mut self, operator: Opcode, vector: Value) -> IntFacts {
+    /// The facts about a `reduction`, which combines all the lanes of a vector by `operator`.
+    fn reduced_facts(&mut self, reduction: Op<'_>, operator: Opcode) -> IntFacts {
+        let vector = reduction.operands[0];
         let lane = self.int_facts(vector);
         let combine = |a: &IntFacts, b: &IntFacts| {
             IntFacts::apply(operator, Flags::NONE, lane.width(), &[a, b])
@@ -232,17 +233,7 @@ impl Analysis<'_> {
                 let doubled = combine(&total, &total);
                 if count >> bit & 1 != 0 { combine(&doubled, &lane) } else { doubled }
             }),
-            None => match operator {
-                Opcode::Or if lane.is_non_zero() => {
-                    IntFacts::from_bits(lane.bits().clone()).without_zero()
-                }
-                Opcode::And | Opcode::Or => IntFacts::from_bits(lane.bits().clone()),
-                Opcode::Xor => {
-                    let zeros = lane.bits().zeros().clone();
-                    IntFacts::from_bits(KnownBits::from_masks(zeros, Int::zero(lane.width())))
-                }
-                _ => IntFacts::unknown(lane.width()),
-            },
+            None => IntFacts::apply(reduction.opcode, Flags::NONE, lane.width(), &[&lane]),
         }
     }
 

@@ -6,12 +6,14 @@
 //!
 //! A fact about a value always means "unless it is poison".
 
+mod arms;
 mod cache;
 mod compare;
 mod conditions;
 mod correlated;
 mod demands;
 mod domain;
+mod edges;
 mod facts;
 mod float;
 mod flow;
@@ -20,7 +22,10 @@ mod idioms;
 mod inserts;
 mod lane_facts;
 mod lanes;
+mod loops;
 mod order;
+mod overflow;
+mod passing;
 mod phis;
 mod pointer;
 mod poison;
@@ -28,17 +33,18 @@ mod readers;
 mod relations;
 mod seek;
 mod transfer;
+mod values;
 mod walk;
 
+pub(crate) use arms::Arms;
 pub(crate) use conditions::{Contradiction, Learnt};
 pub(crate) use domain::{FloatFacts, FloatOps, IntFacts, Operands};
 pub use domain::{KnownBits, Range};
 pub(crate) use float::unconstrained;
 pub(crate) use flow::Flow;
 pub(crate) use lanes::Lane;
-pub(crate) use phis::Arms;
+pub(crate) use overflow::checked_operator;
 pub(crate) use pointer::{Reach, Step};
-pub(crate) use transfer::checked_operator;
 
 use crate::fold::{CallSite, Folder};
 use crate::ir::{BlockId, Function, InstId, Op, Opcode, Pool, Table, TypeId, Types, Value};
@@ -109,7 +115,7 @@ pub(crate) struct State {
     /// The current block and its dominators.
     open_blocks: Vec<(BlockId, Scope)>,
     /// Those of them that head a loop about which something was tried.
-    open_loops: Vec<phis::OpenLoop>,
+    open_loops: Vec<loops::OpenLoop>,
     /// How many speculated instructions have changed.
     revisions: u32,
     /// Whether such a change has let more be known of a loop's phis.

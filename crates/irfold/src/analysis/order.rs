@@ -6,8 +6,8 @@
 
 use smallvec::SmallVec;
 
+use super::domain::no_wrap;
 use super::relations::Side;
-use super::transfer::no_wrap;
 use super::{Analysis, IntFacts};
 use crate::ir::Signedness::{self, Signed, Unsigned};
 use crate::ir::{Flags, IntPredicate, Intrinsic, Op, Opcode, Value};

@@ -1,98 +1,13 @@
-//! The facts about phis: merged edge by edge, and round loops by trial.
-
-use smallvec::SmallVec;
+//! The facts about phis, which join what is known at the end of each edge.
 
 use super::Analysis;
-use super::cache::Scope;
+use super::arms::{Arm, phis};
 use super::facts::FactId;
 use super::readers::on_edges;
-use crate::ir::{BlockId, Function, InstId, Opcode, Table, Value};
+use crate::ir::{BlockId, InstId, Opcode, Value};
 
-/// Arm number `index` of `phi`.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Arm {
-    pub(crate) phi: InstId,
-    pub(crate) index: u32,
-    next: Option<u32>,
-}
-
-impl Arm {
-    #[inline]
-    pub(crate) fn value(self, function: &Function) -> Value {
-        function.operands(self.phi)[self.index as usize]
-    }
-}
-
-/// The phi arms that come from each block, in one list per block.
-#[derive(Debug, Default)]
-pub(crate) struct Arms {
-    first: Table<BlockId, Option<u32>>,
-    arms: Vec<Arm>,
-}
-
-impl Arms {
-    pub(super) fn compute(&mut self, function: &Function) {
-        self.first.reset(function.blocks().len(), None);
-        self.arms.clear();
-        for phi in function.blocks().flat_map(|block| phis(function, block)) {
-            for (index, &from) in (0..).zip(function.blocks_of(phi)) {
-                let next = self.first[from].replace(self.arms.len() as u32);
-                self.arms.push(Arm { phi, index, next });
-            }
-        }
-    }
-
-    /// The arms that come from `block`. Those of one successor are together.
-    #[inline]
-    pub(crate) fn from(&self, block: BlockId) -> impl Iterator<Item = Arm> + '_ {
-        std::iter::successors(self.first(block), |&arm| self.after(arm))
-    }
-
-    #[inline]
-    fn first(&self, block: BlockId) -> Option<Arm> {
-        Some(self.arms[self.first[block]? as usize])
-    }
-
-    #[inline]
-    fn after(&self, arm: Arm) -> Option<Arm> {
-        Some(self.arms[arm.next? as usize])
-    }
-}
-
-pub(crate) fn phis(
-    function: &Function,
-    block: BlockId,
-) -> impl Iterator<Item = InstId> + Clone + '_ {
-    function.insts(block).take_while(|&inst| function[inst].opcode == Opcode::Phi)
-}
-
-/// How often a guess about a loop is widened before it is given up.
-const MAX_WIDENINGS: usize = 5;
-/// Giving one guess up may unsettle another; after this many rounds all are given up.
-const MAX_ROUNDS: usize = 9;
-/// A test in a loop bears on a phi if it is this few operations from it, or from its next value.
-const MAX_TEST_DEPTH: u32 = 4;
-
-/// A loop that the walk is inside, and what is needed to try its phis again.
-#[derive(Debug)]
-pub(super) struct OpenLoop {
-    pub(super) header: BlockId,
-    /// What held at the top of the header.
-    scope: Scope,
-    revisions: u32,
-    trials: Vec<Trial>,
-}
-
-/// A phi in a loop's header, during the search for a fact that every trip keeps.
-#[derive(Clone, Copy, Debug)]
-struct Trial {
-    phi: InstId,
-    /// What holds on entering the loop.
-    start: FactId,
-    guess: FactId,
-    /// What holds on entering it or after a trip, if `guess` held before the trip.
-    outcome: FactId,
-}
+/// A phi with more arms than this is unknown until the walk reaches it.
+const MAX_UNVISITED_ARMS: usize = 8;
 
 impl Analysis<'_> {
     pub(crate) fn as_phi(&self, value: Value) -> Option<InstId> {
@@ -168,132 +83,41 @@ impl Analysis<'_> {
     }
 
     /// Finishes the facts about the phis of `block`, whose forward edges have all been merged.
+    #[inline]
     pub(super) fn settle_phis(&mut self, block: BlockId) {
-        let phis = phis(self.function, block);
-        if phis.clone().next().is_none_or(|first| self.state.marks[first].settled) {
+        let mut phis = phis(self.function, block).peekable();
+        if phis.peek().is_none_or(|&first| self.state.marks[first].settled) {
             return;
-        }
-        let mut trials = Vec::new();
-        if self.flow().has_back_edge(block) {
-            for phi in phis.clone() {
-                let start = self.state.marks[phi].merged.take().unwrap_or_default();
-                if !self.state.facts.is_unknown(start) {
-                    trials.push(Trial { phi, start, guess: start, outcome: start });
-                }
-            }
         }
         for phi in phis {
             self.state.marks[phi].settled = true;
         }
-        if trials.is_empty() {
-            return;
-        }
-        for Trial { phi, outcome, .. } in self.invariants(block, &trials) {
-            self.state.marks[phi].merged = Some(outcome);
-        }
-        let (scope, revisions) = (self.open_scope(), self.state.revisions);
-        self.state.open_loops.push(OpenLoop { header: block, scope, revisions, trials });
-    }
-
-    /// At the end of a loop in which something was folded, sees whether another sweep would know more.
-    pub(super) fn retry_loop(&mut self, ended: OpenLoop) {
-        if ended.revisions == self.state.revisions || self.state.loop_improved {
-            return;
-        }
-        self.close_scope(ended.scope);
-        for Trial { phi, outcome, .. } in self.invariants(ended.header, &ended.trials) {
-            let known = self.merged_fact(phi);
-            self.state.loop_improved |= self.state.facts.meet(known, outcome) != known;
+        if self.flow().has_back_edge(block) {
+            self.open_loop(block);
         }
     }
 
-    /// The guesses lean on each other, so none is kept unless all that are left hold.
-    fn invariants(&mut self, header: BlockId, trials: &[Trial]) -> Vec<Trial> {
-        let mut trials = trials.to_vec();
-        if self.find_invariants(header, &mut trials) { trials } else { Vec::new() }
+    /// Whether a phi that the walk has not merged can be had from its arms, with no cycle.
+    pub(super) fn joins_on_demand(&self, phi: InstId) -> bool {
+        let block = self.function[phi].block;
+        !self.state.marks[phi].settled
+            && self.function.operands(phi).len() <= MAX_UNVISITED_ARMS
+            && self.flow().is_reachable(block)
+            && !self.flow().has_back_edge(block)
     }
 
-    fn find_invariants(&mut self, header: BlockId, trials: &mut Vec<Trial>) -> bool {
-        let edges = self.flow().edges(self.flow().edges_into(header)).iter().map(|edge| edge.from);
-        let mut latches: SmallVec<[BlockId; 4]> = edges
-            .filter(|&from| self.flow().is_back_edge(from, header) && self.takes_edge(from, header))
-            .collect();
-        latches.dedup();
-        // A loop with a second way in can be entered with none of its phis defined.
-        if !latches.iter().all(|&latch| self.flow().dominates(header, latch)) {
-            return false;
+    /// The fact about `phi`, whether or not the walk has reached it.
+    pub(super) fn phi_fact(&mut self, phi: InstId) -> FactId {
+        if !self.joins_on_demand(phi) {
+            return self.merged_fact(phi);
         }
-        for round in 0..MAX_ROUNDS {
-            if trials.is_empty()
-                || !self.spend(trials.len() * latches.len() * latches.len().div_ceil(16))
-            {
-                return false;
+        let mut joined = None;
+        for (&arm, &from) in self.function.operands(phi).iter().zip(self.function.blocks_of(phi)) {
+            if !self.is_poison(arm) && self.flow().is_reachable(from) {
+                let fact = self.any_fact(arm);
+                joined = Some(self.state.facts.join(joined.unwrap_or(fact), fact));
             }
-            for trial in trials.iter_mut() {
-                trial.outcome = trial.start;
-            }
-            for &latch in &latches {
-                // The first round only shows which way the values move, so conditions would be wasted.
-                self.scoped(|this| this.try_trip(header, latch, trials, round > 0));
-            }
-            let mut stable = true;
-            let facts = &mut self.state.facts;
-            for trial in trials.iter_mut() {
-                // Widening covers both its operands, so a guess that it leaves alone has held.
-                let widened = facts.widen(trial.guess, trial.outcome);
-                if widened != trial.guess && facts.join(trial.guess, trial.outcome) != trial.guess {
-                    trial.guess = if round < MAX_WIDENINGS { widened } else { FactId::NOTHING };
-                    stable = false;
-                }
-            }
-            if stable {
-                return true;
-            }
-            trials
-                .retain(|trial| !facts.is_unknown(trial.outcome) && trial.guess != FactId::NOTHING);
         }
-        false
-    }
-
-    /// Whether `value` is at most `depth` operations away from one of `sources`.
-    fn is_computed_from(&self, value: Value, sources: &[Option<Value>], depth: u32) -> bool {
-        !value.is_const() && sources.contains(&Some(value))
-            || self.def(value).is_some_and(|op| {
-                depth > 0
-                    && op.operands.len() <= 3
-                    && !matches!(op.opcode, Opcode::Load | Opcode::Call)
-                    && op
-                        .operands
-                        .iter()
-                        .any(|&used| self.is_computed_from(used, sources, depth - 1))
-            })
-    }
-
-    /// Supposes each guess, and adds what then comes back from `latch` to each outcome.
-    fn try_trip(&mut self, header: BlockId, latch: BlockId, trials: &mut [Trial], informed: bool) {
-        self.state.place.in_trial_loop = true;
-        self.state.cache.tick();
-        for trial in trials.iter() {
-            self.state.cache.set(trial.phi, trial.guess);
-        }
-        let bears = |this: &Self, tested| {
-            trials.iter().any(|trial| {
-                let sources = [Some(trial.phi.into()), this.arm_from(trial.phi, latch)];
-                this.is_computed_from(tested, &sources, MAX_TEST_DEPTH)
-            })
-        };
-        if informed && self.assume_path_where(latch, header, bears).is_err() {
-            return;
-        }
-        for trial in trials {
-            trial.outcome = match self.arm_from(trial.phi, latch) {
-                Some(arm) if self.is_poison(arm) => continue,
-                Some(arm) => {
-                    let fact = self.any_fact(arm);
-                    self.state.facts.join(trial.outcome, fact)
-                }
-                None => FactId::NOTHING,
-            };
-        }
+        joined.unwrap_or_default()
     }
 }

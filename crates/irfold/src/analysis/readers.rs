@@ -118,14 +118,7 @@ impl Analysis<'_> {
         self.state.readers.is_read_from(inst, moment)
             || match self.function[inst].opcode {
                 Opcode::Parameter | Opcode::Load | Opcode::Call | Opcode::Invoke => false,
-                // Its value may tell which way control came.
-                Opcode::Phi => self
-                    .function
-                    .operands(inst)
-                    .iter()
-                    .filter(|arm| !arm.is_const())
-                    .nth(1)
-                    .is_none(),
+                Opcode::Phi => self.may_tell_path(inst),
                 _ => {
                     depth == 0
                         || self

@@ -2,153 +2,17 @@
 
 use smallvec::SmallVec;
 
-use super::Analysis;
 use super::domain::{IntFacts, Range};
 use super::facts::FactId;
-use crate::ir::{
-    Const, ConstId, Contents, Detail, Flags, InstId, IntPredicate, Intrinsic, Op, Opcode,
-    Signedness, Value, ValueFlags, ValueKind,
-};
+use super::{Analysis, checked_operator};
+use crate::ir::{ConstId, Detail, InstId, Intrinsic, Op, Opcode, Value, ValueFlags};
 use crate::num::{Int, Width};
-
-/// The operator and signedness of a `with.overflow` intrinsic.
-pub(crate) fn checked_operator(opcode: Opcode) -> Option<(Opcode, Signedness)> {
-    let Opcode::Intrinsic(intrinsic) = opcode else { return None };
-    Some(match intrinsic {
-        Intrinsic::UAddWithOverflow => (Opcode::Add, Signedness::Unsigned),
-        Intrinsic::SAddWithOverflow => (Opcode::Add, Signedness::Signed),
-        Intrinsic::USubWithOverflow => (Opcode::Sub, Signedness::Unsigned),
-        Intrinsic::SSubWithOverflow => (Opcode::Sub, Signedness::Signed),
-        Intrinsic::UMulWithOverflow => (Opcode::Mul, Signedness::Unsigned),
-        Intrinsic::SMulWithOverflow => (Opcode::Mul, Signedness::Signed),
-        _ => return None,
-    })
-}
-
-/// The flag that rules out overflow in `signedness`.
-pub(crate) fn no_wrap(signedness: Signedness) -> Flags {
-    match signedness {
-        Signedness::Unsigned => Flags::NUW,
-        Signedness::Signed => Flags::NSW,
-    }
-}
 
 pub(super) fn truth(known: Option<bool>) -> IntFacts {
     known.map_or(IntFacts::unknown(Width::BOOL), |value| IntFacts::constant(Int::from_bool(value)))
 }
 
-/// A phi with more arms than this is unknown until the walk reaches it.
-const MAX_UNVISITED_ARMS: usize = 8;
-
 impl<'a> Analysis<'a> {
-    /// What is known here of an integer, or of a pointer's address, unless it is poison.
-    #[inline]
-    pub(crate) fn facts(&mut self, value: Value) -> &IntFacts {
-        let fact = self.int_fact(value);
-        self.state.facts.int(fact)
-    }
-
-    /// A copy of [`Self::facts`].
-    pub(crate) fn int_facts(&mut self, value: Value) -> IntFacts {
-        self.facts(value).clone()
-    }
-
-    /// The id of [`Self::facts`].
-    #[inline]
-    pub(super) fn int_fact(&mut self, value: Value) -> FactId {
-        match value.kind() {
-            ValueKind::Const(constant) => self
-                .state
-                .facts
-                .of_constant(constant)
-                .unwrap_or_else(|| self.constant_fact(constant)),
-            ValueKind::Inst(inst) => {
-                let fact = self.fact(inst);
-                if fact == FactId::NOTHING || self.state.marks[inst].accessed {
-                    self.with_accesses(inst, fact)
-                } else {
-                    fact
-                }
-            }
-        }
-    }
-
-    /// `fact`, which is about `value`, in the form that tells its width.
-    #[inline]
-    pub(super) fn with_width(&mut self, fact: FactId, value: Value) -> FactId {
-        if fact != FactId::NOTHING {
-            return fact;
-        }
-        let width = self.fact_width(self.type_of(value));
-        width.map_or(fact, |width| self.state.facts.unknown(width))
-    }
-
-    /// The value of an `i1`, in every lane, if it is known here.
-    pub(crate) fn known_truth(&mut self, condition: Value) -> Option<bool> {
-        self.int_fact(condition).truth()
-    }
-
-    /// The facts about the integer result of `op`, if they leave it at most one value. It is the
-    /// instruction `own` at the current place, for which they are kept, or else one that is made up.
-    #[inline]
-    pub(crate) fn determined_result(
-        &mut self,
-        op: Op<'_>,
-        own: Option<InstId>,
-    ) -> Option<&IntFacts> {
-        let fact = match own {
-            Some(inst) => self.define(inst),
-            None => self.op_fact(op, None),
-        };
-        self.state.facts.is_determined(fact).then(|| self.state.facts.int(fact))
-    }
-
-    /// Whether an integer or a pointer has at most one possible value here.
-    #[inline]
-    pub(crate) fn is_determined(&mut self, value: Value) -> bool {
-        let fact = self.int_fact(value);
-        self.state.facts.is_determined(fact)
-    }
-
-    #[cold]
-    fn constant_fact(&mut self, constant: ConstId) -> FactId {
-        let facts = self.constant_facts(constant);
-        let fact = self.state.facts.of_int(facts);
-        // What is known of an address depends on the function, which may allow null to be valid.
-        if !self.pool().holds(constant, Contents::SYMBOL) {
-            self.state.facts.remember_constant(constant, fact);
-        }
-        fact
-    }
-
-    pub(super) fn constant_facts(&mut self, constant: ConstId) -> IntFacts {
-        match self.pool().as_int(constant) {
-            Some(value) => IntFacts::constant(value.clone()),
-            None => self.compound_facts(constant),
-        }
-    }
-
-    fn compound_facts(&mut self, constant: ConstId) -> IntFacts {
-        let width = self.width_of(constant.into());
-        let pool = self.pool();
-        let scalar = pool.unsplat(constant);
-        match pool.get(scalar) {
-            Const::Null => IntFacts::constant(Int::zero(width)),
-            Const::Undef | Const::Poison => IntFacts::unknown(width),
-            Const::Aggregate(_) => {
-                let lanes = pool
-                    .elements(scalar)
-                    .into_iter()
-                    .flatten()
-                    .filter(|&lane| !pool.is_poison(lane));
-                let lanes: SmallVec<[ConstId; 16]> = lanes.collect();
-                let facts = lanes.into_iter().map(|lane| self.constant_facts(lane));
-                facts.reduce(|a, b| a.join(&b)).unwrap_or(IntFacts::unknown(width))
-            }
-            _ => self.symbol_facts(scalar, width),
-        }
-    }
-
     /// The values whose facts [`Self::transfer`] reads.
     #[inline]
     pub(super) fn inputs(&self, inst: InstId) -> &'a [Value] {
@@ -163,15 +27,6 @@ impl<'a> Analysis<'a> {
             }
         };
         if reads { function.operands(inst) } else { &[] }
-    }
-
-    /// Whether a phi that the walk has not merged can be had from its arms, with no cycle.
-    fn joins_on_demand(&self, phi: InstId) -> bool {
-        let block = self.function[phi].block;
-        !self.state.marks[phi].settled
-            && self.function.operands(phi).len() <= MAX_UNVISITED_ARMS
-            && self.flow().is_reachable(block)
-            && !self.flow().has_back_edge(block)
     }
 
     /// The fact about `inst`, if its own type and attributes are all that there is to go by.
@@ -229,20 +84,6 @@ impl<'a> Analysis<'a> {
         }
     }
 
-    fn phi_fact(&mut self, phi: InstId) -> FactId {
-        if !self.joins_on_demand(phi) {
-            return self.merged_fact(phi);
-        }
-        let mut joined = None;
-        for (&arm, &from) in self.function.operands(phi).iter().zip(self.function.blocks_of(phi)) {
-            if !self.is_poison(arm) && self.flow().is_reachable(from) {
-                let fact = self.any_fact(arm);
-                joined = Some(self.state.facts.join(joined.unwrap_or(fact), fact));
-            }
-        }
-        joined.unwrap_or_default()
-    }
-
     /// What the bounds in `range` say of an integer result.
     fn range_fact(&mut self, range: ConstId, width: Width) -> FactId {
         let known = self.state.facts.of_constant(range).unwrap_or_else(|| {
@@ -270,7 +111,7 @@ impl<'a> Analysis<'a> {
     }
 
     /// The id of [`Self::op_facts`].
-    fn op_fact(&mut self, op: Op<'_>, origin: Option<InstId>) -> FactId {
+    pub(super) fn op_fact(&mut self, op: Op<'_>, origin: Option<InstId>) -> FactId {
         self.sized_op_fact(&op, origin, self.fact_width(op.ty).unwrap_or(Width::BOOL))
     }
 
@@ -418,40 +259,5 @@ impl<'a> Analysis<'a> {
                 .unwrap_or(Some(plain))
         };
         [arm(a, true), arm(b, false)].into_iter().flatten()
-    }
-
-    /// Whether `a operator b` overflows, if that is known.
-    pub(crate) fn overflows(
-        &mut self,
-        operator: Opcode,
-        signedness: Signedness,
-        a: Value,
-        b: Value,
-    ) -> Option<bool> {
-        if (operator, signedness) == (Opcode::Sub, Signedness::Unsigned) {
-            return self.decide(IntPredicate::Ult, a, b);
-        }
-        let (a, b) = (self.int_facts(a), self.int_facts(b));
-        if IntFacts::never_overflows(operator, signedness, &a, &b) {
-            return Some(false);
-        }
-        IntFacts::always_overflows(operator, signedness, &a, &b).then_some(true)
-    }
-
-    /// Field 0 of a `with.overflow` call as a plain operation, with the flag that is known to hold.
-    pub(super) fn checked_result(&mut self, aggregate: Value) -> Option<Op<'a>> {
-        let call = self.def(aggregate)?;
-        let (operator, signedness) = checked_operator(call.opcode)?;
-        let exact = self.fact(aggregate.as_inst()?).truth() == Some(false);
-        let op = Op::new(operator, self.type_of(call.operands[0]), call.operands);
-        Some(if exact { op.with_flags(no_wrap(signedness)) } else { op })
-    }
-
-    fn checked_field_fact(&mut self, aggregate: Value, field: Value, width: Width) -> FactId {
-        match (self.checked_result(aggregate), aggregate.as_inst()) {
-            (Some(op), _) if self.is_zero(field) => self.op_fact(op, None),
-            (Some(_), Some(call)) => FactId::of_truth(self.fact(call).truth()),
-            _ => self.state.facts.unknown(width),
-        }
     }
 }

@@ -337,6 +337,11 @@ impl Pool {
         if let Const::Expr(expr) = self.get(id) { Some(expr) } else { None }
     }
 
+    /// The text of a metadata string, or of a bundle's tag.
+    pub(crate) fn as_string(&self, id: ConstId) -> Option<&[u8]> {
+        if let Const::String(text) = self.get(id) { Some(text) } else { None }
+    }
+
     #[inline]
     pub(crate) fn as_global(&self, id: ConstId) -> Option<GlobalId> {
         if let Const::Global(global) = self.get(id) { Some(*global) } else { None }

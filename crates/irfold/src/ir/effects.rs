@@ -1,6 +1,6 @@
 //! What an instruction may do besides giving a result.
 
-use super::{Const, Detail, Function, FunctionFlags, InstId, Opcode, Pool, Untouched};
+use super::{Detail, Function, FunctionFlags, InstId, Opcode, Pool, Untouched};
 
 impl Function {
     /// The flags of a call and of its callee together.
@@ -16,13 +16,9 @@ impl Function {
             .callee(pool, call)
             .map(|callee| pool.global(callee).attrs.untouched)
             .unwrap_or_default();
-        let left = self.bundles(call).fold(declared, |left, (tag, _)| match pool.get(tag) {
-            Const::String(tag) if matches!(&**tag, b"ptrauth" | b"kcfi" | b"convergencectrl") => {
-                left
-            }
-            Const::String(tag) if matches!(&**tag, b"deopt" | b"funclet") => {
-                left & Untouched::WRITES
-            }
+        let left = self.bundles(call).fold(declared, |left, (tag, _)| match pool.as_string(tag) {
+            Some(b"ptrauth" | b"kcfi" | b"convergencectrl") => left,
+            Some(b"deopt" | b"funclet") => left & Untouched::WRITES,
             _ => Untouched::NONE,
         });
         own | left

@@ -1,12 +1,13 @@
 //! Folds on AArch64's intrinsics whose arguments are not all constants.
 
 use super::{Query, reason};
-use crate::ir::{Op, Opcode, Value};
+use crate::ir::{GlobalId, Op, Opcode, Value};
 use crate::num::Int;
 
 impl Query<'_> {
-    /// Simplifies `llvm.aarch64.sve.NAME`, if that reduces the active lanes of an integer vector.
-    pub(super) fn simplify_sve_reduction(&mut self, name: &[u8], op: Op<'_>) -> Option<Value> {
+    /// Simplifies a call to `callee`, if that reduces the active lanes of an SVE integer vector.
+    pub(super) fn simplify_sve_reduction(&mut self, callee: GlobalId, op: Op<'_>) -> Option<Value> {
+        let name = self.pool().global(callee).name.strip_prefix(b"llvm.aarch64.sve.")?;
         let (&[active, vector], width) = (op.operands, self.types().int_width(op.ty)?) else {
             return None;
         };
@@ -18,18 +19,17 @@ impl Query<'_> {
             b"sminv" => Int::signed_max(width),
             _ => return None,
         };
+        let (is_sum, is_xor) = (kind.ends_with(b"addv"), kind == b"eorv");
         let all_neutral = self.as_int(vector).is_some_and(|lane| lane.sext(width) == neutral);
         let answer = if self.is_zero(active) || all_neutral {
             self.pool_mut().int(op.ty, neutral).into()
         } else {
             let lane = self.splatted_scalar(vector).filter(|&lane| self.type_of(lane) == op.ty)?;
-            match kind {
-                _ if !self.as_int(active)?.is_one() => return None,
-                b"saddv" | b"uaddv" => return None,
-                // An SVE vector has an even number of lanes.
-                b"eorv" => self.pool_mut().zero(op.ty).into(),
-                _ => lane,
+            if is_sum || !self.as_int(active)?.is_one() {
+                return None;
             }
+            // An SVE vector has an even number of lanes.
+            if is_xor { self.pool_mut().zero(op.ty).into() } else { lane }
         };
         self.because(&reason::SVE_REDUCTION, answer)
     }

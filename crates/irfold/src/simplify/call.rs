@@ -17,14 +17,7 @@ impl Query<'_> {
             return self.because(&reason::UNDEFINED_CALLEE, poison);
         }
         let site = self.call_site(call)?;
-        if let Some(name) = self
-            .pool()
-            .global(site.callee)
-            .name
-            .strip_prefix(b"llvm.aarch64.sve.")
-            .map(<[u8]>::to_vec)
-            && let Some(answer) = self.simplify_sve_reduction(&name, op)
-        {
+        if let Some(answer) = self.simplify_sve_reduction(site.callee, op) {
             return Some(answer);
         }
         let arguments = constants(op.operands)?;

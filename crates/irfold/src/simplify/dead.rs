@@ -3,7 +3,7 @@
 use super::Query;
 use super::query::constants;
 use crate::ir::{
-    Const, Detail, FunctionFlags, GlobalFlags, InstId, Intrinsic, Opcode, TypeId, Untouched, Value,
+    Detail, FunctionFlags, GlobalFlags, InstId, Intrinsic, Opcode, TypeId, Untouched, Value,
     ValueFlags,
 };
 
@@ -65,9 +65,7 @@ impl Query<'_> {
     }
 
     fn is_string(&self, value: Value, text: &[u8]) -> bool {
-        value.as_const().is_some_and(
-            |value| matches!(self.pool().get(value), Const::String(own) if **own == *text),
-        )
+        value.as_const().and_then(|value| self.pool().as_string(value)) == Some(text)
     }
 
     fn is_undef_or_poison(&self, value: Value) -> bool {

@@ -7,7 +7,7 @@ use crate::analysis::IntFacts;
 use crate::ir::{
     Const, ConstId, Contents, Flags, IntPredicate, Op, Opcode, Signedness, TypeId, Value,
 };
-use crate::num::{DenormalMode, Exceptions, Float, FloatEnv, FloatFormat, Int, Rounding, Width};
+use crate::num::{DenormalMode, Float, FloatEnv, FloatFormat, Int, Rounding, Width};
 
 // Every rule is compiled alike, whichever of these names and parentheses it needs.
 #[allow(non_snake_case, unused_imports, unused_parens, unused_variables, clippy::all)]
@@ -277,7 +277,9 @@ impl Query<'_> {
     fn are_known_equal(&mut self, a: Value, b: Value) -> bool {
         a == b
             || self.decide_by_pair(IntPredicate::Eq, a, b) == Some(true)
-            || self.is_determined(a) && self.decide(IntPredicate::Eq, a, b) == Some(true)
+            || self.is_determined(a)
+                && self.is_determined(b)
+                && self.decide(IntPredicate::Eq, a, b) == Some(true)
     }
 
     fn is_sufficient_for(&mut self, premise: Value, conclusion: Value) -> bool {
@@ -304,17 +306,12 @@ impl Query<'_> {
     }
 
     /// The rounding mode and exception behaviour that `op` runs under.
-    fn environment(&self, op: &Op<'_>) -> Option<FloatEnv> {
-        if !matches!(op.opcode, Opcode::Intrinsic(intrinsic) if intrinsic.is_constrained()) {
-            return Some(FloatEnv::DEFAULT);
+    fn environment(&self, op: &Op<'_>) -> FloatEnv {
+        let is_constrained = matches!(op.opcode, Opcode::Intrinsic(call) if call.is_constrained());
+        if is_constrained {
+            self.split_environment(*op, FloatEnv::DEFAULT).1
+        } else {
+            FloatEnv::DEFAULT
         }
-        let mut texts =
-            op.operands.iter().rev().map(|operand| match self.pool().get(operand.as_const()?) {
-                Const::String(text) => str::from_utf8(text).ok(),
-                _ => None,
-            });
-        let exceptions = Exceptions::parse(texts.next()??)?;
-        let rounding = texts.next().flatten().and_then(Rounding::parse);
-        Some(FloatEnv { rounding, exceptions, ..FloatEnv::DEFAULT })
     }
 }

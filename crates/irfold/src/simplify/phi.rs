@@ -94,7 +94,8 @@ impl<'a> Query<'a> {
     fn phi_of_tested_value(&mut self, phi: InstId) -> Option<Value> {
         let (function, block) = (self.function, self.function[phi].block);
         self.types().int_width(function[phi].ty)?;
-        if function.operands(phi).len() > MAX_TESTED_ARMS {
+        let all = function.operands(phi);
+        if all.len() > MAX_TESTED_ARMS || !all.iter().any(|arm| arm.is_const()) {
             return None;
         }
         let arms: SmallVec<[_; MAX_TESTED_ARMS]> = self.live_arms(phi).collect();

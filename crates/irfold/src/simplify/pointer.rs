@@ -263,8 +263,7 @@ impl Query<'_> {
 
     /// The pointer at `index` among those that a statepoint keeps alive.
     fn live_pointer(&self, statepoint: InstId, index: Value) -> Option<Value> {
-        let is_live =
-            |tag| matches!(self.pool().get(tag), Const::String(name) if **name == *b"gc-live");
+        let is_live = |tag| self.pool().as_string(tag) == Some(b"gc-live");
         let (_, live) = self.function.bundles(statepoint).find(|&(tag, _)| is_live(tag))?;
         live.get(usize::try_from(self.as_int(index)?.to_u64()?).ok()?).copied()
     }

@@ -270,6 +270,13 @@ impl<'a> Query<'a> {
     #[inline(always)]
     pub(super) fn known_result(&mut self, op: Op<'_>, origin: Option<InstId>) -> Option<Value> {
         self.types().int_width(op.ty)?;
+        // Regrouping makes up many sums, and one of unlike terms is known only if they both are.
+        if self.depth > 0
+            && matches!(op.opcode, Opcode::Add | Opcode::Sub | Opcode::Xor)
+            && !op.operands.iter().all(|&operand| self.is_determined(operand))
+        {
+            return None;
+        }
         let value = self.determined_result(op, origin)?.as_constant().cloned();
         self.answer_with(op, value)
     }

@@ -217,12 +217,7 @@ impl Query<'_> {
     }
 
     /// The arm that a constant condition chooses in every lane that is not undef or poison.
-    pub(super) fn chosen_by_lanes(
-        &mut self,
-        condition: Value,
-        yes: Value,
-        no: Value,
-    ) -> Option<Value> {
+    fn chosen_by_lanes(&mut self, condition: Value, yes: Value, no: Value) -> Option<Value> {
         let all = |wanted| self.is_in_every_defined_lane(condition, wanted);
         if all(true) { Some(yes) } else { all(false).then_some(no) }
     }

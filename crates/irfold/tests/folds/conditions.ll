@@ -161,3 +161,12 @@ define void @siblings(i8 %n) {
   call void (...) @use(i1 %ordered, i1 %wraps, i1 %subset, i1 %signed)
   ret void
 }
+
+; Only `%limit` is related to anything, and the way to `%start` leads on through a definition.
+define i1 @bound_through_a_sum(i16 %start, i16 %len, i16 %limit) {
+  %end = add nuw i16 %start, %len
+  %fits = icmp ule i16 %end, %limit
+  call void @llvm.assume(i1 %fits)
+  %past = icmp ugt i16 %start, %limit  ; => false
+  ret i1 %past
+}

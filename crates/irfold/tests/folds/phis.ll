@@ -117,3 +117,24 @@ never:
   %b = or i8 %a, 0  ; => poison
   ret i8 %b
 }
+
+; `while (done == 0 && more())`: the latch tests a phi, whose value tells that `%next` was zero.
+define i8 @kept_by_a_short_circuit(ptr %p) {
+entry:
+  br label %loop
+loop:
+  %done = phi i8 [ 0, %entry ], [ %next, %latch ]  ; => 0
+  store volatile i8 %done, ptr %p
+  %byte = load volatile i8, ptr %p
+  %next = and i8 %byte, 1
+  %stop = icmp ne i8 %next, 0
+  br i1 %stop, label %latch, label %ask
+ask:
+  %more = load volatile i1, ptr %p
+  br label %latch
+latch:
+  %again = phi i1 [ false, %loop ], [ %more, %ask ]
+  br i1 %again, label %loop, label %exit
+exit:
+  ret i8 %next
+}

@@ -11,7 +11,7 @@ use crate::num::Int;
 
 /// The flag that rules out overflow in `signedness`.
 #[inline]
-pub(super) fn no_wrap(signedness: Signedness) -> Flags {
+pub(crate) fn no_wrap(signedness: Signedness) -> Flags {
     match signedness {
         Unsigned => Flags::NUW,
         Signed => Flags::NSW,

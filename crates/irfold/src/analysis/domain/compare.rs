@@ -2,10 +2,16 @@
 
 use std::cmp::Ordering::{Equal, Greater, Less};
 
-use irfold_ops::IntPredicate;
+use irfold_ops::{IntPredicate, Signedness};
 
 use super::{IntFacts, Range};
 use crate::num::{Int, Width};
+
+/// The same ordering, with the operands read the other way.
+pub(crate) fn other_signedness(predicate: IntPredicate) -> IntPredicate {
+    let signed = predicate.signedness() == Some(Signedness::Signed);
+    predicate.with_signedness(if signed { Signedness::Unsigned } else { Signedness::Signed })
+}
 
 impl IntFacts {
     /// The result of `icmp predicate a, b`, if the facts decide it.

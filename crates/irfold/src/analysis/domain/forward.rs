@@ -3,7 +3,7 @@
 use irfold_ops::Signedness::{Signed, Unsigned};
 use irfold_ops::{Flags, IntPredicate, Intrinsic, Opcode};
 
-use super::{IntFacts, KnownBits, Range};
+use super::{IntFacts, KnownBits, Range, other_signedness};
 use crate::num::{Int, Width};
 
 /// Nothing is inferred about wider integers, so that each step has a bounded cost.
@@ -34,11 +34,9 @@ impl IntFacts {
             (Opcode::ZExt, [a]) => a.extend(width, Unsigned),
             (Opcode::SExt, [a]) => a.extend(width, Signed),
             (Opcode::ICmp(predicate), [a, b]) => {
-                let flipped = || {
-                    let other = if predicate.signedness()? == Signed { Unsigned } else { Signed };
-                    let predicate = predicate.with_signedness(other);
-                    flags.contains(Flags::SAMESIGN).then(|| Self::compare(predicate, a, b))?
-                };
+                let either_way = flags.contains(Flags::SAMESIGN) && !predicate.is_equality();
+                let flipped =
+                    || either_way.then(|| Self::compare(other_signedness(predicate), a, b))?;
                 let result = Self::compare(predicate, a, b).or_else(flipped);
                 result.map_or(Self::unknown(width), |result| Self::constant(Int::from_bool(result)))
             }

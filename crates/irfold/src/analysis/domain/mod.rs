@@ -18,6 +18,8 @@ mod shift;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use arithmetic::no_wrap;
+pub(crate) use compare::other_signedness;
 pub(crate) use facts::IntFacts;
 pub(crate) use float::{FloatFacts, FloatOps, Operands};
 pub use known_bits::KnownBits;

@@ -191,7 +191,11 @@ impl Analysis<'_> {
             return Some(equality(false));
         }
         // An object may straddle the sign boundary, but never wraps around zero.
-        let may_meet = first == second || self.as_phi(first).or(self.as_phi(second)).is_some();
+        let is_in_loop = |object| {
+            self.as_phi(object)
+                .is_some_and(|phi| self.flow().has_back_edge(self.function[phi].block))
+        };
+        let may_meet = first == second || is_in_loop(first) || is_in_loop(second);
         if !may_meet || predicate.signedness() == Some(Signed) {
             return None;
         }

@@ -163,10 +163,7 @@ impl Analysis<'_> {
             load.opcode == Opcode::Load && self.as_global(load.operands[0]).is_some()
         };
         let allocates = |call: InstId| {
-            let callee =
-                function.callee(self.pool(), call).map(|id| self.pool().global(id).attrs.flags);
-            let own = function.call(call).map(|call| call.attrs.flags);
-            [own, callee].iter().flatten().any(|flags| flags.contains(FunctionFlags::ALLOCATES))
+            function.call_flags(self.pool(), call).contains(FunctionFlags::ALLOCATES)
         };
         self.def(guess).is_some_and(is_from_global)
             && allocation.as_inst().is_some_and(allocates)

@@ -141,6 +141,12 @@ impl Analysis<'_> {
                 Entries::Same(only) => {
                     self.fact_width(slice.ty).map(|_| self.constant_facts(only))?
                 }
+                Entries::Within(facts)
+                    if self.as_int(value.into()).is_some_and(|int| facts.contains(int)) =>
+                {
+                    entries = Some(Entries::Within(facts));
+                    continue;
+                }
                 Entries::Within(facts) => facts,
                 Entries::Nothing => return None,
             };

@@ -192,16 +192,14 @@ impl Run<'_> {
 
     /// Folds the constant expressions among the operands, as far as the data layout allows.
     fn refold_expressions(&mut self) {
-        let is_expression = |pool: &Pool, used: Value| {
-            used.as_const().filter(|&constant| pool.holds(constant, Contents::EXPR))
-        };
-        let mut next = 0;
-        loop {
-            let mut rest = self.function.all_uses_mut().iter().enumerate().skip(next);
-            let found = rest.find_map(|(at, &used)| Some((at, is_expression(self.pool, used)?)));
-            let Some((at, expression)) = found else { break };
+        let (mut expressions, pool) = (Vec::new(), &*self.pool);
+        for (at, used) in self.function.all_uses_mut().iter().enumerate() {
+            if let Some(constant) = used.as_const().filter(|&it| pool.holds(it, Contents::EXPR)) {
+                expressions.push((at, constant));
+            }
+        }
+        for (at, expression) in expressions {
             self.function.all_uses_mut()[at] = self.query().folder.refold(expression).into();
-            next = at + 1;
         }
     }
 

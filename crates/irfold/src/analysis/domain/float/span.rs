@@ -55,8 +55,16 @@ impl Span {
                 let least_normal = power_of_two(format.min_exponent().into());
                 let step = power_of_two(1 - i64::from(format.precision()));
                 let greatest = (2.0 - step) * power_of_two(format.max_exponent().into());
-                let least = least_normal * step;
-                (Self::new(least, least_normal - least), Self::new(least_normal, greatest))
+                // Arithmetic on subnormal `f64`s is slow.
+                let least = power_of_two(
+                    i64::from(format.min_exponent()) + 1 - i64::from(format.precision()),
+                );
+                let below = if format == FloatFormat::Double {
+                    least_normal.next_down()
+                } else {
+                    least_normal - least
+                };
+                (Self::new(least, below), Self::new(least_normal, greatest))
             }
         };
         let part = |class, span| if classes.intersects(class) { span } else { Self::EMPTY };

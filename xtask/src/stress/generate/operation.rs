@@ -251,14 +251,22 @@ impl Generator<'_> {
         Some(self.emit(ty, opcode, operands))
     }
 
-    /// The distance between two pointers, or one of them made again from integers.
+    /// The distance between two pointers, or one of them by way of its address.
     fn through_addresses(&mut self, ty: Ty, depth: u32) -> Option<Value> {
         let (pointer, int) = (ty.of(POINTER), ty.of(Scalar::Int(POINTER.bits())));
         if ty != pointer && ty != int {
             return None;
         }
         let base = self.value(pointer, depth);
-        let moved = self.successor(pointer, Some(base.clone()), 0);
+        let moved = match self.chance(60) {
+            true => self.successor(pointer, Some(base.clone()), 0),
+            false => self.operand(pointer, depth),
+        };
+        if ty == pointer && self.chance(30) {
+            let (equal, pair) = (Opcode::ICmp(IntPredicate::Eq), vec![base, moved]);
+            let equal = self.emit(ty.truth(), equal, pair.clone());
+            return Some(self.emit(ty, Opcode::Select, [vec![equal], pair].concat()));
+        }
         let [from, to] = [&base, &moved].map(|p| self.emit(int, Opcode::PtrToInt, vec![p.clone()]));
         if ty == pointer && self.rng.bool() {
             return Some(self.emit(ty, Opcode::IntToPtr, vec![to]));

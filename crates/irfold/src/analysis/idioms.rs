@@ -26,8 +26,8 @@ impl Analysis<'_> {
             Opcode::Mul if a == b && op.flags.contains(Flags::NSW) => {
                 return facts.satisfying(IntPredicate::Sge, &zero());
             }
-            // Each of these has the sign of the difference.
-            Opcode::Intrinsic(kind @ (SSubSat | SCmp | UCmp)) => {
+            // Each of these has the sign of the difference, if its type has a positive number.
+            Opcode::Intrinsic(kind @ (SSubSat | SCmp | UCmp)) if facts.width().bits() > 1 => {
                 let reading = if kind == UCmp { Signedness::Unsigned } else { Signedness::Signed };
                 let zero = zero();
                 for test in [IntPredicate::Eq, IntPredicate::Slt, IntPredicate::Sgt] {

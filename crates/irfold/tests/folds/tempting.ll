@@ -176,3 +176,10 @@ define i16 @wrap(i16 %n) {
   %r = select i1 %top, i16 -32768, i16 %next
   ret i16 %r
 }
+; ---
+; On one bit, 0 - -1 saturates to 0: operands that differ may give zero.
+define i1 @saturated_bit(i1 %x) {
+  %other = xor i1 %x, true
+  %difference = call i1 @llvm.ssub.sat.i1(i1 %x, i1 %other)
+  ret i1 %difference
+}

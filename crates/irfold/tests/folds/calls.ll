@@ -1,0 +1,28 @@
+define i32 @undefined_callee(i32 %x) {
+  %r = call i32 null(i32 %x)  ; => poison
+  ret i32 %r
+}
+
+define i32 @null_may_be_a_function(i32 %x) null_pointer_is_valid {
+  %r = call i32 null(i32 %x)
+  ret i32 %r
+}
+
+declare void @poll()
+declare void @use(...)
+
+define void @relocation(ptr addrspace(1) %p) gc "statepoint-example" {
+  %point = call token (i64, i32, ptr, i32, i32, ...) @llvm.experimental.gc.statepoint.p0(i64 0, i32 0, ptr elementtype(void ()) @poll, i32 0, i32 0, i32 0, i32 0) [ "gc-live"(ptr addrspace(1) null, ptr addrspace(1) %p) ]
+  %null = call ptr addrspace(1) @llvm.experimental.gc.relocate.p1(token %point, i32 0, i32 0)  ; => null
+  %moved = call ptr addrspace(1) @llvm.experimental.gc.relocate.p1(token %point, i32 1, i32 1)
+  call void (...) @use(ptr addrspace(1) %null, ptr addrspace(1) %moved)
+  ret void
+}
+
+define void @sve_reductions(<vscale x 4 x i1> %active, <vscale x 4 x i32> %v) {
+  %none = call i32 @llvm.aarch64.sve.orv.nxv4i32(<vscale x 4 x i1> zeroinitializer, <vscale x 4 x i32> %v)  ; => 0
+  %all = call i32 @llvm.aarch64.sve.umaxv.nxv4i32(<vscale x 4 x i1> splat (i1 true), <vscale x 4 x i32> splat (i32 7))  ; => 7
+  %some = call i32 @llvm.aarch64.sve.umaxv.nxv4i32(<vscale x 4 x i1> %active, <vscale x 4 x i32> splat (i32 7))
+  call void (...) @use(i32 %none, i32 %all, i32 %some)
+  ret void
+}

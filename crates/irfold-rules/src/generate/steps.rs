@@ -23,6 +23,8 @@ pub(crate) enum Test {
     },
     /// The call has no attribute, such as `range`, that can make its result poison.
     PlainCall(Path),
+    /// No other use sees a choice that the float operation makes.
+    Unseen(Path),
     SameType(Path, Path),
     Kinds(Path, Kinds),
     Bits(Path, u32),
@@ -84,6 +86,7 @@ impl Steps {
             TypeTest::Bits(id, bits) => Test::Bits(path(id), bits),
         }));
         tests.extend(exposed_calls(form).into_iter().map(|id| Test::PlainCall(path(id))));
+        tests.extend(bypassed_floats(form).into_iter().map(|id| Test::Unseen(path(id))));
         Self { tests, paths }
     }
 }
@@ -91,22 +94,41 @@ impl Steps {
 /// The calls within the result whose poison a `select` or `freeze` may have been hiding. Proofs know
 /// nothing of attributes, so these must have none that matter.
 fn exposed_calls(form: &Case) -> Vec<NodeId> {
-    let Outcome::Value(Term::Node(result)) = form.outcome else { return Vec::new() };
     let hides = |id| matches!(form[id].opcode(), Some(Opcode::Select | Opcode::Freeze));
-    let reach = |start: NodeId, through: &dyn Fn(NodeId) -> bool| {
-        let mut reached = vec![false; form.nodes.len()];
-        reached[start.0] = true;
-        for id in form.ids().rev() {
-            if reached[id.0] && through(id) {
-                form[id].operands().iter().for_each(|operand| reached[operand.0] = true);
-            }
-        }
-        reached
-    };
-    let (in_result, poisons_root) =
-        (reach(result, &|_| true), reach(form.root(), &|id| !hides(id)));
+    let (in_result, poisons_root) = (in_result(form), reached(form, form.root(), |id| !hides(id)));
     let is_call = |id| matches!(form[id].opcode(), Some(Opcode::Intrinsic(_)));
     form.ids().filter(|&id| is_call(id) && in_result[id.0] && !poisons_root[id.0]).collect()
+}
+
+/// The float operations that the result does without. Proofs know nothing of their other uses.
+/// One with `reassoc` may be rewritten for each use apart.
+fn bypassed_floats(form: &Case) -> Vec<NodeId> {
+    let in_result = in_result(form);
+    let is_exact_float = |id: NodeId| {
+        matches!(form[id].kind, NodeKind::Op { required, .. } if !required.contains(Flags::REASSOC))
+            && form.types[form[id].ty.0].kinds == Kinds::FLOAT
+    };
+    form.ids().filter(|&id| id != form.root() && is_exact_float(id) && !in_result[id.0]).collect()
+}
+
+/// For each node, whether the result is computed from it.
+fn in_result(form: &Case) -> Vec<bool> {
+    match form.outcome {
+        Outcome::Value(Term::Node(result)) => reached(form, result, |_| true),
+        _ => vec![false; form.nodes.len()],
+    }
+}
+
+/// For each node, whether `start` leads to it by way of nodes that pass `through`.
+fn reached(form: &Case, start: NodeId, through: impl Fn(NodeId) -> bool) -> Vec<bool> {
+    let mut reached = vec![false; form.nodes.len()];
+    reached[start.0] = true;
+    for id in form.ids().rev() {
+        if reached[id.0] && through(id) {
+            form[id].operands().iter().for_each(|operand| reached[operand.0] = true);
+        }
+    }
+    reached
 }
 
 impl Test {
@@ -140,6 +162,7 @@ impl Test {
                     if present.contains(*required) && absent.contains(*forbidden)
             ),
             Self::PlainCall(path) => at(path).is_some_and(|id| exposed_calls(form).contains(&id)),
+            Self::Unseen(path) => at(path).is_some_and(|id| bypassed_floats(form).contains(&id)),
             Self::SameType(a, b) => var(a).is_some() && var(a) == var(b),
             Self::Kinds(path, kinds) => ty(path).is_some_and(|ty| kinds.contains(ty.kinds)),
             Self::Bits(path, bits) => ty(path).is_some_and(|ty| ty.bits == Some(*bits)),

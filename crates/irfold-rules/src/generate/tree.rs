@@ -138,6 +138,7 @@ fn condition(test: &Test) -> String {
             present.into_iter().chain(absent).collect::<Vec<_>>().join(" && ")
         }
         Test::PlainCall(path) => format!("self.is_plain_call({})", variable(path)),
+        Test::Unseen(path) => format!("self.shows_no_choice(it, {})", variable(path)),
         Test::SameType(a, b) => format!("{} == {}", ty(a), ty(b)),
         Test::Bits(path, bits) => {
             format!("self.types().int_width({}) == Width::new({bits})", ty(path))

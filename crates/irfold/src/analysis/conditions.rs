@@ -22,16 +22,23 @@ impl Analysis<'_> {
         holds: bool,
         body: impl FnOnce(&mut Self) -> T,
     ) -> Option<T> {
-        self.scoped(|this| this.assume(condition, holds).ok().map(|()| body(this)))
+        self.scoped(|this| this.suppose(condition, holds).ok().map(|()| body(this)))
+    }
+
+    /// As [`Self::assume`], for one use of `condition`. Unlike a branch, that says nothing of what
+    /// other lanes hold, nor of what another use of an undef sees.
+    pub(crate) fn suppose(&mut self, condition: Value, holds: bool) -> Learnt {
+        self.state.place.supposing = true;
+        self.state.place.some_lanes |= self.types().is_vector(self.type_of(condition));
+        self.assume(condition, holds)
     }
 
     /// Takes `condition` to have the value `holds` until the scope closes.
-    pub(crate) fn assume(&mut self, condition: Value, holds: bool) -> Learnt {
+    pub(super) fn assume(&mut self, condition: Value, holds: bool) -> Learnt {
         // Brought up to date once here, the values under it need only be peeked at afterwards.
         if let Some(inst) = condition.as_inst() {
             self.fact(inst);
         }
-        self.state.place.some_lanes |= self.types().is_vector(self.type_of(condition));
         self.learn(condition, FactId::of_truth(Some(holds)))
     }
 

@@ -86,7 +86,10 @@ impl Analysis<'_> {
             (Opcode::Select, &[condition, a, b]) => self
                 .chosen_arms(condition, a, b, Self::float_facts)
                 .fold(FloatFacts::EMPTY, FloatFacts::join),
-            (Opcode::Freeze, &[a]) if self.is_never_poison(a) => self.float_facts(a),
+            (Opcode::Freeze, &[a]) => {
+                let facts = self.float_facts(a);
+                if self.freeze_keeps_facts(a) { facts } else { FloatFacts::UNKNOWN }
+            }
             (Opcode::Call | Opcode::Invoke, _) => match origin {
                 Some(call) => self.float_call_facts(op, call),
                 None => FloatFacts::UNKNOWN,

@@ -46,28 +46,53 @@ impl Analysis<'_> {
         allowed
     }
 
+    /// Whether what is known of `value` here holds of `freeze value`, which makes its own choice.
+    pub(super) fn freeze_keeps_facts(&mut self, value: Value) -> bool {
+        self.is_never_poison(value)
+            && !self.rests_on_hope(value)
+            && (!self.state.place.supposing || self.is_never_undef(value))
+    }
+
+    /// Whether supposing `condition` has narrowed a value that it uses twice, and that may be undef.
+    /// What follows then takes those uses to agree, so `condition` may not be kept for it.
+    pub(crate) fn has_narrowed_twice_used(&mut self, condition: Value) -> bool {
+        let Some(root) = condition.as_inst() else { return false };
+        let mut repeated = SmallVec::<[Value; 4]>::new();
+        self.sources_within_reach(root, |inst| repeated.push(inst.into()));
+        repeated.into_iter().any(|value| self.is_tested(value) && !self.is_never_undef(value))
+    }
+
     /// Whether what is known of `value` may rest on a hope.
-    pub(super) fn rests_on_hope(&self, value: Value) -> bool {
+    fn rests_on_hope(&self, value: Value) -> bool {
         let Some(root) = value.as_inst().filter(|_| self.state.hopes.any) else { return false };
-        let (mut found, mut next) = (SmallVec::<[InstId; MAX_SEARCHED]>::from_elem(root, 1), 0);
+        self.sources_within_reach(root, |_| {})
+            .is_none_or(|sources| sources.iter().any(|&inst| self.state.marks[inst].hopeful))
+    }
+
+    /// `root` and all whose undef it can see, unless they are too many. Each that is reached a second
+    /// time is passed to `again`.
+    fn sources_within_reach(
+        &self,
+        root: InstId,
+        mut again: impl FnMut(InstId),
+    ) -> Option<SmallVec<[InstId; MAX_SEARCHED]>> {
+        let (mut found, mut next) = (SmallVec::from_elem(root, 1), 0);
         while let Some(&inst) = found.get(next) {
             next += 1;
-            if self.state.marks[inst].hopeful {
-                return true;
-            }
             if matches!(self.function[inst].opcode, Opcode::Freeze | Opcode::Load) {
                 continue;
             }
             for operand in self.function.operands(inst).iter().filter_map(|used| used.as_inst()) {
-                if found.len() == MAX_SEARCHED {
-                    return true;
-                }
-                if !found.contains(&operand) {
+                if found.contains(&operand) {
+                    again(operand);
+                } else if found.len() < MAX_SEARCHED {
                     found.push(operand);
+                } else {
+                    return None;
                 }
             }
         }
-        false
+        Some(found)
     }
 
     /// Whether a fold to `replacement` must wait for a walk without hopes.

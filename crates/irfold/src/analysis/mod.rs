@@ -66,6 +66,8 @@ struct Place {
     first_relation: usize,
     /// The conditions of the walk are set aside.
     isolated: bool,
+    /// A condition is supposed that no branch has tested.
+    supposing: bool,
     /// A vector condition is supposed, so facts hold only in the lanes where it does.
     some_lanes: bool,
     /// A guess about a loop's phis is supposed.
@@ -80,6 +82,7 @@ impl Default for Place {
             doomed: None,
             first_relation: 0,
             isolated: false,
+            supposing: false,
             some_lanes: false,
             in_trial_loop: false,
         }
@@ -182,6 +185,9 @@ impl State {
     /// Notes that the users of `old` will use `new`.
     pub(crate) fn note_replacement(&mut self, old: InstId, new: Value) {
         self.readers.inherit(old, new);
+        if let Some(new) = new.as_inst().filter(|&new| self.use_counts.get(new).is_some()) {
+            self.use_counts[new] = u8::MAX;
+        }
         self.note_change(old);
     }
 

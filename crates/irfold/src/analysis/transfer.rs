@@ -142,12 +142,15 @@ impl<'a> Analysis<'a> {
                     .filter(|&joined| joined != FactId::NOTHING);
                 return joined.unwrap_or_else(|| self.state.facts.unknown(width));
             }
-            (Opcode::Freeze, &[a]) if self.is_never_poison(a) => {
+            (Opcode::Freeze, &[a]) => {
                 let fact = self.int_fact(a);
-                let holds = !self.rests_on_hope(a);
-                return if holds { fact } else { self.state.facts.unknown(width) };
+                return if self.freeze_keeps_facts(a) {
+                    fact
+                } else {
+                    self.state.facts.unknown(width)
+                };
             }
-            (Opcode::Freeze | Opcode::Phi, _) => return self.state.facts.unknown(width),
+            (Opcode::Phi, _) => return self.state.facts.unknown(width),
             (Opcode::ExtractValue, &[aggregate, field]) => {
                 return self.checked_field_fact(aggregate, field, width);
             }

@@ -69,7 +69,9 @@ impl Folder<'_> {
         }
         if self.pool.is_undef(value) {
             // These casts cannot give every value.
-            let partial = matches!(opcode, ZExt | SExt | UIToFP | SIToFP);
+            let widens = self.pool.scalar_width(from) < self.pool.scalar_width(to);
+            let partial = matches!(opcode, ZExt | SExt | UIToFP | SIToFP)
+                || matches!(opcode, IntToPtr | PtrToInt) && widens;
             return Some(if partial { self.pool.zero(to) } else { self.pool.undef(to) });
         }
         // Null need not be null in another address space.

@@ -38,7 +38,10 @@ impl Query<'_> {
     /// `first and second` if `neutral` is true, and `first or second` if it is false.
     fn connective(&mut self, neutral: bool, first: Value, second: Value) -> Option<Value> {
         let follows = self
-            .supposing(first, neutral, |analysis| analysis.known_truth(second))
+            .supposing(first, neutral, |analysis| {
+                let follows = analysis.known_truth(second)?;
+                (follows != neutral || !analysis.has_narrowed_twice_used(first)).then_some(follows)
+            })
             .unwrap_or(Some(!neutral))?;
         let answer = if follows == neutral { first } else { self.boolean(first, !neutral) };
         self.because(&reason::IMPLIED, answer)
@@ -82,7 +85,7 @@ impl Query<'_> {
         let mut arms = [yes, no];
         for (index, (taken, other)) in [(yes, no), (no, yes)].into_iter().enumerate() {
             let supposed = self.scoped(|this| {
-                this.assume(condition, index == 0).ok()?;
+                this.suppose(condition, index == 0).ok()?;
                 let simpler = this.value_here(taken);
                 Some((simpler, simpler == other || this.can_stand_for(other, taken, condition)))
             });

@@ -5,7 +5,8 @@ use std::ops::ControlFlow;
 use super::{Query, Reason};
 use crate::analysis::IntFacts;
 use crate::ir::{
-    Const, ConstId, Contents, Flags, IntPredicate, Op, Opcode, Signedness, TypeId, Value,
+    Const, ConstId, Contents, Flags, FloatClass, Inst, IntPredicate, Intrinsic, Op, Opcode,
+    Signedness, TypeId, Value,
 };
 use crate::num::{DenormalMode, Float, FloatEnv, FloatFormat, Int, Rounding, Width};
 
@@ -15,7 +16,7 @@ mod generated {
     use super::*;
     use crate::ir::Opcode::*;
     use crate::ir::Signedness::{Signed, Unsigned};
-    use crate::ir::{FloatClass, FloatPredicate, Intrinsic};
+    use crate::ir::{FloatPredicate, Intrinsic};
 
     include!(concat!(env!("OUT_DIR"), "/rules.rs"));
 }
@@ -186,6 +187,24 @@ impl Query<'_> {
     fn is_plain_call(&self, call: Value) -> bool {
         call.as_inst()
             .is_none_or(|inst| !self.function.result_attrs(self.pool(), inst).can_make_poison())
+    }
+
+    /// Whether a rule for `root` may look through the float `inner`. If that picks a zero's sign or a
+    /// NaN's bits, the result may be that of another pick, so no other use may see this one.
+    fn shows_no_choice(&mut self, root: &Op<'_>, inner: Value) -> bool {
+        use Opcode::{FNeg, Intrinsic as Call, Select};
+        let Some(inst) = inner.as_inst() else { return true };
+        let Inst { opcode, flags, .. } = self.function[inst];
+        let keeps_bits =
+            matches!(opcode, FNeg | Select | Call(Intrinsic::FAbs | Intrinsic::CopySign));
+        let mut open = FloatClass::NONE;
+        if flags.contains(Flags::NSZ) && !root.flags.contains(Flags::NSZ) {
+            open = open | FloatClass::ZERO;
+        }
+        if !keeps_bits && !root.flags.contains(Flags::NNAN) {
+            open = open | FloatClass::NAN;
+        }
+        open.is_empty() || self.has_one_use(inst) || !self.float_facts(inner).can_be(open)
     }
 
     /// To overlook a poison lane is to refine.

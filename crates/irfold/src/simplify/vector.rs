@@ -248,7 +248,7 @@ impl Query<'_> {
             {
                 let serves = |(holds, value)| {
                     self.scoped(|this| {
-                        this.assume(condition, holds).is_ok()
+                        this.suppose(condition, holds).is_ok()
                             && this.can_stand_for(kept, value, condition)
                     })
                 };

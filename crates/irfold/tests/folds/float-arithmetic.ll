@@ -89,3 +89,23 @@ define void @constrained(float %x, float nofpclass(snan) %quiet) strictfp {
   call void (...) @use(float %a, float %b, float %c, float %d, float %e, float %f) strictfp
   ret void
 }
+
+; The store sees which zero or which NaN the inner operation picked.
+define void @a_choice_that_was_seen_stands(float %x, float nofpclass(nan zero) %y, ptr %p) {
+  %any_zero = fneg nsz float %x
+  store volatile float %any_zero, ptr %p
+  %back = fneg float %any_zero
+  store volatile float %back, ptr %p
+  %any_nan = fpext float %x to double
+  store volatile double %any_nan, ptr %p
+  %narrow = fptrunc double %any_nan to float
+  store volatile float %narrow, ptr %p
+  %unseen = fneg nsz float %x  ; dead
+  %same = fneg float %unseen  ; => %x
+  store volatile float %same, ptr %p
+  %certain = fsub nsz float -0.0, %y
+  store volatile float %certain, ptr %p
+  %again = fneg float %certain  ; => %y
+  store volatile float %again, ptr %p
+  ret void
+}

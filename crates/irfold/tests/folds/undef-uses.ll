@@ -34,3 +34,40 @@ define i8 @a_difference_can_be_zero(i8 %x) {
   %positive = call i8 @llvm.umax.i8(i8 %changed, i8 1)
   ret i8 %positive
 }
+
+; A supposed test tells of one use of `%third`, and the freeze makes its own choice.
+define i1 @a_freeze_chooses_apart(i8 %x) {
+  %third = udiv i8 %x, 3
+  %reached = icmp ne i8 %third, 99  ; => true
+  %poison_free = icmp ult i8 %third, 80
+  br i1 %poison_free, label %then, label %else
+then:
+  %low = icmp ult i8 %third, 10
+  %frozen = freeze i8 %third
+  %frozen_low = icmp ult i8 %frozen, 20
+  %both = and i1 %low, %frozen_low
+  ret i1 %both
+else:
+  ret i1 %reached
+}
+
+; With an undef `%a`, `%drops` can be true though `%b` is false.
+define i1 @a_condition_may_disagree_with_itself(i1 %a, i1 %b) {
+  %sum = xor i1 %a, %b
+  %drops = icmp ugt i1 %a, %sum
+  %both = and i1 %drops, %b
+  ret i1 %both
+}
+
+define i1 @unless_its_operand_is_defined(i1 noundef %a, i1 %b) {
+  %sum = xor i1 %a, %b
+  %drops = icmp ugt i1 %a, %sum
+  %both = and i1 %drops, %b  ; => %drops
+  ret i1 %both
+}
+
+; The high bits are zero, so undef would be a new value.
+define ptr @widened_undef() {
+  %p = inttoptr i8 undef to ptr  ; => null
+  ret ptr %p
+}

@@ -43,6 +43,7 @@ mod num;
 mod run;
 mod simplify;
 mod text;
+mod threads;
 
 pub use analysis::{KnownBits, Range};
 pub use api::{

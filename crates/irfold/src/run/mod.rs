@@ -7,7 +7,6 @@ mod options;
 mod output;
 mod report;
 mod rule;
-mod threads;
 mod worker;
 
 use std::io::Write;
@@ -20,10 +19,10 @@ pub use report::{Phase, Report, RunError};
 pub use rule::{Rule, rules};
 
 use crate::text::{Error, Index, decode};
-use batch::Plan;
+use crate::threads::Threads;
+use batch::{BATCH_BYTES, Plan};
 use output::Output;
 use report::Stopwatch;
-use threads::Threads;
 use worker::Worker;
 
 /// Simplifies every function of a module, as `opt -passes=instsimplify -S` does.
@@ -71,8 +70,10 @@ impl Options {
         let settings = self.settings()?;
         let mut stopwatch = Stopwatch::start(self);
         let text = decode(input)?;
-        let threads = Threads::new(self, text.len());
-        let (index, pool) = threads.install(|| Index::read(&text, self.target()))?;
+        // Fuel is counted in the order of the text.
+        let useful = if self.fuel.is_some() { 1 } else { text.len() / BATCH_BYTES };
+        let threads = Threads::new(self.threads, useful);
+        let (index, pool) = Index::read_on(threads, &text, self.target())?;
         let plan = Plan::new(&index);
         let missing_functions = self.missing_functions(&index, &pool);
         let mut report = Report::new(missing_functions);
@@ -83,8 +84,8 @@ impl Options {
         threads.run(
             &plan.schedule(threads.count()),
             || Worker::new(self, settings.clone(), &index, pool.clone(), &spare),
-            |worker, batch| worker.run(&plan.batches[batch]),
-            |batch, result| output.accept(batch, result),
+            |worker, &batch| worker.run(&plan.batches[batch]),
+            |&batch, result| output.accept(batch, result),
         )?;
         output.finish()
     }

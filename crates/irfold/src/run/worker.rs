@@ -104,6 +104,6 @@ impl<'a> Worker<'a> {
 fn buffer(spare: &Spare, batch: &Batch) -> Vec<u8> {
     let mut buffer = spare.lock().ok().and_then(|mut spare| spare.pop()).unwrap_or_default();
     buffer.clear();
-    buffer.reserve(batch.text.len());
+    buffer.reserve(batch.text.len() + batch.text.len() / 16);
     buffer
 }

@@ -53,7 +53,7 @@ pub(crate) enum Role {
     Use,
     /// A value inside metadata, as in a debug record or `metadata i32 %x`. The IR lacks this use.
     Metadata,
-    /// A block in a `; preds` comment.
+    /// A numbered block in a `; preds` comment.
     Comment,
 }
 
@@ -118,13 +118,6 @@ pub(crate) struct DebugLocation {
     pub(crate) expression: Span,
 }
 
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct DebugOperand {
-    /// The type and the value.
-    pub(crate) span: Span,
-    pub(crate) value: Value,
-}
-
 /// The side table of one function.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Spans {
@@ -138,7 +131,7 @@ pub(crate) struct Spans {
     pub(crate) mentions: Vec<Mention>,
     /// In the order of the text.
     pub(crate) debug_records: Vec<DebugRecord>,
-    pub(crate) debug_operands: Vec<DebugOperand>,
+    pub(crate) debug_operands: Vec<Value>,
 }
 
 impl Spans {

@@ -123,7 +123,7 @@ impl Printer<'_> {
                 printer.out.push("inrange ");
             }
             match printer.member_index(expr.opcode, position, operand) {
-                Some(index) => printer.out.number(index),
+                Some(index) => printer.out.show(index),
                 None => printer.typed_constant(operand),
             }
         });

@@ -147,7 +147,7 @@ impl Printer<'_> {
         for (position, &value) in op.operands.iter().enumerate() {
             self.out.push(std::mem::replace(&mut separator, ", "));
             match value.as_const().and_then(|id| self.member_index(op.opcode, position, id)) {
-                Some(index) => self.out.number(index),
+                Some(index) => self.out.show(index),
                 None => self.typed_value(body, value),
             }
         }

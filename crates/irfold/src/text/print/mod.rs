@@ -39,9 +39,28 @@ impl Text {
         let _ = write!(self.bytes, "{item}");
     }
 
-    #[inline]
-    pub(crate) fn number(&mut self, number: impl itoa::Integer) {
-        self.push(itoa::Buffer::new().format(number));
+    /// Appends the first `length` of `bytes`.
+    #[inline(always)]
+    pub(crate) fn push_first<const N: usize>(&mut self, bytes: &[u8; N], length: usize) {
+        let end = self.bytes.len() + length;
+        self.bytes.extend_from_slice(bytes);
+        self.bytes.truncate(end);
+    }
+
+    #[inline(always)]
+    pub(crate) fn number(&mut self, number: u32) {
+        if number >= 10_000 {
+            return self.long_number(number);
+        }
+        let digits = four_digits(number);
+        let zeros = (digits | 1 << 24).trailing_zeros() & !7;
+        self.push_first(&((digits | ZEROS) >> zeros).to_le_bytes(), 4 - zeros as usize / 8);
+    }
+
+    #[inline(never)]
+    fn long_number(&mut self, number: u32) {
+        self.number(number / 10_000);
+        self.push((four_digits(number % 10_000) | ZEROS).to_le_bytes());
     }
 
     /// A name without its sigil, in quotes if it needs them.
@@ -86,6 +105,16 @@ impl Text {
     pub(crate) fn into_string(self) -> String {
         String::from_utf8_lossy(&self.bytes).into_owned()
     }
+}
+
+const ZEROS: u32 = u32::from_le_bytes(*b"0000");
+
+/// The digits of a number below 10,000, one to a byte, with the first in the lowest.
+#[inline(always)]
+fn four_digits(number: u32) -> u32 {
+    let pairs = (number / 100) | (number % 100) << 16;
+    let tens = (pairs * 103) >> 10 & 0x000f_000f;
+    tens | (pairs - tens * 10) << 8
 }
 
 /// Whether a name, keyword or number could go on with `byte`.
@@ -142,5 +171,19 @@ impl Pool {
     /// A constant as IR spells it, after its type.
     pub(crate) fn constant_text(&self, id: ConstId) -> String {
         Printer::to_string(self, |printer| printer.typed_constant(id))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Text;
+
+    #[test]
+    fn numbers_are_spelled_in_decimal() {
+        for number in (0..20_100).chain([99_999_999, 100_000_000, 100_000_010, u32::MAX]) {
+            let mut text = Text::default();
+            text.number(number);
+            assert_eq!(text.into_string(), number.to_string());
+        }
     }
 }

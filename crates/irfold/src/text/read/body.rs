@@ -12,7 +12,7 @@ use super::list::List;
 use super::locals::Locals;
 
 use super::parser::{Caches, Parser};
-use super::scan::{self, is};
+use super::scan;
 use crate::ir::{
     BlockId, Bundle, Function, GlobalId, Id, Inst, InstId, Pool, TypeId, Typed, Value, ValueAttrs,
 };
@@ -127,7 +127,7 @@ impl<'a> BodyReader<'a> {
     }
 }
 
-impl<'a> Body<'a, '_> {
+impl Body<'_, '_> {
     fn read(&mut self, definition: &Definition) -> Parsed<()> {
         self.parameters()?;
         let horizon = definition.span.end as usize;
@@ -162,71 +162,6 @@ impl<'a> Body<'a, '_> {
             self.state.spans.insts.push(InstText { span: Span::new(start, self.parser.end), name });
         }
         Ok(())
-    }
-
-    #[inline(never)]
-    fn block_header(&mut self) -> Parsed<()> {
-        let start = self.at;
-        let common = Line::new(self.text, start).and_then(|mut line| {
-            line.take_ident(
-                #[inline(always)]
-                |ident, colon| {
-                    (self.byte(colon) == b':').then(
-                        #[inline(always)]
-                        || self.define_block(Some((ident, colon))).map(|()| Some(colon)),
-                    )
-                },
-            )
-        });
-        let Some(colon) = common.unwrap_or_else(|| self.uncommon_label())? else { return Ok(()) };
-        self.state.spans.blocks[self.block].label = Some(Span::new(start, colon + 1));
-        let rest = scan::run_end(self.text, colon + 1, |bytes| is(bytes, b' ') | is(bytes, b'\t'));
-        let rest = self.label_comment(rest).unwrap_or(rest);
-        self.finish_line(rest);
-        self.end = colon + 1;
-        Ok(())
-    }
-
-    /// Starts a block, and gives the offset of its label's `:` if it has one.
-    #[inline(never)]
-    fn uncommon_label(&mut self) -> Parsed<Option<usize>> {
-        let label = self.label();
-        self.define_block(label).map(|()| label.map(|(_, colon)| colon))
-    }
-
-    /// Notes the comment at `offset`, if it is one that LLVM writes after a label, and gives its end.
-    #[inline(always)]
-    fn label_comment(&mut self, offset: usize) -> Option<usize> {
-        let mut line = Line::new(self.text, offset)?;
-        let listed = line.eat(b"; preds = ");
-        if !listed {
-            line.expect(b"; No predecessors!")?;
-        }
-        self.state.spans.blocks[self.block].comment = Some(offset as u32);
-        let mut more = listed;
-        while more && line.eat(b"%") {
-            let start = line.offset() - 1;
-            let noted = line.take_ident(
-                #[inline(always)]
-                |ident, end| {
-                    self.mention_in_comment(ident, Span::new(start, end));
-                    Some(())
-                },
-            );
-            if noted.is_none() {
-                line = self.unusual_comment_name(start)?;
-            }
-            more = line.eat(b", ");
-        }
-        Some(if line.peek() == Some(b'\n') { line.offset() } else { self.line_end(line.offset()) })
-    }
-
-    /// Notes a name in a comment that has many digits, or that is too near the end of the text for `Line`.
-    #[cold]
-    fn unusual_comment_name(&mut self, start: usize) -> Option<Line<'a>> {
-        let (ident, end) = self.ident_at(start + 1).filter(|_| self.byte(start + 1) != b'"')?;
-        self.mention_in_comment(ident, Span::new(start, end));
-        Line::new(self.text, end)
     }
 
     /// Reads an instruction or a debug record, and says whether it ended the block.

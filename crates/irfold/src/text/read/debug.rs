@@ -8,7 +8,7 @@ use super::lexer::{Fault, Parsed};
 use super::list::List;
 use super::names::unescape;
 use crate::ir::{Const, ConstId, TypeId};
-use crate::text::{DebugKind, DebugLocation, DebugOperand, DebugRecord, Role, Span};
+use crate::text::{DebugKind, DebugLocation, DebugRecord, Role, Span};
 
 /// How the arguments of a record are written.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -140,10 +140,7 @@ impl Body<'_, '_> {
             return Err(Fault::new(start, "metadata cannot wrap metadata"));
         }
         let value = self.value_as(ty, Role::Metadata)?;
-        self.state
-            .spans
-            .debug_operands
-            .push(DebugOperand { span: Span::new(start, self.parser.end), value });
+        self.state.spans.debug_operands.push(value);
         Ok(())
     }
 

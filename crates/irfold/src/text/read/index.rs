@@ -2,23 +2,20 @@
 
 use std::sync::OnceLock;
 
-use rayon::prelude::*;
-
 use super::BodyReader;
 use super::lexer::{Fault, Lexer};
 use super::module::{self, Outline};
 use super::parser::{Caches, Parser, Pointers, Scope, Symbols};
 use super::references::{self, Keywords};
+use super::survey::Survey;
 use crate::ir::{ConstId, Deferred, GlobalId, GlobalKind, Pool, Table, TypeId};
 use crate::text::error::Position;
 use crate::text::source::check_size;
 use crate::text::{Error, Span};
+use crate::threads::Threads;
 
 /// The bytes between the positions that are kept for locating errors.
 const LANDMARK_SPACING: usize = 1 << 12;
-
-/// Below this size, handing work to another thread costs more than it saves.
-const PARALLEL_BYTES: usize = 1 << 18;
 
 /// What overrides the module's own `target` lines.
 #[derive(Clone, Copy, Debug, Default)]
@@ -68,32 +65,34 @@ pub(crate) struct Index<'a> {
     landmarks: OnceLock<Vec<Position>>,
 }
 
-/// Whether work on `text` may go to other threads. Outside a thread pool, none is started.
-fn is_parallel(text: &[u8]) -> bool {
-    text.len() >= PARALLEL_BYTES && rayon::current_thread_index().is_some()
-}
-
 impl<'a> Index<'a> {
     /// Indexes `text`, and makes the pool of its types and globals.
     ///
     /// A module has typed pointers if it has a `*`, no `ptr`, and types that agree when read so.
     /// Any other `*` is read as `ptr`, as LLVM 22 reads them all.
     pub(crate) fn read(text: &'a [u8], target: Target<'_>) -> Result<(Self, Pool), Error> {
+        Self::read_on(Threads::ONE, text, target)
+    }
+
+    /// As [`Self::read`], with help.
+    pub(crate) fn read_on(
+        threads: Threads,
+        text: &'a [u8],
+        target: Target<'_>,
+    ) -> Result<(Self, Pool), Error> {
         check_size(text)?;
-        let outline = || module::read(text, target, Pointers::Opaque);
-        let (outline, keywords) = if is_parallel(text) {
-            rayon::join(outline, || Keywords::find(text))
-        } else {
-            (outline(), Keywords::find(text))
-        };
-        let outline = outline.map_err(|fault| fault.locate(text))?;
-        let typed = outline
-            .may_have_typed_pointers
-            .then(|| module::read(text, target, Pointers::Typed).ok())
-            .flatten();
-        let opaque = Self::new(text, outline, &keywords);
+        let survey = Survey::new(text);
+        let outline = |pointers| module::read(text, target, pointers, &survey);
+        let (first, keywords) = threads
+            .with_helpers(
+                || survey.help(),
+                || outline(Pointers::Opaque).map(|outline| (outline, survey.keywords())),
+            )
+            .map_err(|fault| fault.locate(text))?;
+        let typed = first.may_have_typed_pointers.then(|| outline(Pointers::Typed).ok()).flatten();
+        let opaque = Self::new(text, first, &keywords);
         let typed = typed.map(|outline| Self::new(text, outline, &keywords));
-        Ok(typed.filter(|typed| !needs_opaque_pointers(typed, &opaque)).unwrap_or(opaque))
+        Ok(typed.filter(|typed| !needs_opaque_pointers(threads, typed, &opaque)).unwrap_or(opaque))
     }
 
     fn new(text: &'a [u8], outline: Outline<'a>, keywords: &Keywords) -> (Self, Pool) {
@@ -161,22 +160,22 @@ impl<'a> Index<'a> {
 }
 
 /// Whether some body has the keyword `ptr`, or can be read only if all pointers have one type.
-fn needs_opaque_pointers<'a>(typed: &(Index<'a>, Pool), opaque: &(Index<'a>, Pool)) -> bool {
-    let any_needs = |definitions: &[Definition]| {
-        let [mut typed, mut opaque] =
-            [typed, opaque].map(|(index, pool)| (BodyReader::new(index), pool.clone()));
-        definitions.iter().any(|definition| {
+fn needs_opaque_pointers<'a>(
+    threads: Threads,
+    typed: &(Index<'a>, Pool),
+    opaque: &(Index<'a>, Pool),
+) -> bool {
+    let readers = || [typed, opaque].map(|(index, pool)| (BodyReader::new(index), pool.clone()));
+    let search = threads.run(
+        &typed.0.definitions,
+        readers,
+        |[typed, opaque], definition| {
             !typed.0.reads_without_ptr(&mut typed.1, definition)
                 && opaque.0.read(&mut opaque.1, definition).is_ok()
-        })
-    };
-    let Index { text, definitions, .. } = &typed.0;
-    if !is_parallel(text) {
-        return any_needs(definitions);
-    }
-    definitions
-        .par_chunks(definitions.len().div_ceil(rayon::current_num_threads()).max(1))
-        .any(any_needs)
+        },
+        |_, needs| if needs { Err(()) } else { Ok(()) },
+    );
+    search.is_err()
 }
 
 impl Deferred for Index<'_> {

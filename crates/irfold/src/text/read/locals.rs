@@ -189,10 +189,10 @@ impl<'a> Body<'a, '_> {
         while self.state.locals.forward.pop_if(|forward| forward.mention >= count).is_some() {}
     }
 
-    /// Notes a block that a `; preds` comment lists. A stale name there is no error.
+    /// Notes a block that a `; preds` comment lists. A stale number there is no error.
     #[inline(always)]
-    pub(super) fn mention_in_comment(&mut self, ident: Ident<'a>, span: Span) {
-        match self.state.locals.names.get(ident) {
+    pub(super) fn mention_in_comment(&mut self, number: u32, span: Span) {
+        match self.state.locals.names.get(Ident::Number(number)) {
             Some(target @ Local::Block(_)) => self.mention(span, target, Role::Comment),
             Some(Local::Inst(_)) => {}
             None => {
@@ -349,7 +349,7 @@ impl<'a> Body<'a, '_> {
             }
         }
         for operand in &mut spans.debug_operands {
-            operand.value = state.locals.resolve(operand.value);
+            *operand = state.locals.resolve(*operand);
         }
         Ok(())
     }

@@ -29,6 +29,19 @@ impl<'a> Lexer<'a> {
         Ok(&self.text[start..end])
     }
 
+    /// Passes `!7 = ` and any `distinct `, if they are spaced so.
+    #[inline(always)]
+    pub(super) fn common_node_start(&mut self) -> Option<u32> {
+        let [b'!', digits @ ..] = scan::window::<9>(self.text, self.at) else { return None };
+        let (number, length) = scan::short_decimal(digits)?;
+        let rest = self.text[self.at + 1 + length..].strip_prefix(b" = ")?;
+        let rest = rest.strip_prefix(b"distinct ").unwrap_or(rest);
+        rest.starts_with(b"!").then(|| {
+            self.at = self.text.len() - rest.len();
+            number
+        })
+    }
+
     /// Passes `!{...}` or `!Kind(...)`.
     #[inline]
     pub(super) fn skip_inline_node(&mut self) -> Parsed<()> {

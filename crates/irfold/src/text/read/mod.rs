@@ -18,6 +18,7 @@ mod function_attributes;
 mod index;
 mod instruction;
 mod keyword;
+mod label;
 mod lexer;
 mod line;
 mod list;
@@ -34,6 +35,7 @@ mod references;
 mod scan;
 mod shortcut;
 mod skim;
+mod survey;
 mod symbol;
 #[cfg(test)]
 mod tests;

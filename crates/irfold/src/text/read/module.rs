@@ -6,9 +6,9 @@ use std::ops::{Deref, DerefMut};
 use super::function_attributes::{FunctionAttributes, Groups};
 use super::index::{Definition, Target};
 use super::lexer::{Fault, Lexer, Parsed};
-use super::line::Line;
 use super::names::unescape;
 use super::parser::{Caches, Expansion, NamedType, Parser, Pointers, Scope, Symbols};
+use super::survey::{Skim, Survey};
 use super::triple::default_layout;
 use crate::ir::{AddressSpace, DataLayout, GlobalId, Pool, Table, Type};
 use crate::text::{MAX_ABBREVIATION_BYTES, Span};
@@ -39,6 +39,7 @@ pub(super) struct Found {
 pub(super) struct TopLevel<'a, 'p> {
     pub(super) parser: Parser<'a, 'p>,
     pub(super) found: Found,
+    survey: &'p Survey<'a>,
 }
 
 impl<'a, 'p> Deref for TopLevel<'a, 'p> {
@@ -61,12 +62,13 @@ pub(super) fn read<'a>(
     text: &'a [u8],
     target: Target<'_>,
     pointers: Pointers,
+    survey: &Survey<'a>,
 ) -> Parsed<Outline<'a>> {
     let (mut pool, mut symbols) = (Pool::default(), Symbols::new(text.len(), pointers));
     let (mut caches, mut early) = (Caches::default(), Vec::new());
     let scope = Scope::Open { symbols: &mut symbols, early: &mut early };
     let parser = Parser::new(Lexer::new(text, 0), &mut pool, scope, &mut caches);
-    let mut top = TopLevel { parser, found: Found::default() };
+    let mut top = TopLevel { parser, found: Found::default(), survey };
     top.entities(target)?;
     let may_have_typed_pointers = top.saw_star && !top.saw_ptr;
     let found = top.found;
@@ -97,7 +99,16 @@ pub(super) fn read<'a>(
     Ok(Outline { pool, symbols, found, may_have_typed_pointers })
 }
 
-impl<'a> TopLevel<'a, '_> {
+impl<'a, 'p> TopLevel<'a, 'p> {
+    /// Passes what comes next, if another thread has skimmed it.
+    #[inline]
+    pub(super) fn take_skim(&mut self) -> Option<&'p Skim> {
+        let skim = self.survey.skim_at(self.at)?;
+        self.saw_star |= skim.saw_star;
+        self.finish(skim.end);
+        Some(skim)
+    }
+
     pub(super) fn symbols_mut(&mut self) -> &mut Symbols<'a> {
         match &mut self.parser.scope {
             Scope::Open { symbols, .. } => symbols,
@@ -199,6 +210,13 @@ impl<'a> TopLevel<'a, '_> {
 
     #[inline]
     fn metadata(&mut self) -> Parsed<()> {
+        if let Some(skim) = self.take_skim() {
+            return skim.nodes.iter().try_for_each(|&(number, offset)| {
+                let earlier = self.symbols_mut().metadata.insert(number, offset);
+                let start = || memchr::memrchr(b'!', &self.text[..offset.get() as usize]);
+                earlier.and_then(|_| start()).map_or(Ok(()), |start| Err(self.redefined(start)))
+            });
+        }
         let start = self.at;
         let number = match self.common_node_start() {
             Some(number) => number,
@@ -215,19 +233,6 @@ impl<'a> TopLevel<'a, '_> {
             .metadata
             .insert(number, offset)
             .map_or(Ok(()), |_| Err(self.redefined(start)))
-    }
-
-    /// Passes `!7 = ` and any `distinct `, if they are spaced so.
-    #[inline(always)]
-    fn common_node_start(&mut self) -> Option<u32> {
-        let mut line = Line::new(self.text, self.at + 1)?;
-        let number = line.large_number()?;
-        line.expect(b" = ")?;
-        line.eat(b"distinct ");
-        (line.peek()? == b'!').then(|| {
-            self.at = line.offset();
-            number
-        })
     }
 
     fn named_metadata(&mut self) -> Parsed<()> {

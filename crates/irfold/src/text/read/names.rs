@@ -4,15 +4,15 @@ use std::borrow::Cow;
 
 use hashbrown::HashMap;
 
-use super::scan::{self, WINDOW, in_name};
+use super::scan::{self, WINDOW, in_name, is};
 
 /// What follows a sigil such as `%` or `@`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Ident<'a> {
     Number(u32),
-    /// An unquoted name shorter than a window, padded with zeros. It hashes and compares in a few steps.
+    /// A name without escapes that is shorter than a window, padded with zeros. It hashes and compares in a few steps.
     Short([u64; 2]),
-    /// Any longer unquoted name.
+    /// Any longer name without escapes.
     Long(&'a [u8]),
     /// What lies between the quotes, escapes and all.
     Quoted(&'a [u8]),
@@ -30,6 +30,31 @@ impl<'a> Ident<'a> {
                 Some((Self::Long(text.get(..length)?), length))
             }
         }
+    }
+
+    /// The name or number at `offset` and its end, unless it has an escape or is otherwise odd.
+    #[inline(always)]
+    pub(super) fn common_at(text: &'a [u8], offset: usize) -> Option<(Self, usize)> {
+        let window = *scan::ahead(text, offset)?;
+        match window[0] {
+            b'0'..=b'9' => scan::short_decimal(*window.first_chunk()?)
+                .map(|(number, length)| (Self::Number(number), offset + length)),
+            b'"' => Self::plainly_quoted(text, offset + 1),
+            _ => Self::unquoted(&text[offset..], window)
+                .map(|(name, length)| (name, offset + length)),
+        }
+    }
+
+    #[inline(never)]
+    fn plainly_quoted(text: &'a [u8], start: usize) -> Option<(Self, usize)> {
+        let stops = |bytes| is(bytes, b'"') | is(bytes, b'\\') | is(bytes, 0);
+        let end = scan::find(text, start, stops).filter(|&end| text.get(end) == Some(&b'"'))?;
+        let name = match end - start {
+            0 => return None,
+            length @ ..WINDOW => Self::Short(scan::packed(scan::window(text, start), length)),
+            _ => Self::Long(&text[start..end]),
+        };
+        Some((name, end + 1))
     }
 
     /// The name without escapes, or the number in decimal.

@@ -1,6 +1,8 @@
 //! Finding `blockaddress` and `uselistorder`, which an edit to one function can make stale anywhere
 //! in the module. They are rare, so a plain search finds them faster than the grammar could.
 
+use std::ops::Range;
+
 use memchr::memmem;
 
 use super::BlockAddress;
@@ -10,36 +12,38 @@ use super::parser::Parser;
 use crate::text::Span;
 
 /// The offsets at which each keyword stands.
+#[derive(Debug)]
 pub(super) struct Keywords {
     block_addresses: Vec<usize>,
     use_list_orders: Vec<usize>,
 }
 
-/// The bytes to search at a time: few enough that the second search finds them in the cache.
-const CHUNK: usize = 1 << 16;
-
 impl Keywords {
-    pub(super) fn find(text: &[u8]) -> Self {
-        let mut searches =
-            ["blockaddress", "uselistorder"].map(|word| (memmem::Finder::new(word), Vec::new()));
-        for start in (0..text.len()).step_by(CHUNK) {
-            for (finder, found) in &mut searches {
-                let end = text.len().min(start + CHUNK + finder.needle().len() - 1);
-                found.extend(finder.find_iter(&text[start..end]).map(|offset| start + offset));
-            }
+    /// Wherever the letters of one start in `range`.
+    pub(super) fn find(text: &[u8], range: Range<usize>) -> Self {
+        let find = |word: &str| {
+            let searched = &text[range.start..text.len().min(range.end + word.len() - 1)];
+            memmem::find_iter(searched, word).map(|offset| range.start + offset).collect()
+        };
+        Self { block_addresses: find("blockaddress"), use_list_orders: find("uselistorder") }
+    }
+
+    /// Those that are tokens, of all that were found in the `parts` of the text.
+    pub(super) fn join<'k>(text: &[u8], parts: impl Iterator<Item = &'k Self> + Clone) -> Self {
+        let tokens =
+            |list: fn(&Self) -> &[usize]| token_starts(text, parts.clone().flat_map(list).copied());
+        Self {
+            block_addresses: tokens(|part| &part.block_addresses),
+            use_list_orders: tokens(|part| &part.use_list_orders),
         }
-        let [block_addresses, use_list_orders] =
-            searches.map(|(_, found)| token_starts(text, found));
-        Self { block_addresses, use_list_orders }
     }
 }
 
 /// Those of `offsets` at which a token starts, outside names, strings and comments.
-fn token_starts(text: &[u8], offsets: Vec<usize>) -> Vec<usize> {
+fn token_starts(text: &[u8], offsets: impl Iterator<Item = usize>) -> Vec<usize> {
     let mut lexer = Lexer::new(text, 0);
     let continues_name = |byte| is_word_byte(byte) || b"-.$%@!".contains(&byte);
     offsets
-        .into_iter()
         .filter(|&offset| offset == 0 || !continues_name(text[offset - 1]))
         .map_while(|offset| Some(lexer.skip_to(offset).ok()?.then_some(offset)))
         .flatten()

@@ -8,10 +8,18 @@ pub(super) const WINDOW: usize = 16;
 /// The bytes at `offset`, with zeros past the end of the text.
 #[inline(always)]
 pub(super) fn window<const N: usize>(text: &[u8], offset: usize) -> [u8; N] {
-    match text.get(offset..).and_then(<[u8]>::first_chunk) {
+    match ahead(text, offset) {
         Some(bytes) => *bytes,
         None => last_window(text, offset),
     }
+}
+
+/// The bytes at `offset`, if the text has so many.
+#[inline(always)]
+pub(super) fn ahead<const N: usize>(text: &[u8], offset: usize) -> Option<&[u8; N]> {
+    // Offsets fit 32 bits. Saying so leaves one comparison.
+    let offset = offset as u32 as usize;
+    text.get(offset..offset + N)?.first_chunk()
 }
 
 /// The first `length` bytes of a window, fewer than all, and zeros after them.
@@ -83,7 +91,7 @@ pub(super) fn members(bytes: &[u8; 2 * WINDOW], class: impl Fn(u8x16) -> u8x16) 
     low | high << WINDOW
 }
 
-/// The offset of the next byte in `class`. Zero must not be in `class`.
+/// The offset of the next byte in `class`. If zero is in `class`, that may be the end of the text.
 #[inline(always)]
 pub(super) fn find(
     text: &[u8],

@@ -182,7 +182,9 @@ impl<'a> TopLevel<'a, '_> {
         if self.peek() != b'{' {
             return Err(self.expected("`{`"));
         }
-        self.skip_body()?;
+        if self.take_skim().is_none() {
+            self.skip_body()?;
+        }
         let span = Span::new(start, self.end);
         self.found.definitions.push(Definition {
             global,

@@ -176,7 +176,7 @@ fn debug_uses_are_mentions_but_not_operands() {
         spelled(text, record.span).starts_with("call")
             && spelled(text, record.span).ends_with("!dbg !{}")
     );
-    assert_eq!(spans.debug_operands[0].value, function.ids().nth(2).unwrap().into());
+    assert_eq!(spans.debug_operands[0], function.ids().nth(2).unwrap().into());
 }
 
 /// On the samples, and on their lines with one small change each, right or wrong.

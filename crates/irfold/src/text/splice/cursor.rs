@@ -4,6 +4,8 @@ use crate::text::{BlockAddress, Index, Span, Text, is_name_byte};
 
 /// The column at which LLVM starts a label's comment.
 const COMMENT_COLUMN: usize = 50;
+/// Seldom more than this lies between two names.
+const USUAL_GAP: usize = 64;
 
 /// It stops to note each `blockaddress`, and to leave out each `uselistorder`: any change makes
 /// them all stale, since one may list the uses of a global.
@@ -53,7 +55,7 @@ impl<'a> Cursor<'a> {
         self.at > span.start as usize
     }
 
-    #[inline]
+    #[inline(never)]
     fn copy_to(&mut self, end: usize) {
         if self.next_stop < end {
             self.visit_stops(end);
@@ -117,17 +119,29 @@ impl<'a> Cursor<'a> {
     }
 
     /// Replaces a `%7`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn renumber(&mut self, span: Span, number: u32) {
-        self.replace(Span { start: span.start + 1, ..span }, |out| out.number(number));
+        let digits = span.start as usize + 1;
+        // Most gaps are short, and copying a fixed length beats a call that must choose how to copy.
+        if let Some(gap @ ..=USUAL_GAP) = digits.checked_sub(self.at)
+            && digits <= self.next_stop
+            && let Some(ahead) = self.text[self.at..].first_chunk::<USUAL_GAP>()
+        {
+            self.out.push_first(ahead, gap);
+        } else {
+            self.copy_to(digits);
+        }
+        self.out.number(number);
+        self.at = span.end as usize;
     }
 
     /// Replaces the `7` of `7:`, and keeps a comment that LLVM aligned in its column.
     pub(super) fn relabel(&mut self, span: Span, number: u32, comment: Option<u32>) {
-        let mut digits = itoa::Buffer::new();
-        let digits = digits.format(number);
-        self.replace(span, |out| out.push(digits));
-        let shortfall = span.range().len().saturating_sub(digits.len());
+        self.copy_to(span.start as usize);
+        let start = self.out.bytes.len();
+        self.out.number(number);
+        self.at = span.end as usize;
+        let shortfall = span.range().len().saturating_sub(self.out.bytes.len() - start);
         if shortfall > 0 && comment == Some(span.start + COMMENT_COLUMN as u32) {
             self.copy_to(span.start as usize + COMMENT_COLUMN);
             self.out.bytes.resize(self.out.bytes.len() + shortfall, b' ');

@@ -8,8 +8,8 @@ mod salvage;
 use super::{Index, Local, Mention, Name, Printer, Role, Span, Spans, Text};
 use crate::ir::{BlockId, Changes, Function, InstId, Pool, Value, ValueKind};
 pub(crate) use cursor::Cursor;
-use numbers::Numbers;
 pub(crate) use numbers::{BlockNumbers, Numbering};
+use numbers::{Numbers, Spelling};
 
 /// A function, where it came from, and what became of it.
 #[derive(Clone, Copy)]
@@ -52,20 +52,12 @@ impl Splicer {
         self.numbers.assign(simplified, numbering);
         self.plan(simplified);
         let speller = Speller { simplified, numbers: &self.numbers };
-        let mut edits = self.edits.iter().peekable();
-        for mention in &simplified.spans.mentions {
-            if !speller.is_changed(mention) {
-                continue;
-            }
-            while let Some(&(span, edit)) = edits.next_if(|edit| edit.0.start <= mention.span.start)
-            {
-                self.apply(span, edit, cursor);
-            }
-            if !cursor.is_past(mention.span) {
-                speller.respell(mention, cursor);
-            }
+        let mut mentions = &simplified.spans.mentions[..];
+        for &(span, edit) in &self.edits {
+            mentions = speller.respell_before(span.start, mentions, cursor);
+            self.apply(span, edit, cursor);
         }
-        edits.for_each(|&(span, edit)| self.apply(span, edit, cursor));
+        speller.respell_before(u32::MAX, mentions, cursor);
         self.edits.iter().filter(|edit| matches!(edit.1, Edit::Delete)).count()
     }
 
@@ -132,36 +124,42 @@ struct Speller<'a> {
 }
 
 impl Speller<'_> {
-    #[inline]
-    fn is_changed(&self, mention: &Mention) -> bool {
-        match mention.target {
-            Local::Inst(inst) => self.numbers.is_respelled(inst),
-            Local::Block(block) => self.numbers.of_block(block).is_some(),
-        }
-    }
-
-    #[inline]
-    fn respell(&self, mention: &Mention, cursor: &mut Cursor<'_>) {
-        let Simplified { spans, changes, .. } = self.simplified;
-        match (mention.target, mention.role) {
-            (Local::Block(block), role) => {
-                let Some(number) = self.numbers.of_block(block) else { return };
-                if role == Role::Label {
-                    cursor.relabel(mention.span, number, spans.blocks[block].comment);
-                } else {
+    /// Respells those of `mentions` that start before `end` and are not yet passed. Gives the rest.
+    #[inline(never)]
+    fn respell_before<'m>(
+        &self,
+        end: u32,
+        mut mentions: &'m [Mention],
+        cursor: &mut Cursor<'_>,
+    ) -> &'m [Mention] {
+        while let [mention, rest @ ..] = mentions
+            && mention.span.start < end
+        {
+            mentions = rest;
+            match self.numbers.spelling(mention.target) {
+                Spelling::Same => {}
+                _ if cursor.is_past(mention.span) => {}
+                Spelling::Renumbered(number) if mention.role != Role::Label => {
                     cursor.renumber(mention.span, number);
                 }
+                _ => self.respell(mention, cursor),
             }
-            (Local::Inst(inst), role) => {
-                let value = if role == Role::Definition {
-                    inst.into()
-                } else {
-                    changes.resolve(inst.into())
-                };
-                match self.numbers.of_inst(inst) {
-                    Some(number) if value == inst.into() => cursor.renumber(mention.span, number),
-                    _ => cursor.replace_token(mention.span, |out| self.value(value, out)),
-                }
+        }
+        mentions
+    }
+
+    #[inline(never)]
+    fn respell(&self, mention: &Mention, cursor: &mut Cursor<'_>) {
+        let Simplified { spans, changes, .. } = self.simplified;
+        match (mention.target, self.numbers.number(mention.target)) {
+            (Local::Block(block), Some(number)) => {
+                cursor.relabel(mention.span, number, spans.blocks[block].comment);
+            }
+            (Local::Block(_), None) => {}
+            (Local::Inst(inst), _) => {
+                let is_definition = mention.role == Role::Definition;
+                let value = if is_definition { inst.into() } else { changes.resolve(inst.into()) };
+                cursor.replace_token(mention.span, |out| self.value(value, out));
             }
         }
     }
@@ -179,7 +177,7 @@ impl Speller<'_> {
         out.push("%");
         match self.simplified.spans.insts[inst].name {
             Name::Text(span) => out.push(&self.simplified.index.text[span.range()]),
-            Name::Number(old) => out.number(self.numbers.of_inst(inst).unwrap_or(old)),
+            Name::Number(old) => out.number(self.numbers.number(Local::Inst(inst)).unwrap_or(old)),
             Name::None => {}
         }
     }

@@ -24,17 +24,19 @@ impl BlockNumbers {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Spelling {
+#[repr(u32)]
+pub(super) enum Spelling {
     Same,
     Renumbered(u32),
     /// It keeps its name, if it stays, but its uses name something else.
     Unused,
+    UnusedAndRenumbered(u32),
 }
 
 #[derive(Debug, Default)]
 pub(super) struct Numbers {
     insts: Table<InstId, Spelling>,
-    blocks: Table<BlockId, Option<u32>>,
+    blocks: Table<BlockId, Spelling>,
     implied: Vec<(Local, u32)>,
 }
 
@@ -42,7 +44,7 @@ impl Numbers {
     pub(super) fn assign(&mut self, simplified: Simplified<'_>, numbering: Numbering) {
         let Simplified { index, function, spans, changes, .. } = simplified;
         self.insts.reset(function.len(), Spelling::Same);
-        self.blocks.reset(function.blocks().len(), None);
+        self.blocks.reset(function.blocks().len(), Spelling::Same);
         self.implied.clear();
 
         let mut next = 0_u32;
@@ -61,14 +63,15 @@ impl Numbers {
         }
         for &block in &spans.block_order {
             match follow(spans.blocks[block].name) {
-                Some((_, new)) if !kept => self.blocks[block] = Some(new),
+                Some((_, new)) if !kept => self.blocks[block] = Spelling::Renumbered(new),
                 Some((old, _)) if spans.blocks[block].label.is_none() => {
                     self.implied.push((Local::Block(block), old));
                 }
                 _ => {}
             }
             for inst in function.insts(block) {
-                if changes.fate(inst) != Fate::Kept {
+                let is_used = changes.fate(inst) == Fate::Kept;
+                if !is_used {
                     self.insts[inst] = Spelling::Unused;
                     if changes.is_gone(inst) {
                         continue;
@@ -76,7 +79,13 @@ impl Numbers {
                 }
                 let text = &spans.insts[inst];
                 match follow(text.name) {
-                    Some((_, new)) if !kept => self.insts[inst] = Spelling::Renumbered(new),
+                    Some((_, new)) if !kept => {
+                        self.insts[inst] = if is_used {
+                            Spelling::Renumbered(new)
+                        } else {
+                            Spelling::UnusedAndRenumbered(new)
+                        };
+                    }
                     Some((old, _)) if index.text[text.span.start as usize] != b'%' => {
                         self.implied.push((Local::Inst(inst), old));
                     }
@@ -86,22 +95,20 @@ impl Numbers {
         }
     }
 
-    /// Whether any mention of `inst` may change.
-    #[inline]
-    pub(super) fn is_respelled(&self, inst: InstId) -> bool {
-        self.insts[inst] != Spelling::Same
+    #[inline(always)]
+    pub(super) fn spelling(&self, local: Local) -> Spelling {
+        match local {
+            Local::Inst(inst) => self.insts[inst],
+            Local::Block(block) => self.blocks[block],
+        }
     }
 
     /// The new number, if it differs from the old.
-    #[inline]
-    pub(super) fn of_inst(&self, inst: InstId) -> Option<u32> {
-        if let Spelling::Renumbered(number) = self.insts[inst] { Some(number) } else { None }
-    }
-
-    /// The new number, if it differs from the old.
-    #[inline]
-    pub(super) fn of_block(&self, block: BlockId) -> Option<u32> {
-        self.blocks[block]
+    pub(super) fn number(&self, local: Local) -> Option<u32> {
+        match self.spelling(local) {
+            Spelling::Same | Spelling::Unused => None,
+            Spelling::Renumbered(number) | Spelling::UnusedAndRenumbered(number) => Some(number),
+        }
     }
 
     /// What follows a gap and leaves its number unsaid, so that a reader would count wrongly.
@@ -111,7 +118,7 @@ impl Numbers {
 
     pub(super) fn of_blocks(&self, spans: &Spans) -> BlockNumbers {
         let pair = |&block| match spans.blocks[block].name {
-            Name::Number(old) => Some((old, self.blocks[block]?)),
+            Name::Number(old) => Some((old, self.number(Local::Block(block))?)),
             _ => None,
         };
         BlockNumbers(spans.block_order.iter().filter_map(pair).collect())

@@ -25,8 +25,7 @@ pub(super) fn record(
     for (location, is_value) in [(&record.location, is_value), (&record.address, false)] {
         let Some(location) = location else { continue };
         let range = location.operands.start as usize..location.operands.end as usize;
-        let operands =
-            spans.debug_operands[range].iter().map(|operand| changes.resolve(operand.value));
+        let operands = spans.debug_operands[range].iter().map(|&operand| changes.resolve(operand));
         if !operands.clone().any(|value| deleted(speller.simplified, value).is_some()) {
             continue;
         }

@@ -4,7 +4,7 @@ use crate::ir::{Access, Align, Detail, Flags, Op, Opcode, TypeId, Typed, Value, 
 use crate::text::read::body::Body;
 use crate::text::read::keyword::Keyword;
 use crate::text::read::line::Line;
-use crate::text::{DebugKind, DebugLocation, DebugOperand, DebugRecord, Role, Span};
+use crate::text::{DebugKind, DebugLocation, DebugRecord, Role, Span};
 
 /// The most operands of a `getelementptr` that its shortcut takes.
 const GEP_OPERANDS: usize = 4;
@@ -198,7 +198,7 @@ impl<'a> Body<'a, '_> {
             line.peek().filter(|&first| first != b'!').and_then(|_| self.line_type(&mut line))?;
         line.expect(b" ")?;
         let value = self.line_value(&mut line, ty, Role::Metadata)?;
-        let operand = DebugOperand { span: Span::new(operand_start, line.offset()), value };
+        let operand = Span::new(operand_start, line.offset());
         line.expect(b", !")?;
         self.line_node(&mut line)?;
         line.expect(b", ")?;
@@ -216,12 +216,12 @@ impl<'a> Body<'a, '_> {
         let spans = &mut self.state.spans;
         let position = spans.debug_operands.len() as u32;
         let location = DebugLocation {
-            span: operand.span,
+            span: operand,
             list: false,
             operands: position..position + 1,
             expression,
         };
-        spans.debug_operands.push(operand);
+        spans.debug_operands.push(value);
         spans.debug_records.push(DebugRecord {
             span,
             kind,

@@ -1,0 +1,75 @@
+//! Shares work between the calling thread and helpers, which live no longer than the call.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::mpsc;
+use std::thread;
+
+/// As much as a main thread has, so that what nests within the limits works on either.
+const STACK_BYTES: usize = 8 << 20;
+
+/// How many threads may work at once, the calling thread included.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Threads(usize);
+
+impl Threads {
+    pub(crate) const ONE: Self = Self(1);
+
+    /// As many as are `wanted`, or one for each processor if that is 0, but no more than `useful`.
+    pub(crate) fn new(wanted: usize, useful: usize) -> Self {
+        Self(match wanted {
+            _ if useful < 2 => 1,
+            0 => thread::available_parallelism().map_or(1, usize::from).min(useful),
+            _ => wanted.min(useful),
+        })
+    }
+
+    pub(crate) fn count(self) -> usize {
+        self.0
+    }
+
+    /// Runs `lead` on this thread, and `help` on each of the others. A host may refuse to start
+    /// those, so `lead` must be able to do all the work.
+    pub(crate) fn with_helpers<T>(
+        self,
+        help: impl FnOnce() + Clone + Send,
+        lead: impl FnOnce() -> T,
+    ) -> T {
+        thread::scope(|scope| {
+            for help in std::iter::repeat_n(help, self.0 - 1) {
+                let _ = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, help);
+            }
+            lead()
+        })
+    }
+
+    /// Starts `jobs` in order, each on some thread's `state`. Between its own jobs, this thread
+    /// gives `accept` each result that has arrived, until that fails.
+    pub(crate) fn run<Job: Sync, State, Done: Send, E>(
+        self,
+        jobs: &[Job],
+        state: impl Fn() -> State + Sync,
+        work: impl Fn(&mut State, &Job) -> Done + Sync,
+        mut accept: impl FnMut(&Job, Done) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let taken = AtomicUsize::new(0);
+        let results = || {
+            let (mut state, taken, work) = (state(), &taken, &work);
+            std::iter::from_fn(move || {
+                let job = jobs.get(taken.fetch_add(1, Ordering::Relaxed))?;
+                Some((job, work(&mut state, job)))
+            })
+        };
+        let (sender, receiver) = mpsc::channel();
+        self.with_helpers(
+            move || _ = results().try_for_each(|result| sender.send(result)),
+            move || {
+                let mut accept = |(job, done)| accept(job, done);
+                for own in results() {
+                    accept(own)?;
+                    receiver.try_iter().try_for_each(&mut accept)?;
+                }
+                receiver.into_iter().try_for_each(accept)
+            },
+        )
+    }
+}

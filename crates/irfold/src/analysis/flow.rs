@@ -9,6 +9,8 @@ use crate::ir::{BlockId, Function, Table};
 pub(crate) struct Edge {
     pub(crate) from: BlockId,
     pub(crate) slot: u32,
+    /// The depth-first number of `from`.
+    number: u32,
 }
 
 const NONE: u32 = u32::MAX;
@@ -44,7 +46,10 @@ struct Vertex {
 #[derive(Debug, Default)]
 pub(crate) struct Flow {
     nodes: Table<BlockId, Node>,
+    /// Grouped by target, and sorted by the number of the source.
     edges: Vec<Edge>,
+    /// Each edge with its target, in the order that the search finds them.
+    found: Vec<(Edge, BlockId)>,
     order: Vec<BlockId>,
     vertices: Vec<Vertex>,
     postorder: Vec<u32>,
@@ -64,37 +69,44 @@ impl Flow {
         };
         self.nodes.reset(function.blocks().len(), unreached);
         self.search(function);
-        self.link_edges(function);
+        self.link_edges();
         self.find_dominators();
         self.arrange();
         self.classify_edges();
     }
 
+    /// Numbers the blocks depth first.
     fn search(&mut self, function: &Function) {
         self.vertices.clear();
         self.postorder.clear();
+        self.found.clear();
         let mut path = Vec::with_capacity(function.blocks().len());
-        let mut number = self.discover(Function::ENTRY, NONE);
-        let mut successors = function.successors(Function::ENTRY).iter();
+        let (mut number, mut rest) = self.discover(function, Function::ENTRY, NONE);
         loop {
-            if let Some(&block) = successors.next() {
+            if let Some(edge) = rest.next() {
+                let block = self.found[edge].1;
                 self.nodes[block].edge_count += 1;
                 if self.nodes[block].number == NONE {
-                    path.push((number, successors));
-                    number = self.discover(block, number);
-                    successors = function.successors(block).iter();
+                    path.push((number, rest));
+                    (number, rest) = self.discover(function, block, number);
                 }
             } else {
                 self.postorder.push(number);
                 let Some(parent) = path.pop() else { return };
-                (number, successors) = parent;
+                (number, rest) = parent;
             }
         }
     }
 
-    #[inline]
-    fn discover(&mut self, block: BlockId, parent: u32) -> u32 {
-        let number = self.vertices.len() as u32;
+    /// Gives the number of `block`, and the positions of its edges among those found.
+    #[inline(always)]
+    fn discover(
+        &mut self,
+        function: &Function,
+        block: BlockId,
+        parent: u32,
+    ) -> (u32, Range<usize>) {
+        let (number, start) = (self.vertices.len() as u32, self.found.len());
         self.nodes[block].number = number;
         self.vertices.push(Vertex {
             block,
@@ -107,28 +119,25 @@ impl Flow {
             next_in_bucket: NONE,
             room: 1,
         });
-        number
+        for (slot, &to) in (0..).zip(function.successors(block)) {
+            self.found.push((Edge { from: block, slot, number }, to));
+        }
+        (number, start..self.found.len())
     }
 
-    /// Lists the edges out of reachable blocks, grouped by target and sorted by source.
-    fn link_edges(&mut self, function: &Function) {
+    fn link_edges(&mut self) {
         let mut total = 0;
-        for block in function.blocks() {
+        for block in self.nodes.ids() {
             let node = &mut self.nodes[block];
             node.first_edge = total;
             total += std::mem::take(&mut node.edge_count);
         }
         self.edges.clear();
-        self.edges.resize(total as usize, Edge { from: Function::ENTRY, slot: 0 });
-        for from in function.blocks() {
-            if self.nodes[from].number == NONE {
-                continue;
-            }
-            for (slot, &to) in (0..).zip(function.successors(from)) {
-                let node = &mut self.nodes[to];
-                self.edges[(node.first_edge + node.edge_count) as usize] = Edge { from, slot };
-                node.edge_count += 1;
-            }
+        self.edges.resize(total as usize, Edge { from: Function::ENTRY, slot: 0, number: 0 });
+        for &(edge, to) in &self.found {
+            let node = &mut self.nodes[to];
+            self.edges[(node.first_edge + node.edge_count) as usize] = edge;
+            node.edge_count += 1;
         }
     }
 
@@ -138,7 +147,7 @@ impl Flow {
             let (edges, mut semi) = (self.edges_into(block), parent);
             if edges.len() > 1 {
                 for edge in edges {
-                    let mut v = self.nodes[self.edges[edge].from].number;
+                    let mut v = self.edges[edge].number;
                     if v as usize > w {
                         let best = self.evaluate(v);
                         v = self.vertices[best as usize].semi;
@@ -294,8 +303,9 @@ impl Flow {
     pub(crate) fn edges_between(&self, from: BlockId, to: BlockId) -> Range<usize> {
         let all = self.edges_into(to);
         let edges = self.edges(all.clone());
-        all.start + edges.partition_point(|edge| edge.from < from)
-            ..all.start + edges.partition_point(|edge| edge.from <= from)
+        let from = self.nodes.get(from).map_or(NONE, |node| node.number);
+        all.start + edges.partition_point(|edge| edge.number < from)
+            ..all.start + edges.partition_point(|edge| edge.number <= from)
     }
 
     /// The one predecessor by which control gets to `block` from outside the blocks it dominates.

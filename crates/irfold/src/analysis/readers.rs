@@ -4,7 +4,7 @@
 //! what they say.
 
 use super::{Analysis, Flow};
-use crate::ir::{BlockId, Function, InstId, Intrinsic, Opcode, Table, TypeId, Types, Value};
+use crate::ir::{BlockId, Function, InstId, Intrinsic, Opcode, PerValue, TypeId, Types, Value};
 
 /// A point in the walk: two for each block, its body and then the edges out of it.
 pub(super) type Moment = u32;
@@ -24,16 +24,22 @@ pub(super) fn on_edges(flow: &Flow, block: BlockId) -> Moment {
     in_body(flow, block).saturating_add(1)
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub(super) struct Readers {
     /// The last moment at which the facts about a value, or one computed from it, are read.
-    /// Empty if any value may be asked about anywhere.
-    last: Table<InstId, Moment>,
+    last: PerValue<Moment>,
+}
+
+impl Default for Readers {
+    fn default() -> Self {
+        Self { last: PerValue::uniform(Moment::MAX) }
+    }
 }
 
 impl Readers {
+    /// Lets any value be asked about anywhere.
     pub(super) fn clear(&mut self) {
-        self.last.clear();
+        self.last.fill(Moment::MAX);
     }
 
     /// `insts` are those that the walk will visit, in its order.
@@ -44,7 +50,7 @@ impl Readers {
         flow: &Flow,
         insts: impl DoubleEndedIterator<Item = InstId>,
     ) {
-        self.last.reset(function.len(), NEVER);
+        self.last.reset(function, NEVER, NEVER);
         insts.rev().for_each(|inst| self.note_reads(function, types, flow, inst));
     }
 
@@ -75,22 +81,19 @@ impl Readers {
 
     #[inline]
     fn read(&mut self, value: Value, moment: Moment) {
-        if let Some(inst) = value.as_inst() {
-            self.last[inst] = self.last[inst].max(moment);
-        }
+        let last = &mut self.last[value];
+        *last = moment.max(*last);
     }
 
     /// Hands the readers of `old` to the value that replaces it.
     pub(super) fn inherit(&mut self, old: InstId, new: Value) {
-        if let Some(&moment) = self.last.get(old) {
-            self.read(new, moment);
-        }
+        self.read(new, self.last[old]);
     }
 
     /// Whether the facts about `inst` may be asked for at `moment` or later.
     #[inline]
     pub(super) fn is_read_from(&self, inst: InstId, moment: Moment) -> bool {
-        self.last.get(inst).is_none_or(|&last| last >= moment)
+        self.last[inst] >= moment
     }
 }
 

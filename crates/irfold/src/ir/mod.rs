@@ -12,6 +12,7 @@ mod elements;
 mod function;
 mod global;
 mod layout;
+mod per_value;
 mod pool;
 mod sizes;
 mod table;
@@ -29,6 +30,7 @@ pub(crate) use irfold_ops::{
     Flags, FloatClass, FloatPredicate, IntPredicate, Intrinsic, Opcode, Signedness, bit_set,
 };
 pub(crate) use layout::*;
+pub(crate) use per_value::*;
 pub(crate) use pool::*;
 pub(crate) use sizes::*;
 pub(crate) use table::*;

@@ -36,6 +36,18 @@ impl Value {
         if let ValueKind::Inst(id) = self.kind() { Some(id) } else { None }
     }
 
+    /// The index of an instruction. That of a constant is past the end of any function.
+    #[inline]
+    pub(super) fn position(self) -> usize {
+        self.0.get() as usize - 1
+    }
+
+    /// Whether this is an instruction that was added before `inst`.
+    #[inline]
+    pub(crate) fn precedes(self, inst: InstId) -> bool {
+        self.0 < inst.number()
+    }
+
     #[inline]
     pub(crate) fn is_const(self) -> bool {
         self.as_const().is_some()

@@ -11,7 +11,7 @@ use crate::analysis::{self, Analysis};
 use crate::fold::{FoldCache, Folder, LibraryOptions};
 use crate::ir::{
     BlockId, Changes, ConstId, Contents, Deferred, Fate, Function, FunctionFlags, InstId, Opcode,
-    Pool, Table, Value,
+    PerValue, Pool, Value,
 };
 
 #[derive(Clone, Debug, Default)]
@@ -45,7 +45,9 @@ pub(crate) struct Simplifier {
     folds: Vec<Fold>,
     /// Instructions whose value is a constant that cannot be written, or is too large to write lightly.
     held: HashMap<InstId, ConstId>,
-    live: Table<InstId, bool>,
+    /// Whether the fate of a value is other than to be kept.
+    replaced: PerValue<bool>,
+    live: PerValue<bool>,
     /// The phis that have had an arm replaced since the sweep went past them.
     revised_phis: Vec<InstId>,
     /// The instructions of the block that were visited ahead of an assume which no longer needs them.
@@ -73,6 +75,7 @@ impl Simplifier {
         settings: &Settings,
     ) -> &Changes {
         self.changes.reset(function);
+        self.replaced.reset(function, false, false);
         self.folds.clear();
         self.held.clear();
         if !pool.global(function.global()).attrs.flags.contains(FunctionFlags::OPTNONE)
@@ -250,21 +253,20 @@ impl Run<'_> {
     /// Follows the schedule from `position` on, with one query, until the function must change.
     fn walk_until_change(&mut self, position: &mut usize) -> Option<Stop> {
         let Self { own, pool, deferred, function, settings } = self;
-        let Simplifier { tools, schedule, changes, folds, held, overtaken, unsettled, .. } = own;
+        let Simplifier { tools, schedule, replaced, folds, held, overtaken, unsettled, .. } = own;
         if settings.fuel.is_some_and(|fuel| folds.len() as u64 >= fuel) {
             return None;
         }
         let mut query = tools.query(pool, *deferred, function, settings);
-        let is_replaced =
-            |value: &Value| value.as_inst().is_some_and(|inst| changes.fate(inst) != Fate::Kept);
-        let is_touched = !changes.is_empty() || !held.is_empty();
+        let is_replaced = |&value: &Value| replaced[value];
+        let is_touched = !folds.is_empty() || !held.is_empty();
         let mut steps = schedule.steps()[*position..].iter();
         let stop = loop {
             match *steps.next()? {
                 Step::Enter(block) => query.enter(block),
                 Step::Visit(inst) => {
                     if is_touched {
-                        if is_replaced(&inst.into()) {
+                        if replaced[inst] {
                             continue;
                         }
                         if (function.uses(inst).iter().any(is_replaced) || !held.is_empty())
@@ -344,6 +346,7 @@ impl Run<'_> {
         // Unreachable code comes in no useful order.
         self.own.unsettled |= !analysis.flow().is_reachable(self.function[fold.inst].block);
         self.own.changes.set(fold.inst, Fate::Replaced(fold.replacement));
+        self.own.replaced[fold.inst] = true;
         self.own.folds.push(fold);
     }
 

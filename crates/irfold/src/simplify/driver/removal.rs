@@ -3,7 +3,7 @@
 use hashbrown::HashMap;
 
 use super::{Fold, Run, Simplifier, resolve};
-use crate::ir::{Changes, ConstId, Fate, Function, InstId, Table};
+use crate::ir::{Changes, ConstId, Fate, Function, InstId, PerValue, Value};
 use crate::simplify::dead::Anchor;
 use crate::simplify::{Query, reason};
 
@@ -15,7 +15,7 @@ const ALLOWANCE_PER_INST: u64 = 4;
 struct Marker<'a> {
     query: Query<'a>,
     changes: &'a Changes,
-    live: &'a mut Table<InstId, bool>,
+    live: &'a mut PerValue<bool>,
     /// Live instructions that the scan has gone past, whose operands are yet to be marked.
     pending: Vec<InstId>,
     /// The constant of each held instruction, and how often it would be written.
@@ -23,6 +23,8 @@ struct Marker<'a> {
     allowance: u64,
     /// The held instructions whose constants are written after all.
     released: Vec<(InstId, ConstId)>,
+    /// The instructions that a use names, but that go all the same.
+    forwarded: Vec<InstId>,
 }
 
 impl Run<'_> {
@@ -30,7 +32,7 @@ impl Run<'_> {
     pub(super) fn remove_dead(&mut self) {
         self.finalise_replacements();
         let Simplifier { tools, changes, live, held, folds, .. } = &mut *self.own;
-        live.reset(self.function.len(), false);
+        live.reset(self.function, false, true);
         let mut marker = Marker {
             query: tools.query(self.pool, self.deferred, self.function, self.settings),
             changes,
@@ -39,6 +41,7 @@ impl Run<'_> {
             held: with_use_counts(held, self.function, changes),
             allowance: BASE_ALLOWANCE + ALLOWANCE_PER_INST * self.function.len() as u64,
             released: Vec::new(),
+            forwarded: Vec::new(),
         };
         marker.mark_all();
         let released = marker.released;
@@ -54,8 +57,8 @@ impl Run<'_> {
         for fold in folds.iter().filter(|fold| live[fold.inst]) {
             changes.set(fold.inst, Fate::Bypassed(changes.resolve(fold.inst.into())));
         }
-        for (inst, &live) in live.iter().skip(self.function.params().len()) {
-            if !live && changes.fate(inst) == Fate::Kept {
+        for inst in self.function.ids().skip(self.function.params().len()) {
+            if !live[inst] && changes.fate(inst) == Fate::Kept {
                 changes.set(inst, Fate::Deleted);
             }
         }
@@ -111,30 +114,48 @@ impl Marker<'_> {
         for (marker, object) in lifetimes {
             self.live[marker] = self.live[object];
         }
-        for &(inst, _) in &self.released {
-            self.live[inst] = self.query.anchor(inst) == Anchor::Effect;
+        for &inst in &self.forwarded {
+            self.live[inst] = false;
         }
     }
 
     /// Marks what the live `user` uses. The scan has come as far as `scanned`.
     #[inline(always)]
     fn mark_operands(&mut self, user: InstId, scanned: InstId) {
-        if !self.held.is_empty() && self.release(user) {
+        if (self.changes.fate(user) != Fate::Kept || !self.held.is_empty())
+            && self.gives_way(user, scanned)
+        {
             return;
         }
         for &used in self.query.function.uses(user) {
-            if let Some(used) = self.changes.resolve(used).as_inst() {
-                let was_live = std::mem::replace(&mut self.live[used], true);
-                if used > scanned && !was_live {
-                    self.pending.push(used);
-                }
-            }
+            self.mark(used, scanned);
         }
     }
 
-    /// Replaces a held instruction by its constant after all, if the allowance covers every use.
-    /// Says whether the instruction can then go.
+    #[inline(always)]
+    fn mark(&mut self, value: Value, scanned: InstId) {
+        let was_live = std::mem::replace(&mut self.live[value], true);
+        if !was_live & !value.precedes(scanned) {
+            self.pending.extend(value.as_inst());
+        }
+    }
+
+    /// Whether `inst` can go although it is used, since its uses take another value.
     #[cold]
+    fn gives_way(&mut self, inst: InstId, scanned: InstId) -> bool {
+        let is_bypassed = match self.changes.fate(inst) {
+            Fate::Replaced(replacement) => {
+                self.mark(replacement, scanned);
+                true
+            }
+            _ => self.release(inst),
+        };
+        let goes = is_bypassed && self.query.anchor(inst) != Anchor::Effect;
+        self.forwarded.extend(goes.then_some(inst));
+        goes
+    }
+
+    /// Replaces a held instruction by its constant after all, if the allowance covers every use.
     fn release(&mut self, inst: InstId) -> bool {
         let Some(&(constant, uses)) = self.held.get(&inst) else { return false };
         let cost = u64::from(self.query.pool().summary(constant).weight) * uses;
@@ -143,6 +164,6 @@ impl Marker<'_> {
         }
         self.allowance -= cost;
         self.released.push((inst, constant));
-        self.query.anchor(inst) != Anchor::Effect
+        true
     }
 }

@@ -171,3 +171,21 @@ fn a_layout_may_describe_any_number_of_address_spaces() {
     );
     assert_eq!(returned(&module), "ret i64 511");
 }
+
+#[test]
+fn an_expression_does_not_expand_a_huge_array() {
+    let ty = "[60000000 x i64]";
+    let poked = format!("insertvalue ({ty} zeroinitializer, i64 ptrtoint (ptr @f to i64), 0)");
+    let module = format!("define {ty} @f() {{\n  %r = freeze {ty} {poked}\n  ret {ty} %r\n}}");
+    assert_eq!(returned(&module), format!("ret {ty} %r"));
+}
+
+#[test]
+fn each_field_of_a_wide_struct_is_set_alone() {
+    let fields = lines(20_000, |_| "i32,".into());
+    let steps = lines(20_000, |i| format!("  %s{i} = insertvalue %s undef, i32 {i}, {i}"));
+    let module = format!(
+        "%s = type {{ {fields} i8 }}\ndefine i32 @f() {{\n{steps}  %r = extractvalue %s %s777, 777\n  ret i32 %r\n}}"
+    );
+    assert_eq!(returned(&module), "ret i32 777");
+}

@@ -6,7 +6,7 @@ use crate::num::Width;
 
 /// Longer vectors fold only as splats.
 const MAX_LANES: u64 = 1 << 16;
-/// The same inside a constant expression.
+/// The same inside a constant expression, where it goes for arrays too.
 const MAX_EXPRESSION_LANES: u64 = 1 << 10;
 /// Folds on no more than this are free.
 const FREE_LANES: u64 = 64;
@@ -101,19 +101,25 @@ impl Folder<'_> {
         self.spend(if multiplies { 16 * steps } else { steps })
     }
 
+    /// Whether single elements of `ty` may be set. Later folds visit all those of an operand.
+    pub(super) fn may_change(&self, ty: TypeId) -> bool {
+        !matches!(self.cache.allowance, Allowance::InExpression)
+            || self.pool.types.element_count(ty) <= Some(MAX_EXPRESSION_LANES)
+    }
+
     /// The length of a fixed vector that is short enough to have lanes that differ.
     pub(super) fn lane_count(&self, ty: TypeId) -> Option<u64> {
-        let most = match self.cache.allowance {
-            Allowance::InExpression => MAX_EXPRESSION_LANES,
-            _ => MAX_LANES,
-        };
         let lanes = self.pool.types.lanes(ty).filter(|lanes| !lanes.scalable)?;
-        Some(lanes.count.into()).filter(|&count| count <= most)
+        Some(lanes.count.into()).filter(|&count| count <= MAX_LANES && self.may_change(ty))
     }
 
     /// As [`Self::lane_count`], and pays for an operation on each lane.
     pub(super) fn afford_lanes(&mut self, ty: TypeId) -> Option<u64> {
-        let count = self.lane_count(ty)?;
+        self.afford_each(ty, self.lane_count(ty)?)
+    }
+
+    /// Pays for an operation on `count` lanes of `ty`, and gives `count` back.
+    pub(super) fn afford_each(&mut self, ty: TypeId, count: u64) -> Option<u64> {
         if count > FREE_LANES || wide_steps(self.pool, [ty]).is_some() {
             self.spend(count * lane_steps(self.pool, ty))?;
         }

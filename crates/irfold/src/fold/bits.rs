@@ -126,7 +126,8 @@ impl Folder<'_> {
     /// The width of the lanes of `ty`, and the lowest bit of each. A scalar has one lane.
     fn lane_positions(&mut self, ty: TypeId) -> Option<(Width, Vec<u64>)> {
         let width = self.lane_width(ty)?;
-        let count = if self.pool.types.is_vector(ty) { self.afford_lanes(ty)? } else { 1 };
+        let count = if self.pool.types.is_vector(ty) { self.lane_count(ty)? } else { 1 };
+        self.afford_each(ty, count)?;
         let mut positions: Vec<_> = (0..count).map(|lane| lane * u64::from(width.bits())).collect();
         if self.pool.layout.byte_order == ByteOrder::Big {
             positions.reverse();

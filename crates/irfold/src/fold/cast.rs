@@ -70,7 +70,7 @@ impl Folder<'_> {
         if self.pool.is_undef(value) {
             // These casts cannot give every value.
             let widens = self.pool.scalar_width(from) < self.pool.scalar_width(to);
-            let partial = matches!(opcode, ZExt | SExt | UIToFP | SIToFP)
+            let partial = matches!(opcode, ZExt | SExt | FPExt | UIToFP | SIToFP)
                 || matches!(opcode, IntToPtr | PtrToInt) && widens;
             return Some(if partial { self.pool.zero(to) } else { self.pool.undef(to) });
         }

@@ -127,7 +127,8 @@ impl Folder<'_> {
         let mut owners = Vec::with_capacity(path.len());
         let mut owner = whole;
         for &index in path {
-            let index = self.lane_index(index)?;
+            let index =
+                self.lane_index(index).filter(|_| self.may_change(self.pool.type_of(owner)))?;
             owners.push((owner, index));
             owner = self.pool.element(owner, index)?;
         }

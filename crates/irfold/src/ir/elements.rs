@@ -7,7 +7,7 @@
 use std::hash::BuildHasher;
 
 use foldhash::fast::RandomState;
-use hashbrown::HashTable;
+use hashbrown::{HashMap, HashTable};
 
 use super::{Const, ConstId, Contents, Id, Pool, Run, Summary, Table, Type, TypeId, id};
 use crate::num::{Int, Width};
@@ -43,6 +43,8 @@ pub(super) struct Nodes {
     /// The constant for each byte, once any are packed.
     numbers: Vec<ConstId>,
     ids: HashTable<NodeId>,
+    /// The fields of structs that are zero, undef or poison as a whole.
+    spelled_out: HashMap<ConstId, NodeId>,
     hasher: RandomState,
 }
 
@@ -301,10 +303,14 @@ impl Pool {
             root
         } else if let Some(filler) = self.uniform_element(id) {
             self.uniform_tree(filler, len)
+        } else if let Some(&root) = self.constants.nodes.spelled_out.get(&id) {
+            root
         } else {
             let fields =
                 (0..len).map(|field| self.element(id, field)).collect::<Option<Vec<_>>>()?;
-            self.tree(&fields)
+            let root = self.tree(&fields);
+            self.constants.nodes.spelled_out.insert(id, root);
+            root
         };
         let root = self.updated_tree(root, index, element);
         Some(self.rooted(ty, root))

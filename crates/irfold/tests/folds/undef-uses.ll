@@ -71,3 +71,9 @@ define ptr @widened_undef() {
   %p = inttoptr i8 undef to ptr  ; => null
   ret ptr %p
 }
+
+; Few doubles are floats, so undef would allow too much.
+define double @an_extension_cannot_give_every_value() {
+  %wide = fpext float undef to double  ; => 0.000000e+00
+  ret double %wide
+}

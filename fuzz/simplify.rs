@@ -13,13 +13,17 @@ fuzz_target!(|input: &[u8]| -> Corpus {
     // The length picks the settings, so that an input stays a module that the command can run.
     let one_in = |count: usize| input.len().is_multiple_of(count);
     let options = Options::new().threads(1).explain(one_in(3)).keep_numbers(one_in(5));
+    let options = options.keep_going(one_in(11));
     let mut output = Vec::new();
     if options.run(input, &mut output).is_err() {
         // What grows from a refused input is mostly refused too, so few are kept.
         return if one_in(16) { Corpus::Keep } else { Corpus::Reject };
     }
-    if output != input {
+    if output != input && !one_in(11) {
         read_again(&output);
+    }
+    if one_in(7) {
+        evaluate_lines(input);
     }
     if one_in(4) {
         use_handles(input);
@@ -30,6 +34,14 @@ fuzz_target!(|input: &[u8]| -> Corpus {
 fn read_again(output: &[u8]) {
     if let Err(error) = Options::new().check_only(true).run(output, io::sink()) {
         panic!("the output cannot be read: {error}\n{}", String::from_utf8_lossy(output));
+    }
+}
+
+/// Each instruction alone, where every kind of constant expression may be made.
+fn evaluate_lines(input: &[u8]) {
+    let text = String::from_utf8_lossy(input);
+    for (_, instruction) in text.lines().filter_map(|line| line.split_once(" = ")) {
+        let _ = Options::new().eval(instruction);
     }
 }
 

@@ -22,7 +22,7 @@ const PIECE_LINES: usize = 12;
 
 pub fn run(args: &Args) -> Result<()> {
     let root = workspace::root();
-    let mut paths = vec![root.join("fuzz/invalid.ll")];
+    let mut paths = Vec::new();
     for folder in ["folds", "reading"] {
         for entry in fs::read_dir(root.join("crates/irfold/tests").join(folder))? {
             paths.push(entry?.path());

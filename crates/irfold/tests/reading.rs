@@ -73,6 +73,14 @@ fn spacing_and_comments_change_nothing() {
 }
 
 #[test]
+fn cycles_and_broken_dominance_are_simplified_all_the_same() {
+    let module = include_str!("reading/invalid.ll");
+    let output = run(Options::new(), module).unwrap();
+    assert!(output.len() < module.len());
+    check(output).unwrap();
+}
+
+#[test]
 fn byte_order_marks_are_understood() {
     let text = format!("; größe 🛒\n{}", SAMPLES[0]);
     let units = || iter::once(0xfeff).chain(text.encode_utf16());

@@ -199,10 +199,10 @@ impl Query<'_> {
             matches!(opcode, FNeg | Select | Call(Intrinsic::FAbs | Intrinsic::CopySign));
         let mut open = FloatClass::NONE;
         if flags.contains(Flags::NSZ) && !root.flags.contains(Flags::NSZ) {
-            open = open | FloatClass::ZERO;
+            open |= FloatClass::ZERO;
         }
         if !keeps_bits && !root.flags.contains(Flags::NNAN) {
-            open = open | FloatClass::NAN;
+            open |= FloatClass::NAN;
         }
         open.is_empty() || self.has_one_use(inst) || !self.float_facts(inner).can_be(open)
     }

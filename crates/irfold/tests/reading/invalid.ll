@@ -1,4 +1,4 @@
-; Seeds that irfold reads although LLVM's verifier refuses them, or that only unreachable code allows.
+; What irfold reads although LLVM's verifier refuses it, or allows it only in unreachable code.
 @g = global i8 0
 @ping = alias i8, ptr @pong
 @pong = alias i8, ptr getelementptr (i8, ptr @ping, i64 1)

@@ -4,10 +4,13 @@
 
 mod mutate;
 
-use std::io;
+use std::{io, panic};
 
 use irfold::{Analyzer, Module, Options};
 use libfuzzer_sys::{Corpus, fuzz_crossover, fuzz_mutator, fuzz_target, fuzzer_mutate};
+
+/// About a third of mutations keep a module well typed.
+const TRIES: usize = 8;
 
 fuzz_target!(|input: &[u8]| -> Corpus {
     // The length picks the settings, so that an input stays a module that the command can run.
@@ -60,7 +63,7 @@ fn use_handles(input: &[u8]) {
 fuzz_mutator!(|data: &mut [u8], size: usize, most: usize, seed: u32| {
     let mut rng = fastrand::Rng::with_seed(seed.into());
     let text = str::from_utf8(&data[..size]).ok().filter(|_| rng.u8(..8) != 0);
-    match text.and_then(|text| mutate::edit(text, &mut rng)) {
+    match text.and_then(|text| readable(|| mutate::edit(text, &mut rng))) {
         Some(edited) if edited.len() <= most => write(&edited, data),
         _ => fuzzer_mutate(data, size, most),
     }
@@ -68,11 +71,23 @@ fuzz_mutator!(|data: &mut [u8], size: usize, most: usize, seed: u32| {
 
 fuzz_crossover!(|host: &[u8], donor: &[u8], out: &mut [u8], seed: u32| {
     let (Ok(host), Ok(donor)) = (str::from_utf8(host), str::from_utf8(donor)) else { return 0 };
-    match mutate::graft(host, donor, &mut fastrand::Rng::with_seed(seed.into())) {
+    let mut rng = fastrand::Rng::with_seed(seed.into());
+    match readable(|| mutate::graft(host, donor, &mut rng)) {
         Some(grafted) if grafted.len() <= out.len() => write(&grafted, out),
         _ => 0,
     }
 });
+
+/// The first of a few mutations that the reader does not refuse, or else one more.
+fn readable(mut mutation: impl FnMut() -> Option<String>) -> Option<String> {
+    // libFuzzer saves an input only if the target panics on it, so a panic here must not abort.
+    let hook = panic::take_hook();
+    let check = |text: &str| Options::new().check_only(true).run(text.as_bytes(), io::sink());
+    let is_read = |text: &String| panic::catch_unwind(|| check(text).is_ok()).unwrap_or(true);
+    let found = (0..TRIES).filter_map(|_| mutation()).find(is_read);
+    panic::set_hook(hook);
+    found.or_else(mutation)
+}
 
 fn write(text: &str, buffer: &mut [u8]) -> usize {
     buffer[..text.len()].copy_from_slice(text.as_bytes());

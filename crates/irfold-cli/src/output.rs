@@ -10,9 +10,9 @@ use crate::input::is_dash;
 
 /// Linux's limit on a chain of symbolic links.
 const MAX_LINKS: usize = 40;
-/// Linux backs a larger write with huge pages, which in a virtual machine are often cold and
-/// several times slower to fill.
-const MAX_WRITE_BYTES: usize = 256 << 10;
+/// No write crosses a multiple of this, so Linux can back each with one run of pages. It would back
+/// a larger one with huge pages, which in a virtual machine are often cold and slow to fill.
+const STRIDE_BYTES: usize = 256 << 10;
 
 /// Nothing reaches the destination before [`Self::commit`].
 pub enum Output {
@@ -25,6 +25,7 @@ pub enum Output {
     /// A new file beside the old one, which it replaces in one step.
     File {
         new: NamedTempFile,
+        length: usize,
         path: PathBuf,
     },
 }
@@ -68,7 +69,7 @@ impl Output {
         if let Some(old) = old {
             inherit(new.as_file(), &old)?;
         }
-        Ok(Self::File { new, path })
+        Ok(Self::File { new, length: 0, path })
     }
 
     pub fn commit(self) -> io::Result<()> {
@@ -79,7 +80,7 @@ impl Output {
                 let mut stdout = io::stdout().lock();
                 stdout.write_all(&held).and_then(|()| stdout.flush())
             }
-            Self::File { new, path } => {
+            Self::File { new, path, .. } => {
                 new.persist(path).map(drop).map_err(|failure| failure.error)
             }
         }
@@ -91,8 +92,11 @@ impl Write for Output {
         match self {
             Self::Nowhere => Ok(bytes.len()),
             Self::Stream { held, .. } => held.write(bytes),
-            Self::File { new, .. } => {
-                new.as_file_mut().write(&bytes[..bytes.len().min(MAX_WRITE_BYTES)])
+            Self::File { new, length, .. } => {
+                let room = STRIDE_BYTES - *length % STRIDE_BYTES;
+                let written = new.as_file_mut().write(&bytes[..bytes.len().min(room)])?;
+                *length += written;
+                Ok(written)
             }
         }
     }

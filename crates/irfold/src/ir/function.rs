@@ -218,7 +218,7 @@ impl Function {
         self.insts[phi].operand_count = values.len() as u32;
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn add_blocks(&mut self, blocks: &[BlockId]) -> Run {
         Run::append(&mut self.block_lists, blocks)
     }
@@ -263,6 +263,11 @@ impl Function {
     #[inline]
     pub(crate) fn len(&self) -> usize {
         self.insts.len()
+    }
+
+    #[inline]
+    pub(crate) fn get(&self, id: InstId) -> Option<&Inst> {
+        self.insts.get(id)
     }
 
     /// The parameters and instructions, in the order they were added.

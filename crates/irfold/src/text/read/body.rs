@@ -7,10 +7,9 @@ use hashbrown::HashMap;
 use super::call::Head;
 use super::index::{Definition, Index};
 use super::lexer::{Fault, Lexer, Parsed, is_trivia};
-use super::line::Line;
 use super::list::List;
 use super::locals::Locals;
-
+use super::names::Ident;
 use super::parser::{Caches, Parser};
 use super::scan;
 use crate::ir::{
@@ -37,6 +36,19 @@ pub(super) struct Parts {
     pub(super) blocks: Vec<BlockId>,
     pub(super) attrs: Vec<ValueAttrs>,
     pub(super) bundles: Vec<Bundle>,
+}
+
+impl Parts {
+    /// Gives the next argument its attributes. Those at the end that have none are not listed.
+    #[inline(always)]
+    pub(super) fn describe_argument(&mut self, attrs: ValueAttrs) {
+        if attrs != ValueAttrs::default() {
+            if self.attrs.len() < self.values.len() {
+                self.attrs.resize(self.values.len(), ValueAttrs::default());
+            }
+            self.attrs.push(attrs);
+        }
+    }
 }
 
 pub(super) struct State<'a> {
@@ -127,7 +139,7 @@ impl<'a> BodyReader<'a> {
     }
 }
 
-impl Body<'_, '_> {
+impl<'a> Body<'a, '_> {
     fn read(&mut self, definition: &Definition) -> Parsed<()> {
         self.parameters()?;
         let horizon = definition.span.end as usize;
@@ -194,34 +206,36 @@ impl Body<'_, '_> {
     #[inline(always)]
     fn result_name(&mut self, id: InstId) -> Parsed<Name> {
         let start = self.at;
-        let common = Line::new(self.text, start + 1).and_then(
-            #[inline(always)]
-            |mut line| {
-                line.take_ident(
-                    #[inline(always)]
-                    |ident, end| {
-                        let [b' ', b'=', b' ', next] = scan::window(self.text, end) else {
-                            return None;
-                        };
-                        if is_trivia(next) {
-                            return None;
-                        }
-                        (self.end, self.at) = (end + 2, end + 3);
-                        Some(self.define_named(id, ident, Span::new(start, end)))
-                    },
-                )
-            },
-        );
-        match common {
-            Some(name) => name,
-            None => self.uncommon_result_name(id),
+        if let Some([_, digits @ ..]) = scan::ahead::<9>(self.text, start)
+            && let Some((number, length)) = scan::tiny_decimal(*digits)
+            && let Some(name) = self.spaced_result(id, Ident::Number(number), start + 1 + length)
+        {
+            return name;
         }
+        self.other_result_name(id)
     }
 
     #[inline(never)]
-    fn uncommon_result_name(&mut self, id: InstId) -> Parsed<Name> {
+    fn other_result_name(&mut self, id: InstId) -> Parsed<Name> {
+        if let Some((ident, end)) = Ident::common_at(self.text, self.at + 1)
+            && let Some(name) = self.spaced_result(id, ident, end)
+        {
+            return name;
+        }
         let name = self.definition(id)?;
         self.expect(b'=').map(|()| name)
+    }
+
+    /// Defines `ident`, which comes next and stops at `end`, if the `=` after it has one space each side.
+    #[inline(always)]
+    fn spaced_result(&mut self, id: InstId, ident: Ident<'a>, end: usize) -> Option<Parsed<Name>> {
+        let [spacing @ .., next] = scan::ahead::<4>(self.text, end)?;
+        if spacing != b" = " || is_trivia(*next) {
+            return None;
+        }
+        let span = Span::new(self.at, end);
+        (self.end, self.at) = (end + 2, end + 3);
+        Some(self.define_named(id, ident, span))
     }
 
     /// The call that started at `start` has become the last debug record.

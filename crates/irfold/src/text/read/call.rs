@@ -92,6 +92,7 @@ impl<'a> Body<'a, '_> {
     }
 
     /// Adds a call with the arguments, bundles and successors read so far.
+    #[inline(always)]
     pub(super) fn add_call(&mut self, head: &Head, attrs: FunctionAttrs) {
         let Head { opcode, flags, must_tail, result, result_attrs, signature, callee, .. } = *head;
         let (function, parts) = (&mut self.state.function, &mut self.state.parts);
@@ -150,8 +151,8 @@ impl<'a> Body<'a, '_> {
                 if ty == TypeId::METADATA { ValueAttrs::default() } else { self.value_attrs()? };
             self.check_attrs(start, &attrs, ty)?;
             let value = self.argument(ty)?;
+            self.state.parts.describe_argument(attrs);
             self.add_operand(Typed { ty, value }, start);
-            self.state.parts.attrs.push(attrs);
         }
         Ok(())
     }

@@ -162,7 +162,14 @@ impl Body<'_, '_> {
         }
         let unlisted = self.debug_values(Form::Record)?;
         self.state.spans.debug_operands.truncate(unlisted.operands.start as usize);
-        Ok(self.pool.intern(TypeId::METADATA, Const::Opaque))
+        Ok(self.opaque_metadata())
+    }
+
+    /// What the IR has for any metadata but a string.
+    #[inline]
+    pub(super) fn opaque_metadata(&mut self) -> ConstId {
+        let (caches, pool) = (&mut *self.parser.caches, &mut *self.parser.pool);
+        *caches.opaque_metadata.get_or_insert_with(|| pool.intern(TypeId::METADATA, Const::Opaque))
     }
 }
 

@@ -5,8 +5,7 @@
 
 use wide::u8x16;
 
-use super::names::Ident;
-use super::scan::{self, is};
+use super::scan;
 
 #[derive(Clone, Copy)]
 pub(super) struct Line<'a> {
@@ -80,49 +79,21 @@ impl<'a> Line<'a> {
         self.pass(length).map(|_| value)
     }
 
-    /// Passes a name or a number, and gives it and its end to `take`. Only the copy of `take` for
-    /// numbers is inlined, which keeps the hot code small and free of any choice among kinds of name.
+    /// A number of up to four digits. Passes nothing if none comes next.
     #[inline(always)]
-    pub(super) fn take_ident<T>(
-        &mut self,
-        take: impl FnOnce(Ident<'a>, usize) -> Option<T>,
-    ) -> Option<T> {
-        if self.peek()?.is_ascii_digit() {
-            let number = self.number()?;
-            return take(Ident::Number(number), self.offset());
-        }
-        let (taken, length) = take_name(self.rest, self.text_length, take)?;
-        self.pass(length as usize).map(|_| taken)
+    pub(super) fn small_number(&mut self) -> Option<u32> {
+        let (value, length) = scan::tiny_decimal(self.window()?)?;
+        self.pass(length).map(|_| value)
     }
 
-    /// A name or a number, within this line.
+    /// Moves on to `offset`.
     #[inline(always)]
-    pub(super) fn ident(&mut self) -> Option<Ident<'a>> {
-        if self.peek()?.is_ascii_digit() {
-            return self.number().map(Ident::Number);
-        }
-        if self.eat(b"\"") {
-            let raw =
-                self.pass_to(|bytes| is(bytes, b'"') | is(bytes, b'\n') | is(bytes, b'\r'))?;
-            return self.expect(b"\"").map(|()| Ident::Quoted(raw));
-        }
-        let (ident, length) = Ident::unquoted(self.rest, self.window()?)?;
-        self.pass(length).map(|_| ident)
+    pub(super) fn pass_until(&mut self, offset: usize) -> Option<()> {
+        self.pass(offset.wrapping_sub(self.offset())).map(drop)
     }
 }
 
 #[inline(never)]
 fn rare_number(bytes: [u8; 8]) -> Option<(u32, usize)> {
     scan::short_decimal(bytes)
-}
-
-#[inline(never)]
-fn take_name<'a, T>(
-    rest: &'a [u8],
-    text_length: usize,
-    take: impl FnOnce(Ident<'a>, usize) -> Option<T>,
-) -> Option<(T, u32)> {
-    let mut line = Line { rest, text_length };
-    let ident = line.ident()?;
-    Some((take(ident, line.offset())?, (rest.len() - line.rest.len()) as u32))
 }

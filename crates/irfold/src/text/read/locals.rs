@@ -45,6 +45,17 @@ impl Locals<'_> {
         self.forward.iter().map(|forward| (forward.ident, forward.mention, forward.ty))
     }
 
+    #[inline(always)]
+    pub(super) fn get(&self, ident: Ident<'_>) -> Option<Local> {
+        self.names.get(ident)
+    }
+
+    /// As [`Self::get`], but may miss a number that follows a wide gap.
+    #[inline(always)]
+    pub(super) fn numbered(&self, number: u32) -> Option<Local> {
+        self.names.get_dense(number)
+    }
+
     fn resolve(&self, value: Value) -> Value {
         let forward =
             value.as_inst().and_then(|id| self.forward.get(id.index().checked_sub(FORWARD)?));
@@ -54,7 +65,7 @@ impl Locals<'_> {
 
 impl<'a> Body<'a, '_> {
     #[inline(always)]
-    fn mention(&mut self, span: Span, target: Local, role: Role) {
+    pub(super) fn mention(&mut self, span: Span, target: Local, role: Role) {
         self.state.spans.mentions.push(Mention { span, target, role });
     }
 
@@ -202,7 +213,7 @@ impl<'a> Body<'a, '_> {
     }
 
     #[inline(never)]
-    fn mention_forward(&mut self, span: Span, ty: TypeId, role: Role) -> InstId {
+    pub(super) fn mention_forward(&mut self, span: Span, ty: TypeId, role: Role) -> InstId {
         // Reading the name again spares the callers from keeping it.
         let ident =
             self.ident_at(span.start as usize + 1).map_or(Ident::Quoted(&[]), |(ident, _)| ident);
@@ -226,25 +237,6 @@ impl<'a> Body<'a, '_> {
             }
             Some(Local::Block(_)) => Err(self.not_a_value(start)),
             _ => Ok(self.mention_forward(span, TypeId::VOID, role)),
-        }
-    }
-
-    /// A use of the value `ident`. `None` if that is not of type `ty`.
-    #[inline(always)]
-    pub(super) fn typed_local(
-        &mut self,
-        ident: Ident<'a>,
-        span: Span,
-        ty: TypeId,
-        role: Role,
-    ) -> Option<InstId> {
-        match self.state.locals.names.get(ident) {
-            Some(target @ Local::Inst(id)) if id.index() < self.state.function.len() => {
-                self.mention(span, target, role);
-                (self.state.function[id].ty == ty).then_some(id)
-            }
-            Some(_) => None,
-            None => Some(self.mention_forward(span, ty, role)),
         }
     }
 
@@ -276,11 +268,6 @@ impl<'a> Body<'a, '_> {
         }
         let (start, id) = (self.at, self.local(role)?);
         self.check_local(start, id, ty).map(|()| id.into())
-    }
-
-    #[inline(never)]
-    pub(super) fn uncommon_value(&mut self, ty: TypeId, role: Role) -> Parsed<Value> {
-        self.value_as(ty, role)
     }
 
     /// Adds an operand of type `ty`, whose text starts at `start`.

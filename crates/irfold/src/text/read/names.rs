@@ -197,7 +197,13 @@ impl<'a, V: Copy> NameMap<'a, V> {
         }
     }
 
-    #[inline(never)]
+    /// As [`Self::get`], but may miss a number that follows a wide gap.
+    #[inline(always)]
+    pub(super) fn get_dense(&self, number: u32) -> Option<V> {
+        *self.numbered.dense.get(number as usize)?
+    }
+
+    #[inline(always)]
     fn get_short(&self, low: u64, high: u64) -> Option<V> {
         self.short.get(&(low, high)).copied()
     }
@@ -225,7 +231,7 @@ impl<'a, V: Copy> NameMap<'a, V> {
         }
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn insert_short(&mut self, low: u64, high: u64, value: V) -> Option<V> {
         self.short.insert((low, high), value)
     }

@@ -86,10 +86,13 @@ pub(super) struct Caches {
     /// Each with how deep it nests.
     pub(super) types: Memo<[u64; 2], (TypeId, u32), 256>,
     pub(super) ints: Memo<(TypeId, i64), ConstId, 512>,
+    /// Constants that are one short word, by that and their type.
+    pub(super) words: Memo<([u64; 2], TypeId), ConstId, 1024>,
     /// By the hash of a spelling: where that was seen, how much of it the attributes take, and what they say.
     pub(super) value_attrs: Memo<u64, (Span, u32, ValueAttrs), 512>,
     /// The bounds of `!range` nodes, by offset.
     pub(super) ranges: HashMap<usize, ConstId>,
+    pub(super) opaque_metadata: Option<ConstId>,
 }
 
 pub(super) struct Parser<'a, 'p> {

@@ -1,6 +1,6 @@
 //! The shortcut for direct calls.
 
-use crate::ir::{Const, Opcode, TypeId, Value, ValueAttrs, ValueFlags};
+use crate::ir::{Opcode, TypeId, Value, ValueAttrs, ValueFlags};
 use crate::text::Role;
 use crate::text::read::body::Body;
 use crate::text::read::call::Head;
@@ -14,8 +14,7 @@ impl<'a> Body<'a, '_> {
     pub(super) fn common_call(&mut self, mut line: Line<'a>) -> Option<()> {
         let start = line.offset();
         line.pass_to(|bytes| is(bytes, b'@') | is(bytes, b'\n'))?;
-        line.expect(b"@")?;
-        line.ident()?;
+        line.pass_to(|bytes| is(bytes, b'(') | is(bytes, b'\n'))?;
         let mut head: Head = *self.state.heads.get(self.text.get(start..line.offset())?)?;
         line.expect(b"(")?;
         self.line_arguments(&mut line, head.signature)?;
@@ -39,6 +38,7 @@ impl<'a> Body<'a, '_> {
             _ if head.opcode == Opcode::Invoke => false,
             b'%' => false,
             b'#' => self.byte(self.at + 1) != b'd',
+            _ if self.sees(b"call ") || self.sees(b"br ") => false,
             _ => !self.keyword().0.starts_instruction(),
         };
         if goes_on {
@@ -51,20 +51,20 @@ impl<'a> Body<'a, '_> {
         Some(())
     }
 
+    /// Reads on from the `(`.
     #[inline(always)]
     fn line_arguments(&mut self, line: &mut Line<'a>, signature: TypeId) -> Option<()> {
         self.state.parts.values.clear();
         self.state.parts.attrs.clear();
         let mut more = !line.eat(b")");
         while more {
-            let (ty, attrs, value) = self.line_argument(line)?;
+            let (ty, value) = self.line_argument(line)?;
             let signature = self.pool.types.signature(signature)?;
             let position = self.state.parts.values.len();
             if signature.params.get(position).map_or(!signature.variadic, |&wanted| wanted != ty) {
                 return None;
             }
             self.state.parts.values.push(value);
-            self.state.parts.attrs.push(attrs);
             more = line.eat(b", ");
             if !more {
                 line.expect(b")")?;
@@ -75,28 +75,25 @@ impl<'a> Body<'a, '_> {
     }
 
     #[inline(always)]
-    fn line_argument(&mut self, line: &mut Line<'a>) -> Option<(TypeId, ValueAttrs, Value)> {
-        let mut attrs = ValueAttrs::default();
+    fn line_argument(&mut self, line: &mut Line<'a>) -> Option<(TypeId, Value)> {
         if line.eat(b"metadata !") {
             self.line_node(line)?;
-            return Some((
-                TypeId::METADATA,
-                attrs,
-                self.pool.intern(TypeId::METADATA, Const::Opaque).into(),
-            ));
+            return Some((TypeId::METADATA, self.opaque_metadata().into()));
         }
         let ty = self.line_type(line)?;
         line.expect(b" ")?;
-        if line.eat(b"noundef ") {
-            attrs.flags = ValueFlags::NOUNDEF;
-        }
-        if line.peek()?.is_ascii_lowercase() {
+        let flags = if line.eat(b"noundef ") { ValueFlags::NOUNDEF } else { ValueFlags::NONE };
+        if line.peek()?.is_ascii_lowercase()
+            && !matches!(&line.window()?, b"true" | b"fals" | b"null")
+        {
             (self.end, self.at) = (line.offset() - 1, line.offset());
-            let more = self.value_attrs().ok()?;
-            attrs = ValueAttrs { flags: attrs.flags | more.flags, ..more };
+            let attrs = self.value_attrs().ok()?;
             self.check_attrs(0, &attrs, ty).ok()?;
-            *line = Line::new(self.text, self.at)?;
+            self.state.parts.describe_argument(ValueAttrs { flags: attrs.flags | flags, ..attrs });
+            line.pass_until(self.at)?;
+        } else {
+            self.state.parts.describe_argument(ValueAttrs { flags, ..ValueAttrs::default() });
         }
-        Some((ty, attrs, self.line_value(line, ty, Role::Use)?))
+        Some((ty, self.line_value(line, ty, Role::Use)?))
     }
 }

@@ -1,6 +1,8 @@
 //! The shortcuts for branches, memory accesses, arithmetic, phis and debug records.
 
-use crate::ir::{Access, Align, Detail, Flags, Op, Opcode, TypeId, Typed, Value, ValueAttrs};
+use crate::ir::{
+    Access, AddressSpace, Align, Detail, Flags, Op, Opcode, TypeId, Typed, Value, ValueAttrs,
+};
 use crate::text::read::body::Body;
 use crate::text::read::keyword::Keyword;
 use crate::text::read::line::Line;
@@ -9,10 +11,28 @@ use crate::text::{DebugKind, DebugLocation, DebugRecord, Role, Span};
 /// The most operands of a `getelementptr` that its shortcut takes.
 const GEP_OPERANDS: usize = 4;
 
+/// Whether `ty` is one of the integers whose type rules are not worth a call.
+#[inline(always)]
+fn is_short_int(ty: TypeId) -> bool {
+    matches!(ty, TypeId::BOOL | TypeId::I8 | TypeId::I16 | TypeId::I32 | TypeId::I64)
+}
+
 impl<'a> Body<'a, '_> {
     #[inline(always)]
     pub(super) fn common_instruction(&mut self, mut line: Line<'a>) -> Option<()> {
         match line.peek()? {
+            b'a' if line.eat(b"alloca ") => return self.common_alloca(line),
+            b'e' if line.eat(b"extractvalue ") => return self.common_extract_value(line),
+            b'u' if line.eat(b"unreachable") => {
+                self.line_finish(line)?;
+                return self.emit(
+                    Opcode::Unreachable,
+                    Flags::NONE,
+                    TypeId::VOID,
+                    &[],
+                    Detail::None,
+                );
+            }
             b'b' if line.eat(b"br ") => return self.common_branch(line),
             b'c' | b'i' | b't' if matches!(&line.window()?, b"call" | b"invo" | b"tail") => {
                 return self.common_call(line);
@@ -145,10 +165,14 @@ impl<'a> Body<'a, '_> {
         let left = self.line_value(&mut line, ty, Role::Use)?;
         line.expect(b", ")?;
         let right = self.line_value(&mut line, ty, Role::Use)?;
-        let ty = self
-            .pool
-            .result_type(opcode, None, &[Typed { ty, value: left }, Typed { ty, value: right }])
-            .ok()?;
+        let ty = match opcode {
+            Opcode::ICmp(_) if ty == TypeId::PTR || is_short_int(ty) => TypeId::BOOL,
+            _ if opcode.is_int_binary() && is_short_int(ty) => ty,
+            _ => {
+                let operands = [left, right].map(|value| Typed { ty, value });
+                self.pool.result_type(opcode, None, &operands).ok()?
+            }
+        };
         self.line_finish(line)?;
         self.emit(opcode, flags, ty, &[left, right], Detail::None)
     }
@@ -163,6 +187,28 @@ impl<'a> Body<'a, '_> {
         // The type might go on in the next line.
         self.line_finish(line).filter(|()| !matches!(self.peek(), b'*' | b'(' | b'a'))?;
         self.emit(opcode, flags, to, &[value], Detail::None)
+    }
+
+    #[inline(never)]
+    fn common_alloca(&mut self, mut line: Line<'a>) -> Option<()> {
+        let allocated = self.line_type(&mut line)?;
+        line.expect(b", align ")?;
+        let align = Some(Align::new(line.number()?.into())?);
+        // After a comma there might be an address space.
+        self.leave(line).filter(|goes_on| !goes_on)?;
+        let ty = self.pointer_to(allocated, AddressSpace::default());
+        self.emit(Opcode::Alloca, Flags::NONE, ty, &[], Detail::Alloca { allocated, align })
+    }
+
+    #[inline(never)]
+    fn common_extract_value(&mut self, mut line: Line<'a>) -> Option<()> {
+        let aggregate = self.line_operand(&mut line)?;
+        line.expect(b", ")?;
+        let value = self.small_int(TypeId::I32, line.number()?.into())?.into();
+        let operands = [aggregate, Typed { ty: TypeId::I32, value }];
+        let ty = self.pool.result_type(Opcode::ExtractValue, None, &operands).ok()?;
+        self.line_finish(line)?;
+        self.emit(Opcode::ExtractValue, Flags::NONE, ty, &[aggregate.value, value], Detail::None)
     }
 
     #[inline(never)]

@@ -11,10 +11,13 @@ use super::body::Body;
 use super::keyword::Keyword;
 use super::lexer::{Parsed, is_trivia};
 use super::line::Line;
-
+use super::names::Ident;
+use super::scan::{self, WINDOW, is, within};
 use super::types::short_type;
-use crate::ir::{BlockId, Flags, Function, TypeId, Typed, Value, ValueAttrs};
-use crate::text::{Role, Span};
+use crate::ir::{
+    BlockId, ConstId, Flags, Function, Id, InstId, TypeId, Typed, Value, ValueAttrs, ValueFlags,
+};
+use crate::text::{Local, Role, Span};
 
 impl<'a> Body<'a, '_> {
     /// Adds the instruction that comes next, attachments and all, or changes nothing.
@@ -99,28 +102,66 @@ impl<'a> Body<'a, '_> {
     #[inline(always)]
     fn line_value(&mut self, line: &mut Line<'a>, ty: TypeId, role: Role) -> Option<Value> {
         let start = line.offset();
-        let mut after = *line;
-        match line.peek()? {
-            b'%' => {
-                line.pass(1)?;
-                line.take_ident(
-                    #[inline(always)]
-                    |ident, end| self.typed_local(ident, Span::new(start, end), ty, role),
-                )
-                .map(Value::from)
-            }
-            b'0'..=b'9'
-                if let Some(number) = after.number()
-                    && let Some(constant) = self.small_int(ty, number.into()) =>
+        let (value, end) = if line.eat(b"%") {
+            let mut after = *line;
+            if let Some(number) = after.small_number()
+                && let Some(Local::Inst(id)) = self.state.locals.numbered(number)
             {
                 *line = after;
-                Some(constant.into())
+                return self.known_local(id, Span::new(start, line.offset()), ty, role);
             }
+            self.other_local(start, ty, role)?
+        } else {
+            self.line_constant(start, ty)?
+        };
+        line.pass_until(end as usize).map(|()| value)
+    }
 
-            // The type goes on.
-            b'(' | b'*' | b'a' => None,
-            _ => self.delegate(line, |this| this.uncommon_value(ty, role)),
+    #[inline(always)]
+    fn known_local(&mut self, id: InstId, span: Span, ty: TypeId, role: Role) -> Option<Value> {
+        self.mention(span, Local::Inst(id), role);
+        (self.state.function.get(id)?.ty == ty).then(|| id.into())
+    }
+
+    /// The value whose `%` is at `start`, whether or not it is defined yet, and its end.
+    #[inline(never)]
+    fn other_local(&mut self, start: usize, ty: TypeId, role: Role) -> Option<(Value, u32)> {
+        let (ident, end) = Ident::common_at(self.text, start + 1)?;
+        let span = Span::new(start, end);
+        let value = match self.state.locals.get(ident) {
+            Some(Local::Inst(id)) => self.known_local(id, span, ty, role)?,
+            Some(Local::Block(_)) => return None,
+            None => self.mention_forward(span, ty, role).into(),
+        };
+        Some((value, span.end))
+    }
+
+    /// The constant at `start`, and its end. Most are one short word, and are remembered by that.
+    #[inline(never)]
+    fn line_constant(&mut self, start: usize, ty: TypeId) -> Option<(Value, u32)> {
+        let bytes = *scan::ahead(self.text, start)?;
+        let stops = |bytes| within(bytes, 0, b' ') | is(bytes, b',') | is(bytes, b')');
+        let length = scan::leading(bytes, |bytes| !stops(bytes));
+        let key = (length < WINDOW).then(|| (scan::packed(bytes, length), ty));
+        let digest = |([low, high], _): ([u64; 2], _)| low ^ high ^ (ty.index() as u64) << 40;
+        if let Some(constant) = key.and_then(|key| self.caches.words.get(digest(key), key)) {
+            return Some((constant.into(), (start + length) as u32));
         }
+        let constant = self.new_constant(start, ty)?;
+        if let Some(key) = key.filter(|_| self.end == start + length) {
+            self.caches.words.set(digest(key), key, constant);
+        }
+        Some((constant.into(), self.end as u32))
+    }
+
+    #[inline(never)]
+    fn new_constant(&mut self, start: usize, ty: TypeId) -> Option<ConstId> {
+        self.at = start;
+        // With some of these the type goes on.
+        if is_trivia(self.peek()) || matches!(self.peek(), b'(' | b'*' | b'a') {
+            return None;
+        }
+        self.constant(ty).ok()
     }
 
     /// A type, a space and a value.
@@ -135,10 +176,18 @@ impl<'a> Body<'a, '_> {
     #[inline(always)]
     fn line_block(&mut self, line: &mut Line<'a>) -> Option<BlockId> {
         let start = line.offset() - 1;
-        line.take_ident(
-            #[inline(always)]
-            |ident, end| self.use_block(ident, Span::new(start, end)),
-        )
+        let Some(number) = line.small_number() else {
+            let (block, end) = self.named_block(start)?;
+            return line.pass_until(end as usize).map(|()| block);
+        };
+        self.use_block(Ident::Number(number), Span::new(start, line.offset()))
+    }
+
+    /// The block whose `%` is at `start`, and its end.
+    #[inline(never)]
+    fn named_block(&mut self, start: usize) -> Option<(BlockId, u32)> {
+        let (ident, end) = Ident::common_at(self.text, start + 1)?;
+        Some((self.use_block(ident, Span::new(start, end))?, end as u32))
     }
 
     #[inline(always)]
@@ -160,7 +209,8 @@ impl<'a> Body<'a, '_> {
             && (line.eat(b", !dbg !")
                 || line.eat(b", !tbaa !")
                 || line.eat(b", !noalias !")
-                || line.eat(b", !alias.scope !"))
+                || line.eat(b", !alias.scope !")
+                || line.eat(b", !llvm.loop !"))
         {
             self.line_node(line)?;
         }
@@ -180,11 +230,34 @@ impl<'a> Body<'a, '_> {
     #[inline(always)]
     fn line_value_attachments(&mut self, mut line: Line<'a>, ty: TypeId) -> Option<ValueAttrs> {
         self.line_plain_attachments(&mut line)?;
+        if line.peek()? == b',' {
+            return self.telling_attachments(line, ty);
+        }
         if self.leave(line)? {
             self.value_attachments(ty).ok()
         } else {
             Some(ValueAttrs::default())
         }
+    }
+
+    /// The part of [`Self::line_value_attachments`] for those that rustc puts on most loads.
+    #[inline(never)]
+    fn telling_attachments(&mut self, mut line: Line<'a>, ty: TypeId) -> Option<ValueAttrs> {
+        let mut flags = ValueFlags::NONE;
+        for (name, flag) in
+            [(b", !nonnull !", ValueFlags::NONNULL), (b", !noundef !", ValueFlags::NOUNDEF)]
+        {
+            if line.eat(name) {
+                self.line_node(&mut line)?;
+                flags |= flag;
+            }
+        }
+        let attrs = if self.leave(line)? {
+            self.value_attachments(ty).ok()?
+        } else {
+            ValueAttrs::default()
+        };
+        Some(ValueAttrs { flags: attrs.flags | flags, ..attrs })
     }
 
     /// Passes the attachments, and moves the lexer to the next statement.

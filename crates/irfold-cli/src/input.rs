@@ -6,7 +6,7 @@ use std::ops::Deref;
 use std::path::Path;
 
 use irfold::MAX_MODULE_BYTES;
-use memmap2::{Mmap, MmapOptions};
+use memmap2::Mmap;
 
 use crate::bitcode;
 use crate::diagnostic::Failure;
@@ -59,7 +59,7 @@ fn open(path: &Path) -> io::Result<Input> {
     check_size(len)?;
     // SAFETY: the mapping is only read, and irfold replaces a file without writing to it. If
     // another program cuts the file short during the run, irfold dies of SIGBUS, as opt does.
-    let map = || unsafe { MmapOptions::new().populate().map(&file) }.ok();
+    let map = || unsafe { Mmap::map(&file) }.ok();
     match (len >= MAP_FROM).then(map).flatten() {
         Some(map) => Ok(Input::Mapped(map)),
         None => copy(&file, len),

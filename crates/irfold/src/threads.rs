@@ -35,10 +35,17 @@ impl Threads {
         lead: impl FnOnce() -> T,
     ) -> T {
         thread::scope(|scope| {
-            for help in std::iter::repeat_n(help, self.0 - 1) {
-                let _ = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, help);
+            let start = |help| {
+                thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, help).ok()
+            };
+            let helpers: Vec<_> = std::iter::repeat_n(help, self.0 - 1).map_while(start).collect();
+            let result = lead();
+            // The scope would not wait for them to leave their processors, and the next helpers
+            // would then be put on this thread's.
+            for helper in helpers {
+                helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
             }
-            lead()
+            result
         })
     }
 

@@ -79,7 +79,16 @@ define void @memory(ptr %p, i64 %n, ptr addrspace(3) %q, <vscale x 2 x i64> %ste
   %pair = cmpxchg weak volatile ptr %p, i8 0, i8 %byte acq_rel monotonic, align 1
   %old = atomicrmw fmax ptr %p, float 1.0 monotonic
   %more = va_arg ptr %p, double
+  %buffer = alloca [24 x i8], align 8
+  %found = extractvalue { i8, i1 } %pair, 1
+  %sure = load ptr, ptr %buffer, align 8, !nonnull !0, !noundef !0
+  call void @llvm.memset.p0.i64(ptr %buffer, i8 -1, i64 24, i1 false)
+  call void @llvm.memset.p0.i64(ptr %sure, i8 -1, i64 noundef 24, i1 %found)
+  call void @llvm.memset.p0.i64(ptr null, i8 undef, i64 noundef 24, i1 true)
   ret void
+
+addrspace.exit:                                   ; No predecessors!
+  br label %addrspace.exit, !llvm.loop !0
 }
 
 define i32 @jumps(i32 %0, ptr %1) {

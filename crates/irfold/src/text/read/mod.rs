@@ -1,8 +1,8 @@
 //! Reading IR text.
 //!
 //! [`Index::read`] passes over the module once. It parses what all functions share, and only skims
-//! bodies, initializers and metadata. A [`BodyReader`] then parses and type-checks one body at a
-//! time, on any thread.
+//! bodies, initializers and metadata, which other threads may do for it (`survey`). A
+//! [`BodyReader`] then parses and type-checks one body at a time, on any thread.
 //!
 //! The grammar has three layers. `Lexer` knows tokens; `Parser` adds a pool and the module's
 //! symbols, and knows types, constants and attributes; `Body` adds a function's local names, and

@@ -367,7 +367,9 @@ impl<'a> Parser<'a, '_> {
     /// `addrspace(...)`, if it comes next.
     #[inline]
     pub(super) fn address_space(&mut self) -> Parsed<Option<AddressSpace>> {
-        if self.eat_word("addrspace") { self.address_space_argument().map(Some) } else { Ok(None) }
+        // After `ret void` it may be the next block's label.
+        let found = self.sees(b"addrspace") && self.label().is_none() && self.eat_word("addrspace");
+        found.then(|| self.address_space_argument()).transpose()
     }
 
     fn address_space_argument(&mut self) -> Parsed<AddressSpace> {

@@ -1,8 +1,10 @@
 //! Writes reports: in colour on a terminal, and with no control codes from the input.
 
 use std::fmt::{self, Display, Write as _};
-use std::io::Write as _;
+use std::io::{self, Write as _};
 
+use anstream::AutoStream;
+use anstream::stream::RawStream;
 use clap::builder::styling::{AnsiColor, Style};
 
 use crate::diagnostic::Failure;
@@ -39,21 +41,18 @@ pub fn plain(text: impl AsRef<[u8]>) -> impl Display {
 }
 
 pub fn print(text: &str) -> Result<(), Failure> {
-    // One write: standard output would flush each stretch between two colours.
-    let choice = anstream::AutoStream::choice(&std::io::stdout());
-    let mut adapted = anstream::AutoStream::new(Vec::new(), choice);
-    let mut stdout = std::io::stdout().lock();
-    (adapted.write_all(text.as_bytes()))
-        .and_then(|()| stdout.write_all(&adapted.into_inner()))
-        .and_then(|()| stdout.flush())
-        .map_err(|error| Failure::write("standard output", &error))
+    write(io::stdout().lock(), text).map_err(|error| Failure::write("standard output", &error))
 }
 
 /// A failure here has nowhere to be reported.
 pub fn eprint(text: &str) {
-    let choice = anstream::AutoStream::choice(&std::io::stderr());
-    let mut adapted = anstream::AutoStream::new(Vec::new(), choice);
-    let _ = adapted
-        .write_all(text.as_bytes())
-        .and_then(|()| std::io::stderr().write_all(&adapted.into_inner()));
+    let _ = write(io::stderr().lock(), text);
+}
+
+/// In one piece: the stream would flush each stretch between two colours.
+fn write(mut stream: impl RawStream, text: &str) -> io::Result<()> {
+    let mut adapted = AutoStream::new(Vec::new(), AutoStream::choice(&stream));
+    adapted.write_all(text.as_bytes())?;
+    stream.write_all(&adapted.into_inner())?;
+    stream.flush()
 }

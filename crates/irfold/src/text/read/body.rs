@@ -148,7 +148,7 @@ impl<'a> Body<'a, '_> {
         loop {
             self.block_header()?;
             while !self.statement()? {}
-            if self.peek() == b'}' || self.use_list_order()? {
+            if self.peek() == b'}' || self.peek() == b'u' && self.use_list_order()? {
                 break;
             }
         }

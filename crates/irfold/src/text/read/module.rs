@@ -101,7 +101,7 @@ pub(super) fn read<'a>(
 
 impl<'a, 'p> TopLevel<'a, 'p> {
     /// Passes what comes next, if another thread has skimmed it.
-    #[inline]
+    #[inline(always)]
     pub(super) fn take_skim(&mut self) -> Option<&'p Skim> {
         let skim = self.survey.skim_at(self.at)?;
         self.saw_star |= skim.saw_star;

@@ -86,6 +86,10 @@ pub(super) struct Caches {
     /// Each with how deep it nests.
     pub(super) types: Memo<[u64; 2], (TypeId, u32), 256>,
     pub(super) ints: Memo<(TypeId, i64), ConstId, 512>,
+    /// By type and value.
+    pub(super) digits: [[Option<ConstId>; 10]; 10],
+    /// The last struct with a long name: where that was spelled with a comma, and its type.
+    pub(super) last_struct: Option<(Span, TypeId)>,
     /// Constants that are one short word, by that and their type.
     pub(super) words: Memo<([u64; 2], TypeId), ConstId, 1024>,
     /// By the hash of a spelling: where that was seen, how much of it the attributes take, and what they say.

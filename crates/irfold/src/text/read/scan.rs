@@ -91,20 +91,21 @@ pub(super) fn members(bytes: &[u8; 2 * WINDOW], class: impl Fn(u8x16) -> u8x16) 
     low | high << WINDOW
 }
 
-/// The offset of the next byte in `class`. If zero is in `class`, that may be the end of the text.
+/// The offset of the next byte in `class`. If zero is in `class`, the text ends in one.
 #[inline(always)]
 pub(super) fn find(
     text: &[u8],
     mut offset: usize,
     class: impl Fn(u8x16) -> u8x16,
 ) -> Option<usize> {
-    while offset < text.len() {
-        match members(&window(text, offset), &class) {
+    while let Some(bytes) = ahead(text, offset) {
+        match members(bytes, &class) {
             0 => offset += 2 * WINDOW,
             found => return Some(offset + found.trailing_zeros() as usize),
         }
     }
-    None
+    let found = members(&last_window(text, offset), &class);
+    (found != 0).then(|| offset + found.trailing_zeros() as usize)
 }
 
 /// As [`find`], for a byte that is likely to be far off.

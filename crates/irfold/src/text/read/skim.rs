@@ -35,33 +35,19 @@ impl Lexer<'_> {
     }
 
     fn group_end<const OPEN: u8, const CLOSE: u8>(&mut self) -> Parsed<usize> {
-        let marks = |bytes| is(bytes, OPEN) | is(bytes, CLOSE) | is(bytes, b';') | is(bytes, b'*');
+        let marks = |bytes| {
+            is(bytes, OPEN) | is(bytes, CLOSE) | is(bytes, b'"') | is(bytes, b';') | is(bytes, b'*')
+        };
         let (mut from, mut depth) = (self.at + 1, 1_usize);
-        // `in_string` is all ones if a string is open at `offset`.
-        let (mut offset, mut in_string) = (from, 0);
-        'blocks: while offset < self.horizon {
-            let bytes = scan::window(self.text, offset);
-            let quotes = scan::members(&bytes, |bytes| is(bytes, b'"'));
-            // A byte is in a string if an odd number of quotes come before it.
-            let quoted = [1, 2, 4, 8, 16].iter().fold(quotes, |bits, shift| bits ^ bits << shift)
-                ^ in_string;
-            let mut found = scan::members(&bytes, marks) & !quoted;
-            while found != 0 {
-                let mark = offset + found.trailing_zeros() as usize;
-                found &= found - 1;
-                match self.byte(mark) {
-                    byte if byte == CLOSE && depth == 1 => return Ok(mark + 1),
-                    byte if byte == CLOSE => depth -= 1,
-                    byte if byte == OPEN => depth += 1,
-                    _ => {
-                        from = self.end_of_mark(from, mark)?;
-                        (offset, in_string) = (from, 0);
-                        continue 'blocks;
-                    }
+        while let Some(mark) = scan::find(self.text, from, marks).filter(|&at| at < self.horizon) {
+            from = match self.byte(mark) {
+                byte if byte == CLOSE && depth == 1 => return Ok(mark + 1),
+                byte if byte == CLOSE || byte == OPEN => {
+                    depth = if byte == OPEN { depth + 1 } else { depth - 1 };
+                    mark + 1
                 }
-            }
-            (offset, in_string) =
-                (offset + bytes.len(), (quoted.cast_signed() >> 31).cast_unsigned());
+                _ => self.end_of_mark(from, mark)?,
+            };
         }
         Err(self.unclosed())
     }

@@ -9,6 +9,7 @@ use super::parser::{Expansion, NamedType, Parser, Scope};
 use super::scan::{self, WINDOW, is};
 use crate::ir::{AddressSpace, Lanes, Signature, TargetType, Type, TypeId};
 use crate::num::{FloatFormat, Width};
+use crate::text::Span;
 
 pub(super) type TypeList = SmallVec<[TypeId; 8]>;
 
@@ -144,11 +145,19 @@ impl<'a> Parser<'a, '_> {
     /// As [`Self::stored_type`], for a type that is likely a struct's name.
     #[inline(never)]
     pub(super) fn long_type(&mut self) -> Parsed<TypeId> {
+        if let Some((spelling, ty)) = self.caches.last_struct
+            && self.sees(&self.text[spelling.range()])
+        {
+            self.at += spelling.range().len() - ",".len();
+            self.end = self.at;
+            return Ok(ty);
+        }
         if self.peek() == b'%'
             && let Some((ident, end)) = self.ident_at(self.at + 1)
             && self.byte(end) == b','
             && let Some(NamedType { ty, abbreviation: None, .. }) = self.symbols().types.get(ident)
         {
+            self.caches.last_struct = Some((Span::new(self.at, end + 1), ty));
             (self.end, self.at) = (end, end);
             return Ok(ty);
         }

@@ -58,7 +58,7 @@ impl Splicer {
             self.apply(span, edit, cursor);
         }
         speller.respell_before(u32::MAX, mentions, cursor);
-        self.edits.iter().filter(|edit| matches!(edit.1, Edit::Delete)).count()
+        self.numbers.gone.len()
     }
 
     /// The new numbers of the blocks of the function last spliced.
@@ -68,7 +68,7 @@ impl Splicer {
 
     /// Lists the edits, in the order of the text.
     fn plan(&mut self, simplified: Simplified<'_>) {
-        let Simplified { function, spans, changes, .. } = simplified;
+        let spans = simplified.spans;
         self.edits.clear();
         self.edits.extend(self.numbers.implied().iter().map(|&(local, number)| {
             let (first, edit) = match local {
@@ -77,8 +77,8 @@ impl Splicer {
             };
             (Span { start: first, end: first }, edit)
         }));
-        let gone = function.ids().filter(|&inst| changes.is_gone(inst));
-        self.edits.extend(gone.map(|inst| (spans.insts[inst].span, Edit::Delete)));
+        let gone = self.numbers.gone.iter();
+        self.edits.extend(gone.map(|&inst| (spans.insts[inst].span, Edit::Delete)));
 
         self.rewritten.bytes.clear();
         self.rewritten.numbered_blocks.clear();

@@ -38,6 +38,8 @@ pub(super) struct Numbers {
     insts: Table<InstId, Spelling>,
     blocks: Table<BlockId, Spelling>,
     implied: Vec<(Local, u32)>,
+    /// In the order of the text.
+    pub(super) gone: Vec<InstId>,
 }
 
 impl Numbers {
@@ -46,6 +48,7 @@ impl Numbers {
         self.insts.reset(function.len(), Spelling::Same);
         self.blocks.reset(function.blocks().len(), Spelling::Same);
         self.implied.clear();
+        self.gone.clear();
 
         let mut next = 0_u32;
         // The number that follows the last one, if `name` is some other number.
@@ -74,6 +77,7 @@ impl Numbers {
                 if !is_used {
                     self.insts[inst] = Spelling::Unused;
                     if changes.is_gone(inst) {
+                        self.gone.push(inst);
                         continue;
                     }
                 }

@@ -37,7 +37,7 @@ impl<'a> Body<'a, '_> {
 
     #[inline(always)]
     fn attempt(&mut self, shortcut: impl FnOnce(&mut Self, Line<'a>) -> Option<()>) -> bool {
-        if !self.state.takes_shortcuts {
+        if cfg!(test) && !self.state.takes_shortcuts {
             return false;
         }
         let (at, mentions) = (self.at, self.state.spans.mentions.len());
@@ -83,6 +83,9 @@ impl<'a> Body<'a, '_> {
                 self.saw_ptr |= ty == TypeId::PTR;
                 return line.pass(length).map(|_| (flags, ty));
             }
+            if line.window()? == *b"i1 " {
+                return line.pass(2).map(|_| (flags, TypeId::BOOL));
+            }
             let mut after = *line;
             match self.line_word(&mut after) {
                 Some(Keyword::Type(ty)) => {
@@ -111,10 +114,28 @@ impl<'a> Body<'a, '_> {
                 return self.known_local(id, Span::new(start, line.offset()), ty, role);
             }
             self.other_local(start, ty, role)?
+        } else if let Some([digit @ b'0'..=b'9', b',' | b'\n' | b' ' | b')']) = line.window()
+            && let Some(constant) = self.digit(ty, digit - b'0')
+        {
+            return line.pass(1).map(|_| constant.into());
         } else {
             self.line_constant(start, ty)?
         };
         line.pass_until(end as usize).map(|()| value)
+    }
+
+    /// Half of all constants are one digit, of one of the first few types.
+    #[inline(always)]
+    fn digit(&mut self, ty: TypeId, digit: u8) -> Option<ConstId> {
+        let known = *self.caches.digits.get(ty.index())?.get(usize::from(digit))?;
+        known.or_else(|| self.new_digit(ty, digit))
+    }
+
+    #[cold]
+    fn new_digit(&mut self, ty: TypeId, digit: u8) -> Option<ConstId> {
+        let constant = self.small_int(ty, digit.into());
+        self.caches.digits[ty.index()][usize::from(digit)] = constant;
+        constant
     }
 
     #[inline(always)]
@@ -220,6 +241,10 @@ impl<'a> Body<'a, '_> {
     /// Moves the lexer past the end of `line`, and says whether attachments follow.
     #[inline(always)]
     fn leave(&mut self, line: Line<'a>) -> Option<bool> {
+        if let Some([b'\n', b' ', b' ', b'%' | b'a'..=b'z']) = line.window() {
+            (self.end, self.at) = (line.offset(), line.offset() + 3);
+            return Some(false);
+        }
         matches!(line.peek()?, b'\n' | b'\r' | b',').then(|| {
             self.finish_line(line.offset());
             self.peek() == b','

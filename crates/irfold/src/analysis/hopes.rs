@@ -11,6 +11,8 @@ use crate::ir::{InstId, Op, Opcode, Value};
 
 /// A value that is computed from more instructions than this is taken to rest on a hope.
 const MAX_SEARCHED: usize = 32;
+/// So is one that is computed from an instruction with more operands than this.
+const MAX_OPERANDS: usize = 256;
 
 #[derive(Debug, Default)]
 pub(super) struct Hopes {
@@ -82,7 +84,11 @@ impl Analysis<'_> {
             if matches!(self.function[inst].opcode, Opcode::Freeze | Opcode::Load) {
                 continue;
             }
-            for operand in self.function.operands(inst).iter().filter_map(|used| used.as_inst()) {
+            let operands = self.function.operands(inst);
+            if operands.len() > MAX_OPERANDS {
+                return None;
+            }
+            for operand in operands.iter().filter_map(|used| used.as_inst()) {
                 if found.contains(&operand) {
                     again(operand);
                 } else if found.len() < MAX_SEARCHED {

@@ -1,7 +1,7 @@
 //! Where each lane of a vector comes from.
 
 use super::Analysis;
-use crate::ir::{Intrinsic, Op, Opcode, Value};
+use crate::ir::{Flags, Intrinsic, Op, Opcode, Value};
 
 /// The origin of one lane of a vector.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -86,7 +86,9 @@ impl<'a> Analysis<'a> {
                 false => Some(Lane::Of(base, index)),
             },
             (Opcode::ShuffleVector, _) => self.shuffled_lane(op, index),
-            (Opcode::Intrinsic(Intrinsic::VectorReverse), &[source]) if !lanes.scalable => {
+            (Opcode::Intrinsic(Intrinsic::VectorReverse), &[source])
+                if !lanes.scalable && !op.flags.contains(Flags::NSZ) =>
+            {
                 Some(Lane::Of(source, lanes.count.checked_sub(index)?.checked_sub(1)?))
             }
             // Where the constant is zero, these change nothing.

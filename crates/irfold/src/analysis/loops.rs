@@ -1,9 +1,9 @@
 //! The facts about the phis in a loop's header: a guess is widened until a trip round the loop keeps it.
 
-use super::Analysis;
 use super::arms::phis;
 use super::cache::Scope;
 use super::facts::FactId;
+use super::{Analysis, State};
 use crate::ir::{BlockId, InstId, Opcode, Value};
 use smallvec::SmallVec;
 
@@ -22,7 +22,8 @@ pub(super) struct OpenLoop {
     pub(super) header: BlockId,
     /// What held at the top of the header.
     scope: Scope,
-    revisions: u32,
+    /// Whether a speculated instruction has changed since its phis were tried.
+    revised: bool,
     trials: Vec<Trial>,
 }
 
@@ -35,6 +36,19 @@ struct Trial {
     guess: FactId,
     /// What holds on entering it or after a trip, if `guess` held before the trip.
     outcome: FactId,
+}
+
+impl State {
+    /// Notes that the phis of the loops round the current place were tried on code that has changed.
+    pub(super) fn revise_open_loops(&mut self) {
+        for open in self.open_loops.iter_mut().rev().take_while(|open| !open.revised) {
+            open.revised = true;
+            for trial in &open.trials {
+                let marks = &mut self.marks[trial.phi];
+                marks.revised = marks.merged.is_some_and(|fact| !self.facts.is_unknown(fact));
+            }
+        }
+    }
 }
 
 impl Analysis<'_> {
@@ -53,13 +67,13 @@ impl Analysis<'_> {
         for Trial { phi, outcome, .. } in self.invariants(header, &trials) {
             self.state.marks[phi].merged = Some(outcome);
         }
-        let (scope, revisions) = (self.open_scope(), self.state.revisions);
-        self.state.open_loops.push(OpenLoop { header, scope, revisions, trials });
+        let scope = self.open_scope();
+        self.state.open_loops.push(OpenLoop { header, scope, revised: false, trials });
     }
 
     /// At the end of a loop in which something was folded, sees whether another sweep would know more.
     pub(super) fn retry_loop(&mut self, ended: OpenLoop) {
-        if ended.revisions == self.state.revisions || self.state.loop_improved {
+        if !ended.revised || self.state.loop_improved {
             return;
         }
         self.close_scope(ended.scope);
@@ -154,7 +168,7 @@ impl Analysis<'_> {
             trial.outcome = match self.arm_from(trial.phi, latch) {
                 Some(arm) if self.is_poison(arm) => continue,
                 Some(arm) => {
-                    let fact = self.any_fact(arm);
+                    let fact = self.arm_fact(trial.phi, arm);
                     self.state.facts.join(trial.outcome, fact)
                 }
                 None => FactId::NOTHING,

@@ -100,6 +100,8 @@ struct Marks {
     settled: bool,
     /// The facts about a loop's phis were derived from this instruction, ahead of the walk.
     speculated: bool,
+    /// For a loop's phi, whether its fact was derived from instructions that have changed since.
+    revised: bool,
     /// Its fact takes the uses of an undef to agree.
     hopeful: bool,
 }
@@ -119,9 +121,7 @@ pub(crate) struct State {
     open_blocks: Vec<(BlockId, Scope)>,
     /// Those of them that head a loop about which something was tried.
     open_loops: Vec<loops::OpenLoop>,
-    /// How many speculated instructions have changed.
-    revisions: u32,
-    /// Whether such a change has let more be known of a loop's phis.
+    /// Whether a change to a speculated instruction lets another walk know more of a loop's phis.
     loop_improved: bool,
     place: Place,
     cache: Cache,
@@ -156,7 +156,7 @@ impl State {
         self.live.reset(function.blocks().len(), true);
         self.open_blocks.clear();
         self.open_loops.clear();
-        (self.revisions, self.loop_improved) = (0, false);
+        self.loop_improved = false;
         self.place = Place::default();
         self.cache.reset(function.len());
         self.relations.reset(function.len());
@@ -209,7 +209,9 @@ impl State {
 
     /// Notes that `inst` is replaced, or has new operands.
     pub(crate) fn note_change(&mut self, inst: InstId) {
-        self.revisions += u32::from(self.marks[inst].speculated);
+        if self.marks[inst].speculated {
+            self.revise_open_loops();
+        }
     }
 }
 

@@ -18,14 +18,27 @@ impl Analysis<'_> {
         let (function, data) = (self.function, &self.function[inst]);
         match (data.opcode, data.detail) {
             (Opcode::Load | Opcode::Store, Detail::Access(access)) if !access.volatile => {
-                if let Some(&pointer) = function.operands(inst).last() {
-                    self.note_access(pointer);
+                if let Some(&pointer) = function.operands(inst).last()
+                    && self.may_need_access(pointer)
+                {
+                    self.pass_access(inst, pointer);
                 }
             }
             (Opcode::Call, _) => self.pass_call(inst),
             (Opcode::Intrinsic(Assume | Guard), _) => self.pass_check(inst),
             (opcode, _) if opcode.is_int_division() => self.pass_check(inst),
             _ => {}
+        }
+    }
+
+    /// Goes past a load or a store. One of no bytes needs no object.
+    fn pass_access(&mut self, access: InstId, pointer: Value) {
+        let ty = match *self.function.operands(access) {
+            [stored, _] => self.type_of(stored),
+            _ => self.function[access].ty,
+        };
+        if self.pool().fixed_size(ty) != Some(0) {
+            self.mark_accessed(pointer);
         }
     }
 
@@ -73,7 +86,7 @@ impl Analysis<'_> {
                 (b"dereferenceable", &[size])
                     if self.as_int(size).is_some_and(|size| !size.is_zero()) =>
                 {
-                    self.note_access(pointer)
+                    self.mark_accessed(pointer)
                 }
                 (b"align", &[align, ref offset @ ..]) => {
                     let offset = offset.first().map_or(Some(Int::zero(width)), |&offset| {
@@ -110,15 +123,6 @@ impl Analysis<'_> {
             || self.types().address_space(self.type_of(pointer)).is_none_or(|space| space.0 != 0)
     }
 
-    /// Notes that `pointer` is not null, and so neither is a pointer that it is in bounds of.
-    /// Accesses are too common to put each in the cache: one is only marked until a fold asks.
-    #[inline]
-    fn note_access(&mut self, pointer: Value) {
-        if self.may_need_access(pointer) {
-            self.mark_accessed(pointer);
-        }
-    }
-
     /// Whether some fold may ask about `pointer`, or about one that it is derived from.
     #[inline]
     fn may_need_access(&self, mut pointer: Value) -> bool {
@@ -135,6 +139,8 @@ impl Analysis<'_> {
         true
     }
 
+    /// Notes that `pointer` is not null, and so neither is a pointer that it is in bounds of.
+    /// Accesses are too common to put each in the cache: one is only marked until a fold asks.
     fn mark_accessed(&mut self, mut pointer: Value) {
         if self.null_is_valid(pointer) {
             return;
@@ -155,7 +161,7 @@ impl Analysis<'_> {
         }
     }
 
-    /// `known`, with its width and with what [`Self::note_access`] marked, which moves into the cache.
+    /// `known`, with its width and with what [`Self::mark_accessed`] marked, which moves into the cache.
     pub(super) fn with_accesses(&mut self, pointer: InstId, known: FactId) -> FactId {
         let known = self.with_width(known, pointer.into());
         if !self.state.marks[pointer].accessed

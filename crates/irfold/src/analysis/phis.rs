@@ -4,7 +4,7 @@ use super::Analysis;
 use super::arms::{Arm, phis};
 use super::facts::FactId;
 use super::readers::on_edges;
-use crate::ir::{BlockId, InstId, Opcode, Value};
+use crate::ir::{BlockId, Flags, InstId, Opcode, Value};
 
 /// A phi with more arms than this is unknown until the walk reaches it.
 const MAX_UNVISITED_ARMS: usize = 8;
@@ -72,11 +72,21 @@ impl Analysis<'_> {
         }
     }
 
+    /// What is known of `phi` if it takes `arm`. With `nsz`, it may change the sign of a zero.
+    #[inline]
+    pub(super) fn arm_fact(&mut self, phi: InstId, arm: Value) -> FactId {
+        if !self.function[phi].flags.contains(Flags::NSZ) {
+            return self.any_fact(arm);
+        }
+        let facts = self.float_facts(arm).under(Flags::NSZ);
+        self.state.facts.of(facts.into())
+    }
+
     fn merge(&mut self, phi: InstId, arm: Value) {
         if self.is_poison(arm) {
             return;
         }
-        let fact = self.any_fact(arm);
+        let fact = self.arm_fact(phi, arm);
         let joined = self.state.facts.join(self.state.marks[phi].merged.unwrap_or(fact), fact);
         let is_of_use = self.is_ever_read(phi) || self.state.facts.is_determined(joined);
         self.state.marks[phi].merged = Some(if is_of_use { joined } else { FactId::NOTHING });
@@ -114,7 +124,7 @@ impl Analysis<'_> {
         let mut joined = None;
         for (&arm, &from) in self.function.operands(phi).iter().zip(self.function.blocks_of(phi)) {
             if !self.is_poison(arm) && self.flow().is_reachable(from) {
-                let fact = self.any_fact(arm);
+                let fact = self.arm_fact(phi, arm);
                 joined = Some(self.state.facts.join(joined.unwrap_or(fact), fact));
             }
         }

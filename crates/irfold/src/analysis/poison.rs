@@ -222,7 +222,13 @@ impl<'a> Analysis<'a> {
                 }
                 continue;
             }
-            let Visit { position, earliest, .. } = *visit;
+            let Visit { inst, position, earliest, .. } = *visit;
+            // A fold may have put any value where the phi was poison, which its fact does not
+            // cover. So until that is found afresh, it must not be taken to hold unconditionally.
+            if defect == Defect::POISON && self.state.marks[inst].revised {
+                self.state.loop_improved = true;
+                break;
+            }
             path.pop();
             if earliest == position {
                 for inst in open.drain(position as usize..) {
@@ -255,7 +261,7 @@ impl<'a> Analysis<'a> {
         if attrs.is_noundef() || op.opcode == Opcode::Freeze || op.opcode == Opcode::Alloca {
             return Some(&[]);
         }
-        if defect == Defect::POISON && attrs.can_make_poison() {
+        if defect == Defect::POISON && (attrs.can_make_poison() || self.restricts_arguments(inst)) {
             return None;
         }
         // In a function that is being built, a phi may be yet to get its arms.
@@ -266,6 +272,21 @@ impl<'a> Analysis<'a> {
             return self.shuffle_sources(op, defect);
         }
         (!can_make(self.pool(), self.function, op, defect)).then_some(op.operands)
+    }
+
+    /// Whether the attributes of `inst`, on its result or its arguments, can make it poison.
+    pub(crate) fn has_poisoning_attrs(&self, inst: InstId) -> bool {
+        self.function.result_attrs(self.pool(), inst).can_make_poison()
+            || self.restricts_arguments(inst)
+    }
+
+    /// Whether `inst` calls an intrinsic with an attribute that can turn an argument into poison.
+    fn restricts_arguments(&self, inst: InstId) -> bool {
+        matches!(self.function[inst].opcode, Opcode::Intrinsic(_))
+            && (0..self.function.operands(inst).len()).any(|index| {
+                let attrs = self.function.arg_attrs(self.pool(), inst, index);
+                attrs.can_make_poison() && !attrs.is_noundef()
+            })
     }
 
     fn shuffle_sources(&self, op: Op<'a>, defect: Defect) -> Option<&'a [Value]> {

@@ -8,6 +8,9 @@ use super::{Analysis, checked_operator};
 use crate::ir::{ConstId, Detail, InstId, Intrinsic, Op, Opcode, Value, ValueFlags};
 use crate::num::{Int, Width};
 
+/// How many of a call's arguments are searched for one that it returns. Each user may ask.
+const MAX_ARGUMENTS: usize = 32;
+
 pub(super) fn truth(known: Option<bool>) -> IntFacts {
     known.map_or(IntFacts::unknown(Width::BOOL), |value| IntFacts::constant(Int::from_bool(value)))
 }
@@ -234,7 +237,8 @@ impl<'a> Analysis<'a> {
         let returned = |&(index, _): &(usize, _)| {
             self.function.arg_attrs(self.pool(), call, index).flags.contains(ValueFlags::RETURNED)
         };
-        let (_, &argument) = self.function.operands(call).iter().enumerate().find(returned)?;
+        let (_, &argument) =
+            self.function.operands(call).iter().take(MAX_ARGUMENTS).enumerate().find(returned)?;
         (self.type_of(argument) == self.function[call].ty).then_some(argument)
     }
 

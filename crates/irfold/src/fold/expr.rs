@@ -84,8 +84,11 @@ impl Folder<'_> {
 
     /// Whether a fold's result may be written to a module. Under [`Kinds::Writable`], any other
     /// kind of expression in it came from the module itself, so only its size is in question.
+    /// An `x86_amx` cannot be a constant at all, not even poison.
     pub(crate) fn is_writable(&mut self, constant: ConstId) -> bool {
-        self.pool.summary(constant).weight <= MAX_WRITTEN_WEIGHT && self.is_shallow(constant)
+        self.pool.summary(constant).weight <= MAX_WRITTEN_WEIGHT
+            && self.is_shallow(constant)
+            && self.pool.types.get(self.pool.type_of(constant)) != Type::X86Amx
     }
 
     /// `constant` as LLVM holds it after parsing: folded as far as needs no data layout.

@@ -103,7 +103,7 @@ impl Query<'_> {
     fn is_removable_call(&mut self, call: InstId) -> bool {
         let (function, pool) = (self.function, self.pool());
         let flags = function.call_flags(pool, call);
-        if function.call(call).is_some_and(|call| call.must_tail) {
+        if self.is_must_tail(call) {
             return false;
         }
         if flags.contains(FunctionFlags::NOUNWIND | FunctionFlags::WILLRETURN)

@@ -37,9 +37,10 @@ impl Query<'_> {
         (env.exceptions != Exceptions::Strict).then(|| self.nan_operand(plain))?
     }
 
-    /// Arithmetic on a NaN gives a NaN, and undef can be one.
+    /// Arithmetic on a NaN gives a NaN, and an undef float can be one.
     fn special_operand(&mut self, op: Op<'_>) -> Option<Value> {
-        let undef = op.operands.iter().any(|&operand| self.is_choosable_undef(operand));
+        let undef = (op.operands.iter())
+            .any(|&operand| self.is_choosable_undef(operand) && self.type_of(operand) == op.ty);
         if !(undef && passes_nans(op.opcode)) {
             return self.nan_operand(op);
         }

@@ -185,8 +185,7 @@ impl Query<'_> {
     }
 
     fn is_plain_call(&self, call: Value) -> bool {
-        call.as_inst()
-            .is_none_or(|inst| !self.function.result_attrs(self.pool(), inst).can_make_poison())
+        call.as_inst().is_none_or(|inst| !self.has_poisoning_attrs(inst))
     }
 
     /// Whether a rule for `root` may look through the float `inner`. If that picks a zero's sign or a

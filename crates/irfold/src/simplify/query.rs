@@ -138,13 +138,18 @@ impl<'a> Query<'a> {
             Opcode::Load => {
                 self.simplify_load(inst).or_else(|| self.known_result_if_removable(op, inst))
             }
-            // The `ret` after a `musttail` call must return that very call.
-            _ if self.function.call(inst).is_some_and(|call| call.must_tail) => None,
+            _ if self.is_must_tail(inst) => None,
             Opcode::Call => {
                 self.simplify_call(inst, op).or_else(|| self.known_result_if_removable(op, inst))
             }
             _ => self.operation(op, Some(inst)),
         }
+    }
+
+    /// The `ret` after a `musttail` call must return that very call.
+    #[inline]
+    pub(super) fn is_must_tail(&self, inst: InstId) -> bool {
+        self.function.call(inst).is_some_and(|call| call.must_tail)
     }
 
     /// As [`Self::instruction`], were its operands these others. It is not a phi.

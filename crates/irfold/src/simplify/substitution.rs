@@ -56,7 +56,7 @@ impl Query<'_> {
         let Some((a, b)) = self.equated(condition, holds) else { return all };
         for (from, to) in [(a, b), (b, a)] {
             let vague = to.as_const().is_some_and(|to| self.pool().holds(to, Contents::UNDEF));
-            if from.is_const() || vague {
+            if from.is_const() || vague || self.may_differ_beyond_address(from, to) {
                 continue;
             }
             all.push([(from, to)].into_iter().collect());
@@ -71,6 +71,13 @@ impl Query<'_> {
             }
         }
         all
+    }
+
+    /// Whether two pointers that compare equal may differ in bits that are not part of the address.
+    fn may_differ_beyond_address(&mut self, a: Value, b: Value) -> bool {
+        let layout = self.pool().pointer_layout(self.type_of(a));
+        layout.is_some_and(|layout| layout.width != layout.index_width)
+            && self.object_of(a) != self.object_of(b)
     }
 
     /// If the arms agree whenever the equality holds, the other arm serves for both cases.
@@ -172,9 +179,7 @@ impl Query<'_> {
         let rewrite =
             |&operand| self.rewritten(operand, equality, refine, height).unwrap_or(operand);
         let operands: SmallVec<[Value; 4]> = op.operands.iter().map(rewrite).collect();
-        if *operands == *op.operands
-            || !refine && self.function.result_attrs(self.pool(), inst).can_make_poison()
-        {
+        if *operands == *op.operands || !refine && self.has_poisoning_attrs(inst) {
             return None;
         }
         let op = op.on(&operands);

@@ -7,6 +7,8 @@ use crate::ir::{InstId, Op, Opcode, Value};
 
 /// A phi with more arms than this burns fuel.
 const FREE_ARMS: usize = 8;
+/// How many arms can be glanced at for one step of fuel.
+const ARMS_PER_GLANCE: usize = 64;
 
 impl Query<'_> {
     #[inline(always)]
@@ -87,7 +89,11 @@ impl Query<'_> {
     fn thread_over_phi(&mut self, op: Op<'_>, position: usize) -> Option<Value> {
         let (function, other) = (self.function, op.operands[1 - position]);
         let phi = self.as_phi(op.operands[position])?;
-        let block = function[phi].block;
+        let (block, count) = (function[phi].block, function.operands(phi).len());
+        // Even a glance at the arms, made for each user, would be quadratic.
+        if !self.spend(count / ARMS_PER_GLANCE) {
+            return None;
+        }
         let partner = self.as_phi(other).filter(|&partner| {
             function[partner].block == block
                 && function.blocks_of(partner) == function.blocks_of(phi)
@@ -101,7 +107,6 @@ impl Query<'_> {
         if self.facts_say_all(op, phi, other) {
             return None;
         }
-        let count = function.operands(phi).len();
         if count > FREE_ARMS && !self.spend(count) {
             return None;
         }

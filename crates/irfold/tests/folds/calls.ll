@@ -26,3 +26,22 @@ define void @sve_reductions(<vscale x 4 x i1> %active, <vscale x 4 x i32> %v) {
   call void (...) @use(i32 %none, i32 %all, i32 %some)
   ret void
 }
+; ---
+@sink = global i8 0
+declare double @sin(double)
+
+; The `ret` must return the call, also beside a constant that is too large to write.
+define double @must_tail(double %x) {
+  %large = insertelement <65536 x i8> zeroinitializer, i8 1, i32 3
+  store <65536 x i8> %large, ptr @sink
+  %r = musttail call double @sin(double 1.0)
+  ret double %r
+}
+
+; No argument may be a constant of this type.
+define void @tile(ptr %p) {
+  %tile = bitcast <256 x i32> poison to x86_amx
+  call void @llvm.x86.tilestored64.internal(i16 8, i16 8, ptr %p, i64 8, x86_amx %tile)
+  ret void
+}
+declare void @llvm.x86.tilestored64.internal(i16, i16, ptr, i64, x86_amx)

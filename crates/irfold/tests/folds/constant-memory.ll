@@ -55,3 +55,28 @@ define void @laundered() {
   call void (...) @use(i16 %r1)
   ret void
 }
+; ---
+; What one function finds of a table does not carry over to one that allows code at null.
+@labels = constant [2 x ptr] [ptr blockaddress(@jump, %near), ptr blockaddress(@jump, %far)]
+
+define void @jump(ptr %to) {
+  indirectbr ptr %to, [label %near, label %far]
+near:
+  ret void
+far:
+  ret void
+}
+
+define i1 @never_null(i64 %i) {
+  %at = getelementptr inbounds ptr, ptr @labels, i64 %i  ; dead
+  %label = load ptr, ptr %at  ; dead
+  %r = icmp eq ptr %label, null  ; => false
+  ret i1 %r
+}
+
+define i1 @perhaps_null(i64 %i) null_pointer_is_valid {
+  %at = getelementptr inbounds ptr, ptr @labels, i64 %i
+  %label = load ptr, ptr %at
+  %r = icmp eq ptr %label, null
+  ret i1 %r
+}

@@ -74,3 +74,36 @@ define void @divisor(i32 %x, i32 %y, i1 %c) {
   call void (...) @use(i32 %q, i32 %a, i32 %b, i32 %d)
   ret void
 }
+; ---
+declare void @use(...)
+declare i1 @more()
+
+; Unless it is poison, %kept is at least 128. Once %next is %z, it is never poison and may be less.
+define void @refined_round_a_loop(i8 noundef %z) {
+entry:
+  br label %loop
+loop:
+  %kept = phi i8 [ 200, %entry ], [ %next, %loop ]
+  %less = sub i8 %z, 128  ; dead
+  %next = add nuw i8 %less, 128  ; => %z
+  %again = call i1 @more()
+  br i1 %again, label %loop, label %exit
+exit:
+  %frozen = freeze i8 %kept  ; => %kept
+  %high = icmp uge i8 %frozen, 128
+  call void (...) @use(i8 %frozen, i1 %high)
+  ret void
+}
+
+; An argument that breaks its attribute is poison, or with `noundef` undefined behaviour.
+define void @restricted_argument(i8 noundef %x) {
+  %loose = call i8 @llvm.ctpop.i8(i8 range(i8 1, 0) %x)
+  %a = freeze i8 %loose
+  %zero = icmp eq i8 %x, 0
+  %b = select i1 %zero, i8 0, i8 %loose
+  call void (...) @use(i8 %a, i8 %b)
+  %strict = call i8 @llvm.ctpop.i8(i8 noundef range(i8 1, 0) %x)
+  %c = freeze i8 %strict  ; => %strict
+  call void (...) @use(i8 %c)
+  ret void
+}

@@ -183,3 +183,48 @@ define i1 @saturated_bit(i1 %x) {
   %difference = call i1 @llvm.ssub.sat.i1(i1 %x, i1 %other)
   ret i1 %difference
 }
+; ---
+; With `nsz`, even an operation that only moves a zero may change its sign.
+define float @moved_zero(i1 %c) {
+entry:
+  br i1 %c, label %other, label %join
+other:
+  br label %join
+join:
+  %either = phi nsz float [ 0.0, %entry ], [ 1.0, %other ]
+  %r = call float @llvm.fabs.f32(float %either)
+  ret float %r
+}
+define float @reversed_zero(i1 %at) {
+  %v = insertelement <2 x float> zeroinitializer, float 1.0, i1 %at
+  %back = call nsz <2 x float> @llvm.vector.reverse.v2f32(<2 x float> %v)
+  %lane = extractelement <2 x float> %back, i32 0
+  %r = call float @llvm.fabs.f32(float %lane)
+  ret float %r
+}
+; ---
+; An undef exponent is an integer, so it cannot be a NaN.
+define float @any_exponent(float %x) "denormal-fp-math"="preserve-sign,preserve-sign" {
+  %r = call float @llvm.ldexp.f32.i32(float %x, i32 undef)
+  ret float %r
+}
+; ---
+; An access of no bytes may be through null.
+define i1 @empty_access(ptr %p) {
+  store [0 x i8] zeroinitializer, ptr %p
+  %r = icmp eq ptr %p, null
+  ret i1 %r
+}
+; ---
+; A comparison sees only the address, which here is half of the pointer.
+target datalayout = "p:64:64:64:32"
+declare void @use(...)
+define void @bits_beyond_the_address(ptr %p) {
+  %null = icmp eq ptr %p, null
+  %same = select i1 %null, ptr null, ptr %p
+  %bits = ptrtoint ptr %p to i64
+  %clear = icmp eq i64 %bits, 0
+  %both = and i1 %null, %clear
+  call void (...) @use(ptr %same, i1 %both)
+  ret void
+}

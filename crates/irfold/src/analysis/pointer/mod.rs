@@ -22,7 +22,7 @@ pub(super) struct Memory {
     /// The ends of long chains of pointers.
     origins: HashMap<(InstId, Reach), Origin>,
     lifetimes: Option<Lifetimes>,
-    /// This outlasts a function, as it depends on the pool alone.
+    /// This outlasts a function, as it depends on the slice and the pool alone.
     tables: HashMap<Slice, Entries>,
 }
 

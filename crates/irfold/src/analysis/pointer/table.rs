@@ -3,7 +3,9 @@
 use super::Reach;
 use crate::analysis::{Analysis, IntFacts};
 use crate::fold::Offsets;
-use crate::ir::{ConstId, Detail, GlobalFlags, GlobalId, InstId, Opcode, TypeId, Value};
+use crate::ir::{
+    ConstId, Detail, FunctionFlags, GlobalFlags, GlobalId, InstId, Opcode, TypeId, Value,
+};
 use crate::num::Int;
 
 /// The values of type `ty` at evenly spaced offsets in a global.
@@ -14,6 +16,8 @@ pub(super) struct Slice {
     first: i64,
     stride: i64,
     count: i64,
+    /// Whether the reader allows an object at null, which changes what is known of addresses.
+    null_is_valid: bool,
 }
 
 /// What the entries of a [`Slice`] have in common.
@@ -125,7 +129,8 @@ impl Analysis<'_> {
         (1..=MAX_ENTRIES).contains(&count).then_some(())?;
         let [first, stride, count] =
             [first, stride, count].map(|number| i64::try_from(number).ok());
-        Some(Slice { global, ty, first: first?, stride: stride?, count: count? })
+        let null_is_valid = self.folder.caller.flags.contains(FunctionFlags::NULL_POINTER_IS_VALID);
+        Some(Slice { global, ty, first: first?, stride: stride?, count: count?, null_is_valid })
     }
 
     fn read_entries(&mut self, slice: Slice) -> Option<Entries> {

@@ -299,7 +299,7 @@ impl Run<'_> {
     fn visit_updated(&mut self, inst: InstId) {
         let held = self.with_held_operands(inst);
         let mut query = self.query();
-        let folded = held.and_then(|operands| {
+        let folded = held.filter(|_| !query.is_must_tail(inst)).and_then(|operands| {
             query.fold_constants(query.function.op(inst).on(&operands), Some(inst))
         });
         let folded = folded.map(|replacement| Fold { inst, replacement, reason: query.reason() });

@@ -29,19 +29,26 @@ impl Threads {
 
     /// Runs `lead` on this thread, and `help` on each of the others. A host may refuse to start
     /// those, so `lead` must be able to do all the work.
-    pub(crate) fn with_helpers<T>(
+    pub(crate) fn with_helpers<Help: FnOnce() + Clone + Send, T>(
         self,
-        help: impl FnOnce() + Clone + Send,
+        help: Help,
         lead: impl FnOnce() -> T,
     ) -> T {
         thread::scope(|scope| {
-            let start = |help| {
-                thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, help).ok()
+            let start = |help: Help| {
+                let leave_lead = leave_this_processor();
+                let builder = thread::Builder::new().stack_size(STACK_BYTES);
+                let helper = builder.spawn_scoped(scope, || {
+                    leave_lead();
+                    help();
+                });
+                // If it was put on this processor, it must run before it can leave.
+                thread::yield_now();
+                helper.ok()
             };
             let helpers: Vec<_> = std::iter::repeat_n(help, self.0 - 1).map_while(start).collect();
             let result = lead();
-            // The scope would not wait for them to leave their processors, and the next helpers
-            // would then be put on this thread's.
+            // The scope would not wait for them to give up their processors, which the next need.
             for helper in helpers {
                 helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
             }
@@ -79,4 +86,31 @@ impl Threads {
             },
         )
     }
+}
+
+/// A step for another thread, which moves it off this thread's processor if it is there.
+///
+/// Linux may start a thread beside its parent while other processors idle, and part the two only
+/// after some milliseconds: as long as a whole module takes.
+#[cfg(target_os = "linux")]
+fn leave_this_processor() -> impl FnOnce() + Send {
+    use rustix::thread::{CpuSet, sched_getaffinity, sched_getcpu, sched_setaffinity};
+    let here = sched_getcpu();
+    move || {
+        if here == sched_getcpu()
+            && here < CpuSet::MAX_CPU
+            && let Ok(allowed) = sched_getaffinity(None)
+        {
+            let mut others = allowed;
+            others.unset(here);
+            // Once it has moved it is free again. If it may not move, it works where it is.
+            let _ =
+                sched_setaffinity(None, &others).and_then(|()| sched_setaffinity(None, &allowed));
+        }
+    }
+}
+
+#[cfg(not(target_os = "linux"))]
+fn leave_this_processor() -> impl FnOnce() + Send {
+    || {}
 }

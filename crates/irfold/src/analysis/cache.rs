@@ -25,6 +25,12 @@ struct Slot {
     tested: bool,
 }
 
+impl Slot {
+    fn unchanging(fact: FactId) -> Self {
+        Self { fact, checked: ALWAYS, ..Self::default() }
+    }
+}
+
 /// What to restore on leaving a scope.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Scope {
@@ -260,7 +266,7 @@ impl Analysis<'_> {
         let Some(fact) = (checked == 0).then(|| self.declared_fact(inst)).flatten() else {
             return true;
         };
-        self.state.cache.slots[inst] = Slot { fact, checked: ALWAYS, ..Slot::default() };
+        self.state.cache.slots[inst] = Slot::unchanging(fact);
         false
     }
 
@@ -311,6 +317,15 @@ impl Analysis<'_> {
     fn reads_relations(&self, inst: InstId) -> bool {
         let opcode = self.function[inst].opcode;
         (opcode.is_compare() || opcode == Opcode::Sub) && self.state.relations.len() > 0
+    }
+
+    /// As [`Self::define`], for an `inst` of which only its type is known.
+    #[inline]
+    pub(crate) fn note_opaque(&mut self, inst: InstId) {
+        if self.is_ever_read(inst) && self.state.cache.slots[inst].checked == 0 {
+            let fact = self.with_width(FactId::NOTHING, inst.into());
+            self.state.cache.slots[inst] = Slot::unchanging(fact);
+        }
     }
 
     /// Computes the fact about `inst` at its definition.

@@ -158,10 +158,9 @@ impl Analysis<'_> {
     fn sources_into<'f>(&self, found: &'f mut [Value; MAX_SOURCES]) -> &'f [Value] {
         let (mut next, mut len) = (0, 1);
         while next < len {
-            let def = self.def(found[next]);
+            let inst = found[next].as_inst().filter(|&inst| self.is_arithmetic(inst.into()));
             next += 1;
-            let def = def.filter(|op| op.opcode.is_lanewise() || op.opcode == Opcode::ExtractValue);
-            for &operand in def.map_or(&[][..], |op| op.operands) {
+            for &operand in inst.map_or(&[][..], |inst| self.function.operands(inst)) {
                 if len < MAX_SOURCES && !operand.is_const() {
                     found[len] = operand;
                     len += 1;
@@ -173,10 +172,14 @@ impl Analysis<'_> {
 
     /// Whether the definitions of `a` and `b` keep them unequal.
     fn are_built_apart(&mut self, a: Value, b: Value, depth: u32) -> bool {
-        [(a, b), (b, a)]
-            .iter()
-            .any(|&(a, b)| self.is_moved_from(a, b) || self.arms_differ(a, b, depth))
-            || self.phis_differ(a, b, depth)
+        [(a, b), (b, a)].into_iter().any(|(a, b)| match self.opcode(a) {
+            Some(Opcode::Select) => self.arms_differ(a, b, depth),
+
+            Some(opcode) if opcode.is_int_binary() || opcode == Opcode::ExtractValue => {
+                self.is_moved_from(a, b)
+            }
+            _ => false,
+        }) || self.phis_differ(a, b, depth)
     }
 
     /// Whether `moved` is `start` after an operation that cannot leave it as it is.
@@ -252,6 +255,9 @@ impl Analysis<'_> {
         a: Value,
         b: Value,
     ) -> Option<(IntPredicate, Value, Value)> {
+        if !self.is_arithmetic(a) || !self.is_arithmetic(b) {
+            return None;
+        }
         let (left, right) = (self.arithmetic_def(a)?, self.arithmetic_def(b)?);
         let (opcode, flags, signedness) =
             (left.opcode, left.flags & right.flags, predicate.signedness());

@@ -1,16 +1,16 @@
 //! Uniqued facts, and a memo of the functions on them.
 //!
 //! Real code asks the same few questions again and again: a byte widened, a counter plus one, an
-//! unknown pointer that is not null. So a fact is an id, and a transfer function runs once for each
-//! combination of ids.
+//! unknown pointer that is not null. So a fact is an id, and a transfer function seldom runs twice
+//! for one combination of ids.
 
 use std::hash::BuildHasher;
 
 use foldhash::fast::RandomState;
-use hashbrown::{HashMap, HashTable};
-use rustc_hash::FxBuildHasher;
+use hashbrown::HashTable;
 
 use super::domain::{FloatFacts, IntFacts};
+use super::memo::{Key, Memo};
 use crate::ir::{ConstId, Flags, Id, IntPredicate, Opcode, Table, id};
 use crate::num::{Int, Width};
 
@@ -160,8 +160,7 @@ pub(super) struct Facts {
     unknown: [Option<FactId>; 65],
     /// Of the constants that are plain numbers.
     constants: Table<ConstId, Option<FactId>>,
-    /// Its keys are our own small numbers, so the quickest hash will do.
-    memo: HashMap<(u64, FactId, FactId, FactId), FactId, FxBuildHasher>,
+    memo: Memo,
 }
 
 impl Default for Facts {
@@ -173,7 +172,7 @@ impl Default for Facts {
             hasher: RandomState::default(),
             unknown: [None; 65],
             constants: Table::default(),
-            memo: HashMap::default(),
+            memo: Memo::default(),
         };
         // In the order of `FactId`'s constants.
         facts.unknown(Width::BOOL);
@@ -187,7 +186,7 @@ impl Default for Facts {
 impl Facts {
     /// Bounds the table's memory. No id from before may be used afterwards.
     pub(super) fn trim(&mut self) {
-        if self.entries.len() + self.memo.len() / 4 > KEPT_FACTS + self.constants.len() / 16 {
+        if self.entries.len() > KEPT_FACTS + self.constants.len() / 16 {
             *self = Self::default();
         }
     }
@@ -300,10 +299,13 @@ impl Facts {
         ids: [FactId; 3],
         compute: impl FnOnce(&mut Self) -> FactId,
     ) -> FactId {
-        let key = (step.code(), ids[0], ids[1], ids[2]);
-        if let Some(&known) = self.memo.get(&key) {
-            return known;
-        }
+        let key = Key(step.code(), ids);
+        self.memo.get(key).unwrap_or_else(|| self.remember(key, compute))
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn remember(&mut self, key: Key, compute: impl FnOnce(&mut Self) -> FactId) -> FactId {
         let result = compute(self);
         self.memo.insert(key, result);
         result
@@ -368,6 +370,7 @@ impl Facts {
     }
 
     /// See [`IntFacts::satisfying`].
+    #[inline]
     pub(super) fn satisfying(&mut self, a: FactId, predicate: IntPredicate, b: FactId) -> FactId {
         let compute = |this: &mut Self| this.of_int(this.int(a).satisfying(predicate, this.int(b)));
         self.memoised(Step::Satisfying(predicate), [a, b, b], compute)
@@ -384,6 +387,7 @@ impl Facts {
     }
 
     /// See [`IntFacts::apply`]. There are one to three operands.
+    #[inline]
     pub(super) fn apply(
         &mut self,
         opcode: Opcode,

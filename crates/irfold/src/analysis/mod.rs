@@ -23,6 +23,7 @@ mod inserts;
 mod lane_facts;
 mod lanes;
 mod loops;
+mod memo;
 mod order;
 mod overflow;
 mod passing;

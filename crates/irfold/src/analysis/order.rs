@@ -118,6 +118,9 @@ impl<'a> Analysis<'a> {
     pub(super) fn term(&mut self, value: Value, signedness: Signedness) -> Term {
         let mut term = Term { value, signedness, offset: 0 };
         for _ in 0..MAX_STRIPPED {
+            if !self.is_arithmetic(term.value) {
+                break;
+            }
             let Some(inner) = self.strip(term.value, term.signedness) else { break };
             term = Term { offset: term.offset + inner.offset, ..inner };
         }
@@ -191,13 +194,11 @@ impl<'a> Analysis<'a> {
         }
     }
 
-    /// Whether a definition or a condition may relate `value` to another.
+    /// Whether the definition of `value` may relate it to another.
     #[inline]
-    fn may_be_bounded(&self, value: Value) -> bool {
-        self.has_relations(value)
-            || self
-                .opcode(value)
-                .is_some_and(|opcode| opcode.is_lanewise() || opcode == Opcode::ExtractValue)
+    pub(super) fn is_arithmetic(&self, value: Value) -> bool {
+        self.opcode(value)
+            .is_some_and(|opcode| opcode.is_lanewise() || matches!(opcode, Opcode::ExtractValue))
     }
 
     /// Fills `terms` with `start`, and the terms known to lie on its `side`.
@@ -206,7 +207,7 @@ impl<'a> Analysis<'a> {
         let mut next = 0;
         while let Some(&term) = terms.get(next) {
             next += 1;
-            if self.may_be_bounded(term.value) {
+            if self.has_relations(term.value) || self.is_arithmetic(term.value) {
                 self.add_bounds(term, side, terms);
             }
         }
@@ -234,6 +235,9 @@ impl<'a> Analysis<'a> {
             .filter(|bound| bound.side == side && applies(bound.signedness))
         {
             add(bound.limit, 0);
+        }
+        if !self.is_arithmetic(term.value) {
+            return;
         }
         for reading in [Unsigned, Signed].into_iter().filter(|&reading| applies(reading)) {
             for (limit, offset) in

@@ -107,7 +107,7 @@ impl Analysis<'_> {
 
     /// Whether any fold but that of `inst` itself asks for its facts.
     #[inline]
-    pub(super) fn is_ever_read(&self, inst: InstId) -> bool {
+    pub(crate) fn is_ever_read(&self, inst: InstId) -> bool {
         self.state.readers.is_read_from(inst, NEVER + 1)
     }
     /// Whether learning about `value` could change an answer at `moment` or later.

@@ -83,7 +83,7 @@ const MAX_LISTED: usize = 12;
 impl Relations {
     pub(super) fn reset(&mut self, len: usize) {
         self.truncate(0);
-        self.newest.reset(len, None);
+        self.grow(len);
     }
 
     pub(super) fn grow(&mut self, len: usize) {

@@ -218,18 +218,16 @@ impl<'a> Analysis<'a> {
             return plain;
         }
         let may_be_idiom = self.is_used_by(a, b) || self.is_used_by(b, a) || a == b;
-        if !may_be_idiom && !matches!(op.opcode, Opcode::Sub | Opcode::Xor | Opcode::Or) {
-            return plain;
-        }
-        let mut facts = self.state.facts.int(plain).clone();
+        let mut fact = plain;
         if may_be_idiom {
-            facts = self.idiom_facts(op, facts);
+            let facts = self.idiom_facts(op, self.state.facts.int(plain).clone());
+            fact = self.state.facts.of_int(facts);
         }
-        let facts = self.related_facts(op, a, b, facts);
+        let fact = self.related_fact(op, a, b, fact);
         // What a branch has found of two values holds for every choice of undef.
-        let sharper = facts != *self.state.facts.int(plain)
+        let sharper = fact != plain
             && (self.has_relations(a) && self.has_relations(b) || self.may_correlate(op, origin));
-        if sharper { self.state.facts.of_int(facts) } else { plain }
+        if sharper { fact } else { plain }
     }
 
     /// The argument that a call promises to return, if it has the type of the result.

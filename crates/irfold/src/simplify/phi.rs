@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::{Query, reason};
-use crate::ir::{BlockId, InstId, Opcode, Value};
+use crate::ir::{BlockId, Const, InstId, Opcode, Value, ValueKind};
 
 /// How many phis that only feed each other are seen through.
 const MAX_WEB: usize = 16;
@@ -20,17 +20,41 @@ struct Arrivals {
 
 impl<'a> Query<'a> {
     pub(super) fn simplify_phi(&mut self, phi: InstId) -> Option<Value> {
-        let in_loop = self.flow().has_back_edge(self.function[phi].block);
-        (self.trivial_phi(phi, 1))
-            .or_else(|| in_loop.then(|| self.trivial_phi(phi, MAX_WEB))?)
+        (self.only_arrival(phi))
             .or_else(|| self.known_result(self.function.op(phi), Some(phi)))
             .or_else(|| self.phi_of_tested_value(phi))
     }
 
-    /// Whether at most one value reaches `phi`, wherever the current place is.
-    pub(super) fn may_be_trivial(&self, phi: InstId) -> bool {
-        self.arrivals(phi, MAX_WEB).is_some()
-            || self.live_arms(phi).all(|(arm, _)| arm.is_const() || arm == phi.into())
+    /// The one value that reaches `phi`, directly or round a loop through other phis.
+    #[inline]
+    pub(super) fn only_arrival(&mut self, phi: InstId) -> Option<Value> {
+        if self.has_two_plain_arms(phi) {
+            return None;
+        }
+        let in_loop = self.flow().has_back_edge(self.function[phi].block);
+        self.trivial_phi(phi, 1).or_else(|| in_loop.then(|| self.trivial_phi(phi, MAX_WEB))?)
+    }
+
+    /// Whether it is plain at a glance that two values reach `phi`.
+    #[inline]
+    fn has_two_plain_arms(&self, phi: InstId) -> bool {
+        let (function, block) = (self.function, self.function[phi].block);
+        let (&[a, b, ..], &[first, second, ..]) = (function.operands(phi), function.blocks_of(phi))
+        else {
+            return false;
+        };
+        let is_plain = |arm: Value| match arm.kind() {
+            ValueKind::Const(arm) => !matches!(self.pool().get(arm), Const::Undef | Const::Poison),
+            ValueKind::Inst(arm) => {
+                !matches!(function[arm].opcode, Opcode::Phi)
+                    || arm != phi && !self.flow().has_back_edge(block)
+            }
+        };
+        a != b
+            && is_plain(a)
+            && is_plain(b)
+            && self.takes_edge(first, block)
+            && self.takes_edge(second, block)
     }
 
     /// The arms of `phi` whose edges may be taken.

@@ -156,7 +156,10 @@ impl Query<'_> {
 
     /// Folds the `ptrtoint` or `ptrtoaddr` of a pointer that was made from an integer of type `ty`.
     fn simplify_address(&mut self, ty: TypeId, pointer: Value) -> Option<Value> {
-        let op = self.def(pointer)?;
+        let op = self.def(pointer).filter(|op| match (op.opcode, op.operands.last()) {
+            (Opcode::GetElementPtr, Some(index)) => !index.is_const() || op.operands.len() > 2,
+            (opcode, _) => opcode == Opcode::IntToPtr,
+        })?;
         let (layout, width) = (*self.pool().pointer_layout(op.ty)?, self.types().int_width(ty)?);
         let integer = match op.opcode {
             Opcode::IntToPtr if width <= layout.width => op.operands[0],

@@ -122,8 +122,11 @@ impl<'a> Query<'a> {
         let data = &self.function[inst];
         let may_fold = match (data.opcode, data.detail) {
             (Opcode::GetElementPtr, _) => !self.is_plain_step(inst),
-            (Opcode::Load, Detail::Access(access)) => {
-                access.attrs.is_some() || !self.reads_variable(inst)
+            (Opcode::Load, Detail::Access(access))
+                if access.attrs.is_none() && self.reads_variable(inst) =>
+            {
+                self.note_opaque(inst);
+                false
             }
             (Opcode::Alloca, _) => false,
             _ => data.ty != TypeId::VOID && data.ty != TypeId::TOKEN,
@@ -135,6 +138,9 @@ impl<'a> Query<'a> {
         let op = self.function.op(inst);
         match op.opcode {
             Opcode::Phi => self.simplify_phi(inst),
+            Opcode::GetElementPtr if !op.operands[0].is_const() => {
+                self.simplify_zero_gep(op).or_else(|| self.operation(op, Some(inst)))
+            }
             Opcode::Load => {
                 self.simplify_load(inst).or_else(|| self.known_result_if_removable(op, inst))
             }
@@ -247,6 +253,7 @@ impl<'a> Query<'a> {
             }
             ExtractValue | InsertValue => self.simplify_aggregate(op),
             Freeze => self.simplify_freeze(op.operands[0]),
+            Opcode::PtrToInt if !self.types().is_vector(op.ty) => self.simplify_pointer(op),
             _ => self.simplify_mixed_types(op, origin),
         }
     }
@@ -275,15 +282,28 @@ impl<'a> Query<'a> {
     #[inline(always)]
     pub(super) fn known_result(&mut self, op: Op<'_>, origin: Option<InstId>) -> Option<Value> {
         self.types().int_width(op.ty)?;
-        // Regrouping makes up many sums, and one of unlike terms is known only if they both are.
-        if self.depth > 0
-            && matches!(op.opcode, Opcode::Add | Opcode::Sub | Opcode::Xor)
+        if self.needs_determined_operands(op, origin)
             && !op.operands.iter().all(|&operand| self.is_determined(operand))
         {
             return None;
         }
         let value = self.determined_result(op, origin)?.as_constant().cloned();
         self.answer_with(op, value)
+    }
+
+    /// Whether `op` loses nothing of its operands, and no later fold wants its facts. Then they are
+    /// not worth finding, unless each operand has one value.
+    #[inline(always)]
+    fn needs_determined_operands(&self, op: Op<'_>, origin: Option<InstId>) -> bool {
+        use Opcode::{Add, SExt, Sub, Xor, ZExt};
+        match origin {
+            Some(inst) => {
+                matches!(op.opcode, Add | SExt | ZExt)
+                    && op.flags.is_empty()
+                    && !self.is_ever_read(inst)
+            }
+            None => matches!(op.opcode, Add | Sub | Xor) && self.depth > 0,
+        }
     }
 
     /// The only `value` that `op` can give, or poison if there is none.

@@ -247,7 +247,7 @@ impl Run<'_> {
             || folds[earlier_folds..]
                 .iter()
                 .any(|fold| query.may_settle_doubt(fold.inst, fold.replacement))
-            || phis.any(|phi| query.may_be_trivial(phi))
+            || phis.any(|phi| query.only_arrival(phi).is_some())
     }
 
     /// Follows the schedule from `position` on, with one query, until the function must change.

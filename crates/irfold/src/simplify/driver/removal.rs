@@ -25,6 +25,8 @@ struct Marker<'a> {
     released: Vec<(InstId, ConstId)>,
     /// The instructions that a use names, but that go all the same.
     forwarded: Vec<InstId>,
+    /// Those that were not live when the scan reached them.
+    unused: Vec<InstId>,
 }
 
 impl Run<'_> {
@@ -42,9 +44,10 @@ impl Run<'_> {
             allowance: BASE_ALLOWANCE + ALLOWANCE_PER_INST * self.function.len() as u64,
             released: Vec::new(),
             forwarded: Vec::new(),
+            unused: Vec::new(),
         };
         marker.mark_all();
-        let released = marker.released;
+        let Marker { released, unused, .. } = marker;
         for &(inst, constant) in &released {
             changes.set(inst, Fate::Replaced(constant.into()));
             folds.push(Fold { inst, replacement: constant.into(), reason: &reason::CONSTANT });
@@ -57,7 +60,7 @@ impl Run<'_> {
         for fold in folds.iter().filter(|fold| live[fold.inst]) {
             changes.set(fold.inst, Fate::Bypassed(changes.resolve(fold.inst.into())));
         }
-        for inst in self.function.ids().skip(self.function.params().len()) {
+        for inst in unused {
             if !live[inst] && changes.fate(inst) == Fate::Kept {
                 changes.set(inst, Fate::Deleted);
             }
@@ -98,10 +101,14 @@ impl Marker<'_> {
         for inst in function.ids().skip(function.params().len()).rev() {
             if !self.live[inst] {
                 match self.query.anchor(inst) {
-                    Anchor::None => continue,
+                    Anchor::None => {
+                        self.unused.push(inst);
+                        continue;
+                    }
                     Anchor::Effect => self.live[inst] = true,
                     Anchor::Object(object) => {
                         lifetimes.push((inst, object));
+                        self.unused.push(inst);
                         continue;
                     }
                 }

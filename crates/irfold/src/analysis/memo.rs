@@ -1,0 +1,51 @@
+//! A cache of the results of functions on facts.
+
+use super::facts::FactId;
+use crate::ir::Id;
+
+/// Enough for the questions that recur in a module, and small enough to stay in the processor's cache.
+const PAIR_BITS: u32 = 12;
+
+/// A function, as a word, and its arguments.
+#[derive(Clone, Copy)]
+pub(super) struct Key(pub(super) u64, pub(super) [FactId; 3]);
+
+/// Each key has a pair of slots, from which it pushes out the older entry. A slot is plain words, so
+/// that those never used are never touched: the function, two arguments, and the third with the result.
+#[derive(Debug, Default)]
+pub(super) struct Memo(Vec<[[u64; 3]; 2]>);
+
+impl Key {
+    #[inline(always)]
+    fn words(self) -> [u64; 3] {
+        let [a, b, c] = self.1.map(|id| u64::from(id.number().get()));
+        [self.0, a << 32 | b, c]
+    }
+
+    #[inline(always)]
+    fn pair(self) -> usize {
+        const MIX: u64 = 0x9E37_79B9_7F4A_7C15;
+        let [function, first, last] = self.words();
+        let mix = |hash: u64, word: u64| (hash.rotate_left(23) ^ word).wrapping_mul(MIX);
+        (mix(mix(function.wrapping_mul(MIX), first), last) >> (u64::BITS - PAIR_BITS)) as usize
+    }
+}
+
+impl Memo {
+    #[inline(always)]
+    pub(super) fn get(&self, key: Key) -> Option<FactId> {
+        let wanted = key.words();
+        let &[.., last] = self.0.get(key.pair())?.iter().find(|&&[function, first, last]| {
+            (function ^ wanted[0]) | (first ^ wanted[1]) | (last >> 32 ^ wanted[2]) == 0
+        })?;
+        Some(FactId::new(last as u32 as usize))
+    }
+
+    pub(super) fn insert(&mut self, key: Key, result: FactId) {
+        if self.0.is_empty() {
+            self.0 = vec![[[0; 3]; 2]; 1 << PAIR_BITS];
+        }
+        let ([function, first, last], pair) = (key.words(), &mut self.0[key.pair()]);
+        *pair = [[function, first, last << 32 | result.index() as u64], pair[0]];
+    }
+}

@@ -125,3 +125,9 @@ fn the_target_is_set_or_added() {
         "#]],
     );
 }
+
+#[test]
+fn a_line_may_end_in_a_carriage_return_alone() {
+    let input = "define i8 @f() {\r  %a = add i8 1, 2\r  ret i8 %a\r}\r";
+    assert_eq!(run(&Options::new(), input), b"define i8 @f() {\r  ret i8 3\r}\r");
+}

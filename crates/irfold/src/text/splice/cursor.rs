@@ -160,11 +160,11 @@ impl<'a> Cursor<'a> {
         let unwritten = before.get(self.at..).unwrap_or_default();
         let indent = unwritten.iter().rev().take_while(is_blank).count();
         let trailing = after.iter().take_while(is_blank).count();
-        let starts_line = matches!(before[..before.len() - indent], [] | [.., b'\n']);
+        let starts_line = matches!(before[..before.len() - indent], [] | [.., b'\n' | b'\r']);
         let end = span.end as usize + trailing;
         match after[trailing..] {
-            [b'\n', ..] if starts_line => Span::new(before.len() - indent, end + 1),
             [b'\r', b'\n', ..] if starts_line => Span::new(before.len() - indent, end + 2),
+            [b'\n' | b'\r', ..] if starts_line => Span::new(before.len() - indent, end + 1),
             _ if before.last().is_none_or(u8::is_ascii_whitespace) => Span::new(before.len(), end),
             _ => span,
         }

@@ -82,22 +82,9 @@ impl Simplifier {
             && self.tools.fold_cache.admits(pool, function)
         {
             self.tools.analysis.begin(function);
-            let sweeps = LEAST_SWEEPS.max(SWEEP_WORK / function.len().max(1));
             let mut run = Run { own: self, pool, deferred, function, settings };
             run.refold_expressions();
-            let mut idle = 0;
-            for _ in 0..sweeps {
-                let earlier = run.own.folds.len();
-                let mut again = run.sweep(Hopes::Allowed);
-                if run.own.tools.analysis.has_put_off_folds() {
-                    let folds = run.own.folds.len();
-                    again |= run.sweep(Hopes::Forbidden) || run.own.folds.len() > folds;
-                }
-                idle = if run.own.folds.len() == earlier { idle + 1 } else { 0 };
-                if !again || idle == LEAST_SWEEPS {
-                    break;
-                }
-            }
+            run.sweep_until_settled();
             run.remove_dead();
         }
         &self.changes
@@ -206,6 +193,22 @@ impl Run<'_> {
         }
     }
 
+    fn sweep_until_settled(&mut self) {
+        let mut idle = 0;
+        for _ in 0..LEAST_SWEEPS.max(SWEEP_WORK / self.function.len().max(1)) {
+            let earlier = self.own.folds.len();
+            let mut again = self.sweep(Hopes::Allowed);
+            if self.own.tools.analysis.has_put_off_folds() {
+                let folds = self.own.folds.len();
+                again |= self.sweep(Hopes::Forbidden) || self.own.folds.len() > folds;
+            }
+            idle = if self.own.folds.len() == earlier { idle + 1 } else { 0 };
+            if !again || idle == LEAST_SWEEPS {
+                break;
+            }
+        }
+    }
+
     /// Visits every instruction once. Says whether another sweep might find more.
     fn sweep(&mut self, hopes: Hopes) -> bool {
         let Simplifier { tools: Tools { analysis, .. }, schedule, folds, .. } = &mut *self.own;
@@ -218,6 +221,7 @@ impl Run<'_> {
         analysis.skip_unread(self.function, &self.pool.types, schedule.reachable_insts());
 
         self.own.unsettled = false;
+        self.own.overtaken.clear();
         let mut position = 0;
         while let Some(stop) = self.walk_until_change(&mut position) {
             match stop {

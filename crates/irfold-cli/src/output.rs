@@ -91,7 +91,10 @@ impl Write for Output {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         match self {
             Self::Nowhere => Ok(bytes.len()),
-            Self::Stream { held, .. } => held.write(bytes),
+            Self::Stream { held, .. } => {
+                held.try_reserve(bytes.len())?;
+                held.write(bytes)
+            }
             Self::File { new, length, .. } => {
                 let room = STRIDE_BYTES - *length % STRIDE_BYTES;
                 let written = new.as_file_mut().write(&bytes[..bytes.len().min(room)])?;

@@ -16,7 +16,7 @@ const FREE_WIDTH: Width = Width::of(4096);
 /// vector, or on 256 bits of a wide integer.
 const MODULE_STEPS: u64 = 1 << 22;
 /// The steps that each function has besides, and those it has for each instruction.
-const FUNCTION_STEPS: u64 = 1 << 12;
+const FUNCTION_STEPS: u64 = 1 << 10;
 const INSTRUCTION_STEPS: u64 = 64;
 
 /// How much more may be folded that is not free.

@@ -35,7 +35,7 @@ macro_rules! opcodes {
 
             /// A number that no other opcode has, for keys. It may change between versions.
             #[doc(hidden)]
-            #[inline]
+            #[inline(always)]
             pub const fn code(self) -> u16 {
                 enum Plain {
                     $($variant,)*

@@ -91,6 +91,10 @@ fn add_rule(rule: &Rule, index: usize, roots: &mut Vec<Root>, actions: &mut Code
         if number == written.len() {
             actions.line("");
             actions.line(format!("// {}:{}: {case}", rule.file, rule.line));
+            if !asks_analyses {
+                // Few operations have any rule's shape, so this code is kept out of the way.
+                actions.line("#[cold]");
+            }
             let head = format!("fn {name}(&mut self, it: &Op<'_>{}) -> Option<Value>", function.0);
             actions.block(head, |code| code.append(function.1.clone()));
             written.push(function);

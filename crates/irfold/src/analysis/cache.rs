@@ -238,7 +238,7 @@ impl Analysis<'_> {
     }
 
     /// All that is known of `inst` at the current place.
-    #[inline]
+    #[inline(always)]
     pub(super) fn fact(&mut self, inst: InstId) -> FactId {
         let cache = &self.state.cache;
         let slot = &cache.slots[inst];
@@ -323,13 +323,13 @@ impl Analysis<'_> {
     #[inline]
     pub(crate) fn note_opaque(&mut self, inst: InstId) {
         if self.is_ever_read(inst) && self.state.cache.slots[inst].checked == 0 {
-            let fact = self.with_width(FactId::NOTHING, inst.into());
+            let fact = self.unknown_fact(inst.into());
             self.state.cache.slots[inst] = Slot::unchanging(fact);
         }
     }
 
     /// Computes the fact about `inst` at its definition.
-    #[inline]
+    #[inline(always)]
     pub(super) fn define(&mut self, inst: InstId) -> FactId {
         let fact = self.transfer(inst);
         let is_final = self.function[inst].opcode == Opcode::Phi && self.state.marks[inst].settled;
@@ -339,6 +339,7 @@ impl Analysis<'_> {
     }
 
     /// Whatever is known of `value`, if it is an integer, a pointer or a float.
+    #[inline(always)]
     pub(super) fn any_fact(&mut self, value: Value) -> FactId {
         let ty = self.type_of(value);
         if self.fact_width(ty).is_some() {

@@ -22,6 +22,7 @@ impl Analysis<'_> {
     }
 
     /// As [`Self::decide`], for an `icmp` with `flags`.
+    #[inline(always)]
     pub(super) fn decide_flagged(
         &mut self,
         predicate: IntPredicate,

@@ -180,7 +180,11 @@ impl Analysis<'_> {
             }
         }
         for (index, &operand) in (0..).zip(op.operands) {
-            if self.matters_from(operand, self.now()) {
+            // A sum with an arbitrary term says next to nothing of the other.
+            let is_lost = matches!(op.opcode, Opcode::Add | Opcode::Sub | Opcode::Xor)
+                && !op.flags.contains(Flags::NUW)
+                && self.state.facts.is_unknown(facts[usize::from(1 - index)]);
+            if !is_lost && self.matters_from(operand, self.now()) {
                 let fact =
                     self.state.facts.operand_given(op.opcode, op.flags, index, result, facts);
                 self.queue(operand, fact);

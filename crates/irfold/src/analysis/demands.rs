@@ -58,6 +58,7 @@ impl Demands {
     }
 
     /// Says whether that gave any demand that was not known.
+    #[cold]
     pub(super) fn gather(&mut self, function: &Function, pool: &Pool, flow: &Flow) -> bool {
         if std::mem::replace(&mut self.gathered, true)
             || !function.ids().any(|inst| needs_demands(function, pool, inst))

@@ -41,6 +41,7 @@ impl Fact {
     }
 
     /// What is known if both hold.
+    #[inline(always)]
     pub(super) fn meet(self, other: &Self) -> Self {
         match (self, other) {
             (Self::Int(a), Self::Int(b)) => Self::Int(a.meet(b)),
@@ -312,6 +313,7 @@ impl Facts {
     }
 
     /// A lattice operation, whose result has the id of an operand that it equals.
+    #[inline(never)]
     fn combine(
         &mut self,
         step: Step,
@@ -353,7 +355,7 @@ impl Facts {
     }
 
     /// See [`IntFacts::compare`].
-    #[inline]
+    #[inline(always)]
     pub(super) fn compare(
         &mut self,
         predicate: IntPredicate,

@@ -80,6 +80,7 @@ impl Analysis<'_> {
 
     /// The facts about the result of `op`, a float; not of a phi. `origin` is the instruction,
     /// unless the operation is made up.
+    #[cold]
     pub(crate) fn float_op_facts(&mut self, op: Op<'_>, origin: Option<InstId>) -> FloatFacts {
         let facts = match (op.opcode, op.operands) {
             (Opcode::Parameter | Opcode::Load, _) => FloatFacts::UNKNOWN,
@@ -249,6 +250,7 @@ impl Analysis<'_> {
     }
 
     /// The facts about an integer computed from a float: `fcmp`, a cast or an intrinsic.
+    #[cold]
     pub(super) fn facts_from_float(&mut self, op: Op<'_>, width: Width) -> IntFacts {
         let source = op.operands[0];
         let Some(ops) = self.float_ops(self.type_of(source)) else {
@@ -285,6 +287,7 @@ impl Analysis<'_> {
     }
 
     /// Takes an `fcmp` or `is.fpclass` to give `holds`.
+    #[cold]
     pub(super) fn assume_float_test(&mut self, test: Op<'_>, holds: bool) -> Learnt {
         let (&[a, b], Some(ops)) = (test.operands, self.float_ops(self.type_of(test.operands[0])))
         else {

@@ -178,6 +178,7 @@ impl Analysis<'_> {
 
     /// The facts about `extractelement`, `insertelement`, `shufflevector`, a `bitcast` of integers,
     /// or an intrinsic that is not lane by lane, such as a reduction or `vscale`.
+    #[cold]
     pub(super) fn lane_op_facts(&mut self, op: Op<'_>, width: Width) -> IntFacts {
         use Intrinsic::*;
         let up_to = |bound: Option<u64>| at_most(width, bound);

@@ -72,6 +72,7 @@ impl Analysis<'_> {
     }
 
     /// At the end of a loop in which something was folded, sees whether another sweep would know more.
+    #[cold]
     pub(super) fn retry_loop(&mut self, ended: OpenLoop) {
         if !ended.revised || self.state.loop_improved {
             return;

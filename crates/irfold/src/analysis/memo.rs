@@ -10,8 +10,8 @@ const PAIR_BITS: u32 = 12;
 #[derive(Clone, Copy)]
 pub(super) struct Key(pub(super) u64, pub(super) [FactId; 3]);
 
-/// Each key has a pair of slots, from which it pushes out the older entry. A slot is plain words, so
-/// that those never used are never touched: the function, two arguments, and the third with the result.
+/// Each key has a pair of slots, from which it pushes out the older entry. A slot is three words:
+/// the function, two arguments, and the third with the result.
 #[derive(Debug, Default)]
 pub(super) struct Memo(Vec<[[u64; 3]; 2]>);
 
@@ -43,7 +43,8 @@ impl Memo {
 
     pub(super) fn insert(&mut self, key: Key, result: FactId) {
         if self.0.is_empty() {
-            self.0 = vec![[[0; 3]; 2]; 1 << PAIR_BITS];
+            // Not zeros: a fresh page that is read before it is written faults twice.
+            self.0 = vec![[[u64::MAX; 3]; 2]; 1 << PAIR_BITS];
         }
         let ([function, first, last], pair) = (key.words(), &mut self.0[key.pair()]);
         *pair = [[function, first, last << 32 | result.index() as u64], pair[0]];

@@ -124,7 +124,7 @@ impl Analysis<'_> {
     }
 
     /// Whether some fold may ask about `pointer`, or about one that it is derived from.
-    #[inline]
+    #[inline(always)]
     fn may_need_access(&self, mut pointer: Value) -> bool {
         for _ in 0..MAX_DERIVATIONS {
             let Some(inst) = pointer.as_inst() else { return false };

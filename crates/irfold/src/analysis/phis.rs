@@ -73,7 +73,7 @@ impl Analysis<'_> {
     }
 
     /// What is known of `phi` if it takes `arm`. With `nsz`, it may change the sign of a zero.
-    #[inline]
+    #[inline(always)]
     pub(super) fn arm_fact(&mut self, phi: InstId, arm: Value) -> FactId {
         if !self.function[phi].flags.contains(Flags::NSZ) {
             return self.any_fact(arm);
@@ -108,6 +108,7 @@ impl Analysis<'_> {
     }
 
     /// Whether a phi that the walk has not merged can be had from its arms, with no cycle.
+    #[inline(always)]
     pub(super) fn joins_on_demand(&self, phi: InstId) -> bool {
         let block = self.function[phi].block;
         !self.state.marks[phi].settled

@@ -116,20 +116,24 @@ impl Analysis<'_> {
         self.matters_within(value, moment, MAX_DEPTH)
     }
 
+    #[inline(always)]
     fn matters_within(&self, value: Value, moment: Moment, depth: u32) -> bool {
         let Some(inst) = value.as_inst() else { return false };
-        self.state.readers.is_read_from(inst, moment)
-            || match self.function[inst].opcode {
-                Opcode::Parameter | Opcode::Load | Opcode::Call | Opcode::Invoke => false,
-                Opcode::Phi => self.may_tell_path(inst),
-                _ => {
-                    depth == 0
-                        || self
-                            .function
-                            .operands(inst)
-                            .iter()
-                            .any(|&operand| self.matters_within(operand, moment, depth - 1))
-                }
+        self.state.readers.is_read_from(inst, moment) || self.operands_matter(inst, moment, depth)
+    }
+
+    fn operands_matter(&self, inst: InstId, moment: Moment, depth: u32) -> bool {
+        match self.function[inst].opcode {
+            Opcode::Parameter | Opcode::Load | Opcode::Call | Opcode::Invoke => false,
+            Opcode::Phi => self.may_tell_path(inst),
+            _ => {
+                depth == 0
+                    || self
+                        .function
+                        .operands(inst)
+                        .iter()
+                        .any(|&operand| self.matters_within(operand, moment, depth - 1))
             }
+        }
     }
 }

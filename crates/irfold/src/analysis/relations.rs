@@ -137,6 +137,7 @@ impl Analysis<'_> {
             .is_some_and(|position| self.in_force(position))
     }
 
+    #[inline(always)]
     fn outcomes(&self, key: (InstId, Value)) -> Outcomes {
         let entry = self
             .has_relations(key.0.into())

@@ -17,7 +17,7 @@ pub(super) fn truth(known: Option<bool>) -> IntFacts {
 
 impl<'a> Analysis<'a> {
     /// The values whose facts [`Self::transfer`] reads.
-    #[inline]
+    #[inline(always)]
     pub(super) fn inputs(&self, inst: InstId) -> &'a [Value] {
         let function = self.function;
         let reads = match function[inst].opcode {
@@ -43,11 +43,7 @@ impl<'a> Analysis<'a> {
             (Opcode::Parameter | Opcode::Alloca, _) => false,
             _ => return None,
         };
-        Some(if is_plain {
-            self.with_width(FactId::NOTHING, inst.into())
-        } else {
-            self.transfer(inst)
-        })
+        Some(if is_plain { self.unknown_fact(inst.into()) } else { self.transfer(inst) })
     }
 
     /// The fact about `inst` that follows from its operands and its attributes.

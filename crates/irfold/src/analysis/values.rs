@@ -21,7 +21,7 @@ impl Analysis<'_> {
     }
 
     /// The id of [`Self::facts`].
-    #[inline]
+    #[inline(always)]
     pub(super) fn int_fact(&mut self, value: Value) -> FactId {
         match value.kind() {
             ValueKind::Const(constant) => self
@@ -41,13 +41,14 @@ impl Analysis<'_> {
     }
 
     /// `fact`, which is about `value`, in the form that tells its width.
-    #[inline]
+    #[inline(always)]
     pub(super) fn with_width(&mut self, fact: FactId, value: Value) -> FactId {
-        if fact != FactId::NOTHING {
-            return fact;
-        }
+        if fact == FactId::NOTHING { self.unknown_fact(value) } else { fact }
+    }
+
+    pub(super) fn unknown_fact(&mut self, value: Value) -> FactId {
         let width = self.fact_width(self.type_of(value));
-        width.map_or(fact, |width| self.state.facts.unknown(width))
+        width.map_or(FactId::NOTHING, |width| self.state.facts.unknown(width))
     }
 
     /// The value of an `i1`, in every lane, if it is known here.
@@ -57,7 +58,7 @@ impl Analysis<'_> {
 
     /// The facts about the integer result of `op`, if they leave it at most one value. It is the
     /// instruction `own` at the current place, for which they are kept, or else one that is made up.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn determined_result(
         &mut self,
         op: Op<'_>,

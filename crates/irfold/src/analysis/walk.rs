@@ -68,7 +68,7 @@ impl Analysis<'_> {
 
     /// Goes past the end of `block`. Says whether that showed a back edge never to be taken, which
     /// the phis at its end were simplified without knowing.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn leave(&mut self, block: BlockId) -> bool {
         if !self.flow().is_reachable(block) {
             return false;

@@ -176,6 +176,7 @@ impl Function {
         self.param_count = self.insts.len();
     }
 
+    #[inline(always)]
     pub(crate) fn add_block(&mut self) -> BlockId {
         self.blocks.push(Block::default())
     }
@@ -315,7 +316,7 @@ impl Function {
     }
 
     /// A terminator's successors, or a phi's incoming blocks.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn blocks_of(&self, id: InstId) -> &[BlockId] {
         match self[id].detail {
             Detail::Blocks(run) => &self.block_lists[run.range()],

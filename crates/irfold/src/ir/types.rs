@@ -243,6 +243,7 @@ impl Types {
         &self.targets[id]
     }
 
+    #[inline(always)]
     pub(crate) fn signature(&self, ty: TypeId) -> Option<&Signature> {
         match self.get(ty) {
             Type::Function(id) => Some(&self.signatures[id]),

@@ -8,6 +8,7 @@ use crate::num::{Exceptions, Float, FloatEnv};
 impl Query<'_> {
     /// Simplifies an operation whose result or first operand is a float.
     /// `origin` is the instruction, unless the operation is made up.
+    #[cold]
     pub(super) fn simplify_float(&mut self, op: Op<'_>, origin: Option<InstId>) -> Option<Value> {
         let Some(ops) = self.float_ops(op.ty) else { return self.test_of_bound(op, origin?) };
         if let Some(opcode) = unconstrained(op.opcode) {

@@ -16,6 +16,7 @@ impl Query<'_> {
         }
     }
 
+    #[cold]
     fn connective_either_way(
         &mut self,
         neutral: bool,

@@ -223,12 +223,14 @@ impl Query<'_> {
 
     #[inline(always)]
     fn is_literal(&self, value: Value, literal: Literal, lanes: Lanes) -> bool {
-        value.as_const().is_some_and(|constant| match (self.pool().get(constant), literal) {
+        let Some(constant) = value.as_const() else { return false };
+        match (self.pool().get(constant), literal) {
             (Const::Int(int), Literal::Int(0)) => int.is_zero(),
             (Const::Int(int), Literal::Int(-1)) => int.is_all_ones(),
             (Const::Int(_) | Const::Null, Literal::Undef) => false,
+            (Const::Null, Literal::Int(0)) => true,
             _ => self.constant_is(constant, literal, lanes),
-        })
+        }
     }
 
     fn constant_is(&self, constant: ConstId, literal: Literal, lanes: Lanes) -> bool {
@@ -242,7 +244,10 @@ impl Query<'_> {
 
     #[inline]
     fn is_int_constant(&self, value: Value, lanes: Lanes) -> bool {
-        value.as_const().is_some_and(|constant| self.has_int_lanes(constant, lanes))
+        value.as_const().is_some_and(|constant| {
+            matches!(self.pool().get(constant), Const::Int(_))
+                || self.has_int_lanes(constant, lanes)
+        })
     }
 
     fn has_int_lanes(&self, constant: ConstId, lanes: Lanes) -> bool {

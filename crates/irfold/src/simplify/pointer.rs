@@ -28,7 +28,7 @@ impl Query<'_> {
 
     /// Whether a GEP is a plain step forward or by a variable, which no fold applies to. A quarter of
     /// all instructions are.
-    #[inline]
+    #[inline(always)]
     pub(super) fn is_plain_step(&self, gep: InstId) -> bool {
         use Opcode::{AShr, GetElementPtr, LShr, SDiv, Sub, UDiv, Xor};
         let (function, pool) = (self.function, self.pool());

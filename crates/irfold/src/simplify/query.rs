@@ -72,7 +72,7 @@ impl<'a> Query<'a> {
     }
 
     /// Answers `value`, unless `reason` is disabled. Every answer is made here.
-    #[inline]
+    #[cold]
     pub(super) fn because(
         &mut self,
         reason: &'static Reason,
@@ -268,6 +268,7 @@ impl<'a> Query<'a> {
             .or_else(|| vector.then(|| self.simplify_vector(op))?)
     }
 
+    #[cold]
     fn simplify_freeze(&mut self, value: Value) -> Option<Value> {
         self.is_well_defined(value).then(|| self.because(&reason::DEFINED, value))?
     }

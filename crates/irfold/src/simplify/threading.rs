@@ -110,9 +110,17 @@ impl Query<'_> {
         if count > FREE_ARMS && !self.spend(count) {
             return None;
         }
-        // Constants are the cheapest arms to find a disagreement among.
+        // One arm that does not simplify ends the search, so the cheapest come first.
         let mut arms: SmallVec<[usize; FREE_ARMS]> = (0..count).collect();
-        arms.sort_by_key(|&arm| !function.operands(phi)[arm].is_const());
+        arms.sort_by_key(|&arm| {
+            let cost = match self.opcode(function.operands(phi)[arm]) {
+                None => 0,
+                Some(Opcode::Parameter | Opcode::Load | Opcode::Call) => 1,
+                Some(Opcode::Phi | Opcode::Select) => 3,
+                Some(_) => 2,
+            };
+            (cost > 0 && self.flow().is_back_edge(function.blocks_of(phi)[arm], block), cost)
+        });
         let mut common = None;
         for arm in arms {
             let (value, from) = (function.operands(phi)[arm], function.blocks_of(phi)[arm]);

@@ -14,6 +14,7 @@ const MAX_SPLAT_DEPTH: u32 = 4;
 
 impl Query<'_> {
     /// Simplifies an operation whose result or first operand is a vector.
+    #[cold]
     pub(super) fn simplify_vector(&mut self, op: Op<'_>) -> Option<Value> {
         match (op.opcode, op.operands) {
             (Opcode::ExtractElement, &[vector, at]) | (Opcode::InsertElement, &[vector, _, at])

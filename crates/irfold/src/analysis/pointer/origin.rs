@@ -177,7 +177,7 @@ impl Analysis<'_> {
     }
 
     /// The opcode and source of a cast, be it an instruction or a constant expression.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn as_cast(&self, value: Value) -> Option<(Opcode, Value)> {
         match self.def(value) {
             Some(op) => op.opcode.is_cast().then(|| (op.opcode, op.operands[0])),

@@ -52,7 +52,7 @@ impl Analysis<'_> {
     }
 
     /// Whether it is plain at a glance that `load` reads no constant global.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn reads_variable(&self, load: InstId) -> bool {
         use Opcode::{AddrSpaceCast, BitCast, GetElementPtr};
         let function = self.function;
@@ -92,6 +92,7 @@ impl Analysis<'_> {
             .then_some(global)
     }
 
+    #[cold]
     fn entries(&mut self, global: GlobalId, ty: TypeId, address: Value) -> Option<Entries> {
         let slice = self.slice(global, ty, address)?;
         if let Some(known) = self.state.memory.tables.get(&slice) {

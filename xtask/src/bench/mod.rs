@@ -14,6 +14,7 @@ use crate::corpus;
 use crate::process::output;
 use crate::workspace;
 
+const RUNS_IN_A_ROW: usize = 20;
 const TEN_LINES: &str = "\
 define i32 @clamp(i32 %x) {
 entry:
@@ -116,13 +117,13 @@ pub fn run(args: Args) -> Result<()> {
 
     let small = scratch.path().join("small.ll");
     fs::write(&small, TEN_LINES)?;
-    let round = |_| {
-        Ok([
-            time(&mut Command::new(&args.opt), &small, &out)?,
-            time(&mut Command::new(&irfold), &small, &out)?,
-        ])
+    // A test suite starts one program again and again, so here they take turns in longer runs.
+    let in_a_row = |program: &Path| -> Result<f64> {
+        let runs = (0..RUNS_IN_A_ROW).map(|_| time(&mut Command::new(program), &small, &out));
+        Ok(median(runs.collect::<Result<Vec<_>>>()?.into_iter()))
     };
-    let rounds: Vec<_> = (0..args.runs * 10).map(round).collect::<Result<_>>()?;
+    let round = |_| Ok([in_a_row(&args.opt)?, in_a_row(&irfold)?]);
+    let rounds: Vec<_> = (0..args.runs).map(round).collect::<Result<_>>()?;
     let [theirs, ours] =
         [0, 1].map(|program| median(rounds.iter().map(|seconds| seconds[program] * 1e3)));
     println!(

@@ -147,7 +147,7 @@ impl Analysis<'_> {
 
     /// Whether `a` and `b` share a value that they are computed from, or either has one that a
     /// condition relates to another. If not, the order prover has no way from one to the other.
-    fn may_be_linked(&self, a: Value, b: Value) -> bool {
+    pub(crate) fn may_be_linked(&self, a: Value, b: Value) -> bool {
         let (mut left, mut right) = ([a; MAX_SOURCES], [b; MAX_SOURCES]);
         let (left, right) = (self.sources_into(&mut left), self.sources_into(&mut right));
         left.iter().any(|source| right.iter().any(|other| other == source))

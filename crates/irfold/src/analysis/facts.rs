@@ -408,7 +408,7 @@ impl Facts {
         })
     }
 
-    /// See [`IntFacts::operand_given`]. There are one or two operands.
+    /// See [`IntFacts::operand_within`]. There are one or two operands.
     pub(super) fn operand_given(
         &mut self,
         opcode: Opcode,
@@ -420,7 +420,7 @@ impl Facts {
         let [a, b, _] = padded(operands);
         self.memoised(Step::Operand(opcode, flags, index), [a, b, result], |this| {
             let operands = &[this.int(a), this.int(b)][..operands.len()];
-            this.of_int(IntFacts::operand_given(
+            this.of_int(IntFacts::operand_within(
                 opcode,
                 flags,
                 index.into(),

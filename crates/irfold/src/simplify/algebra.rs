@@ -54,6 +54,12 @@ impl Query<'_> {
     fn reassociate(&mut self, opcode: Opcode, group: Value, other: Value) -> Option<Value> {
         let [x, y] = self.operands_of(opcode, group)?;
         [(x, y), (y, x)].into_iter().find_map(|(outer, inner)| {
+            // Terms cancel only if they have something in common.
+            if opcode == Add
+                && !(inner.is_const() && other.is_const() || self.may_be_linked(inner, other))
+            {
+                return None;
+            }
             match self.binary(opcode, inner, other)? {
                 unchanged if unchanged == inner => Some(group),
                 merged => self.binary(opcode, outer, merged),

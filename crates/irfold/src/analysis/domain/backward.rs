@@ -15,11 +15,22 @@ impl IntFacts {
         result: &Self,
         operands: &[&Self],
     ) -> Self {
+        let possible = result.meet(&Self::apply(opcode, flags, result.width(), operands));
+        Self::operand_within(opcode, flags, index, &possible, operands)
+    }
+
+    /// As [`Self::operand_given`], for a `result` that already has what the operands say of it.
+    pub(crate) fn operand_within(
+        opcode: Opcode,
+        flags: Flags,
+        index: usize,
+        result: &Self,
+        operands: &[&Self],
+    ) -> Self {
         let operand = operands[index];
         if !result.is_tractable() || !operands.iter().all(|operand| operand.is_tractable()) {
             return operand.clone();
         }
-        let result = result.meet(&Self::apply(opcode, flags, result.width(), operands));
         if result.is_empty() {
             return Self::empty(operand.width());
         }

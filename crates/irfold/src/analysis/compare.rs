@@ -175,7 +175,6 @@ impl Analysis<'_> {
     fn are_built_apart(&mut self, a: Value, b: Value, depth: u32) -> bool {
         [(a, b), (b, a)].into_iter().any(|(a, b)| match self.opcode(a) {
             Some(Opcode::Select) => self.arms_differ(a, b, depth),
-
             Some(opcode) if opcode.is_int_binary() || opcode == Opcode::ExtractValue => {
                 self.is_moved_from(a, b)
             }

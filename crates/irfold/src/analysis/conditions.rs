@@ -186,7 +186,7 @@ impl Analysis<'_> {
                 && self.state.facts.is_unknown(facts[usize::from(1 - index)]);
             if !is_lost && self.matters_from(operand, self.now()) {
                 let fact =
-                    self.state.facts.operand_given(op.opcode, op.flags, index, result, facts);
+                    self.state.facts.operand_within(op.opcode, op.flags, index, result, facts);
                 self.queue(operand, fact);
             }
         }

@@ -1,15 +1,14 @@
 //! What it says of the values tested on the way that control takes an edge, or a path of them.
 
-use super::Analysis;
-use super::Contradiction;
-use super::Learnt;
+use smallvec::SmallVec;
+
 use super::cache::Scope;
 use super::domain::IntFacts;
 use super::facts::FactId;
 use super::readers::Moment;
+use super::{Analysis, Contradiction, Learnt};
 use crate::ir::{BlockId, InstId, IntPredicate, Opcode, Signedness, Value};
 use crate::num::Int;
-use smallvec::SmallVec;
 
 /// How many blocks up from an edge its conditions are gathered.
 const MAX_PATH: usize = 8;

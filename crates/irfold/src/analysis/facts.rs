@@ -409,7 +409,7 @@ impl Facts {
     }
 
     /// See [`IntFacts::operand_within`]. There are one or two operands.
-    pub(super) fn operand_given(
+    pub(super) fn operand_within(
         &mut self,
         opcode: Opcode,
         flags: Flags,

@@ -1,11 +1,12 @@
 //! The facts about the phis in a loop's header: a guess is widened until a trip round the loop keeps it.
 
+use smallvec::SmallVec;
+
 use super::arms::phis;
 use super::cache::Scope;
 use super::facts::FactId;
 use super::{Analysis, State};
 use crate::ir::{BlockId, InstId, Opcode, Value};
-use smallvec::SmallVec;
 
 /// How often a guess about a loop is widened before it is given up.
 const MAX_WIDENINGS: usize = 5;
@@ -138,9 +139,7 @@ impl Analysis<'_> {
         sources.contains(&Some(value))
             || match self.function[inst].opcode {
                 Opcode::Phi => self.may_tell_path(inst),
-                opcode if depth == 0 || !opcode.is_lanewise() && opcode != Opcode::ExtractValue => {
-                    false
-                }
+                _ if depth == 0 || !self.is_arithmetic(value) => false,
                 _ => self
                     .function
                     .operands(inst)

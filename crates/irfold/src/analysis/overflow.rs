@@ -1,8 +1,7 @@
 //! The facts about the `with.overflow` intrinsics, and about their two fields.
 
 use super::Analysis;
-use super::domain::IntFacts;
-use super::domain::no_wrap;
+use super::domain::{IntFacts, no_wrap};
 use super::facts::FactId;
 use crate::ir::{IntPredicate, Intrinsic, Op, Opcode, Signedness, Value};
 use crate::num::Width;

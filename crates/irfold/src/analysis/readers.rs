@@ -110,6 +110,7 @@ impl Analysis<'_> {
     pub(crate) fn is_ever_read(&self, inst: InstId) -> bool {
         self.state.readers.is_read_from(inst, NEVER + 1)
     }
+
     /// Whether learning about `value` could change an answer at `moment` or later.
     #[inline]
     pub(super) fn matters_from(&self, value: Value, moment: Moment) -> bool {

@@ -1,11 +1,12 @@
 //! What is known of an integer or an address at the current place, be it a constant or not.
 
+use smallvec::SmallVec;
+
 use super::Analysis;
 use super::domain::IntFacts;
 use super::facts::FactId;
 use crate::ir::{Const, ConstId, Contents, InstId, Op, Value, ValueKind};
 use crate::num::Int;
-use smallvec::SmallVec;
 
 impl Analysis<'_> {
     /// What is known here of an integer, or of a pointer's address, unless it is poison.

@@ -113,6 +113,7 @@ impl Schedule {
                     }
                 }
             }
+            // They are found mostly from last to first, so this leaves little to sort.
             self.needed.reverse();
             self.needed.sort_unstable();
             self.steps.extend(self.needed.drain(..).map(Step::Visit));

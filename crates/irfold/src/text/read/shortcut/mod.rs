@@ -258,11 +258,7 @@ impl<'a> Body<'a, '_> {
         if line.peek()? == b',' {
             return self.telling_attachments(line, ty);
         }
-        if self.leave(line)? {
-            self.value_attachments(ty).ok()
-        } else {
-            Some(ValueAttrs::default())
-        }
+        self.other_attachments(line, ty)
     }
 
     /// The part of [`Self::line_value_attachments`] for those that rustc puts on most loads.
@@ -277,12 +273,18 @@ impl<'a> Body<'a, '_> {
                 flags |= flag;
             }
         }
-        let attrs = if self.leave(line)? {
-            self.value_attachments(ty).ok()?
-        } else {
-            ValueAttrs::default()
-        };
+        let attrs = self.other_attachments(line, ty)?;
         Some(ValueAttrs { flags: attrs.flags | flags, ..attrs })
+    }
+
+    /// Leaves the line, and has the lexer read the attachments that remain.
+    #[inline(always)]
+    fn other_attachments(&mut self, line: Line<'a>, ty: TypeId) -> Option<ValueAttrs> {
+        if self.leave(line)? {
+            self.value_attachments(ty).ok()
+        } else {
+            Some(ValueAttrs::default())
+        }
     }
 
     /// Passes the attachments, and moves the lexer to the next statement.

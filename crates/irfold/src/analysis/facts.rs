@@ -41,7 +41,6 @@ impl Fact {
     }
 
     /// What is known if both hold.
-    #[inline(always)]
     pub(super) fn meet(self, other: &Self) -> Self {
         match (self, other) {
             (Self::Int(a), Self::Int(b)) => Self::Int(a.meet(b)),
@@ -328,8 +327,8 @@ impl Facts {
     }
 
     /// What is known if both hold. It is `a` if `b` adds nothing.
-    #[inline]
-    pub(super) fn meet(&mut self, a: FactId, b: FactId) -> FactId {
+    #[inline(always)]
+ pub(super) fn meet(&mut self, a: FactId, b: FactId) -> FactId {
         if a == b || a != FactId::NOTHING && self.is_unknown(b) {
             return a;
         }

@@ -5,7 +5,7 @@
 
 use wide::u8x16;
 
-use super::scan;
+use super::scan::{self, likely};
 
 #[derive(Clone, Copy)]
 pub(super) struct Line<'a> {
@@ -17,7 +17,7 @@ pub(super) struct Line<'a> {
 impl<'a> Line<'a> {
     #[inline(always)]
     pub(super) fn new(text: &'a [u8], offset: usize) -> Option<Self> {
-        Some(Self { rest: text.get(offset..)?, text_length: text.len() })
+        Some(Self { rest: likely(text.get(offset..))?, text_length: text.len() })
     }
 
     #[inline(always)]
@@ -27,30 +27,30 @@ impl<'a> Line<'a> {
 
     #[inline(always)]
     pub(super) fn peek(self) -> Option<u8> {
-        self.rest.first().copied()
+        likely(self.rest.first()).copied()
     }
 
     #[inline(always)]
     pub(super) fn window<const N: usize>(self) -> Option<[u8; N]> {
-        self.rest.first_chunk().copied()
+        likely(self.rest.first_chunk()).copied()
     }
 
     #[inline(always)]
     pub(super) fn pass(&mut self, length: usize) -> Option<&'a [u8]> {
         let passed;
-        (passed, self.rest) = self.rest.split_at_checked(length)?;
+        (passed, self.rest) = likely(self.rest.split_at_checked(length))?;
         Some(passed)
     }
 
     #[inline(always)]
     pub(super) fn expect<const N: usize>(&mut self, bytes: &[u8; N]) -> Option<()> {
-        let (first, rest) = self.rest.split_first_chunk::<N>()?;
-        (first == bytes).then(|| self.rest = rest)
+        likely(self.eat(bytes).then_some(()))
     }
 
     #[inline(always)]
     pub(super) fn eat<const N: usize>(&mut self, bytes: &[u8; N]) -> bool {
-        self.expect(bytes).is_some()
+        let Some((first, rest)) = likely(self.rest.split_first_chunk::<N>()) else { return false };
+        (first == bytes).then(|| self.rest = rest).is_some()
     }
 
     /// Passes all before the next byte in `class`, unless that is far: a line may be the whole module.

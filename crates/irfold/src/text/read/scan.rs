@@ -19,7 +19,16 @@ pub(super) fn window<const N: usize>(text: &[u8], offset: usize) -> [u8; N] {
 pub(super) fn ahead<const N: usize>(text: &[u8], offset: usize) -> Option<&[u8; N]> {
     // Offsets fit 32 bits. Saying so leaves one comparison.
     let offset = offset as u32 as usize;
-    text.get(offset..offset + N)?.first_chunk()
+    likely(text.get(offset..offset + N))?.first_chunk()
+}
+
+/// Tells the compiler that `None` is rare, as it is where only the end of the text gives that.
+#[inline(always)]
+pub(super) fn likely<T>(option: Option<T>) -> Option<T> {
+    if option.is_none() {
+        std::hint::cold_path();
+    }
+    option
 }
 
 /// The first `length` bytes of a window, fewer than all, and zeros after them.

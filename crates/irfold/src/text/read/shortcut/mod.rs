@@ -43,10 +43,18 @@ impl<'a> Body<'a, '_> {
         let (at, mentions) = (self.at, self.state.spans.mentions.len());
         let done = Line::new(self.text, at).and_then(|line| shortcut(self, line)).is_some();
         if !done {
-            self.at = at;
-            self.forget_mentions(mentions);
+            self.give_up(at, mentions);
         }
         done
+    }
+
+    /// Goes back to the statement at `at`. That this is cold tells the compiler that each of the
+    /// many checks in a shortcut usually passes, so it lays them out in one straight line.
+    #[cold]
+    #[inline(never)]
+    fn give_up(&mut self, at: usize, mentions: usize) {
+        self.at = at;
+        self.forget_mentions(mentions);
     }
 
     /// Has the full grammar read one part of the line.

@@ -328,7 +328,7 @@ impl Facts {
 
     /// What is known if both hold. It is `a` if `b` adds nothing.
     #[inline(always)]
- pub(super) fn meet(&mut self, a: FactId, b: FactId) -> FactId {
+    pub(super) fn meet(&mut self, a: FactId, b: FactId) -> FactId {
         if a == b || a != FactId::NOTHING && self.is_unknown(b) {
             return a;
         }

@@ -2,11 +2,12 @@
 
 use std::ops::{Add, BitAnd, BitOr, BitXor, Mul, Neg, Not, Sub};
 use std::ops::{AddAssign, BitAndAssign, BitOrAssign, BitXorAssign, MulAssign, SubAssign};
+use std::sync::Arc;
 
 use dashu_int::IBig;
 use irfold_ops::Signedness::{self, Signed, Unsigned};
 
-use super::{Int, Repr, fits_signed, mask, sign_extend, wide};
+use super::{Int, Repr, View, fits_signed, mask, reading, sign_extend, wide, wrapped};
 
 /// Implements an operator for every mix of values and references.
 macro_rules! operator {
@@ -17,9 +18,10 @@ macro_rules! operator {
             fn $method(self, other: &Int) -> Int {
                 match self.words(other) {
                     Some((width, a, b)) => Int::word(width, $on_words(a, b)),
-                    None => wide(|| {
-                        Int::from_big(self.width(), self.signed_big().$method(other.signed_big()))
-                    }),
+                    None => {
+                        let (width, a, b) = self.bigs(other);
+                        Int::wide(width, move || a.$method(b))
+                    }
                 }
             }
         }
@@ -77,11 +79,9 @@ macro_rules! unary_operator {
             type Output = Int;
             #[inline]
             fn $method(self) -> Int {
-                match &self.0 {
-                    &Repr::Word(width, word) => Int::word(width, $on_word(word)),
-                    Repr::Wide(width, value) => {
-                        wide(|| Int::from_big(*width, (&**value).$method()))
-                    }
+                match self.view() {
+                    View::Word(width, word) => Int::word(width, $on_word(word)),
+                    View::Wide(width, value) => Int::wide(width, move || value.$method()),
                 }
             }
         }
@@ -120,15 +120,18 @@ impl Int {
                 let word = value as u64;
                 (Self::word(width, word), carry | (sign_extend(width, word) != value))
             }
-            (None, _) => wide(|| {
-                let exact = big(self.to_big(signedness), other.to_big(signedness));
-                let bits = self.width().bits();
-                let fits = match signedness {
-                    Signed => fits_signed(&exact, bits),
-                    Unsigned => exact >= IBig::ZERO && fits_signed(&exact, bits + 1),
-                };
-                (Self::from_big(self.width(), exact), !fits)
-            }),
+            (None, _) => {
+                let (width, a, b) = self.bigs(other);
+                let (value, overflowed) = wide(move || {
+                    let exact = big(reading(width, a, signedness), reading(width, b, signedness));
+                    let fits = match signedness {
+                        Signed => fits_signed(&exact, width.bits()),
+                        Unsigned => exact >= IBig::ZERO && fits_signed(&exact, width.bits() + 1),
+                    };
+                    (Arc::new(wrapped(width, exact)), !fits)
+                });
+                (Self(Repr::Wide(width, value)), overflowed)
+            }
         }
     }
 

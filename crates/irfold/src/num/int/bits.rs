@@ -1,17 +1,20 @@
 //! Shifts, bit counts and changes of width.
 
+use dashu_int::Sign;
 use dashu_int::ops::BitTest;
 use irfold_ops::Signedness;
 
-use super::{Int, Repr, Width, sign_extend, slack, wide};
+use super::{Int, Repr, View, Width, low_word, reading, sign_extend, slack, wide};
 
 impl Int {
     /// Whether bit `index` is set. Bits past the width are clear.
     #[inline]
     pub fn bit(&self, index: u32) -> bool {
-        match &self.0 {
-            &Repr::Word(_, word) => word.unbounded_shr(index) & 1 != 0,
-            Repr::Wide(width, value) => index < width.bits() && wide(|| value.bit(index as usize)),
+        match self.view() {
+            View::Word(_, word) => word.unbounded_shr(index) & 1 != 0,
+            View::Wide(width, value) => {
+                index < width.bits() && wide(move || value.bit(index as usize))
+            }
         }
     }
 
@@ -28,7 +31,10 @@ impl Int {
     pub(crate) fn intersects(&self, other: &Self) -> bool {
         match self.words(other) {
             Some((_, a, b)) => a & b != 0,
-            None => wide(|| !(self & other).is_zero()),
+            None => {
+                let (_, a, b) = self.bigs(other);
+                wide(move || !(a & b).is_zero())
+            }
         }
     }
 
@@ -37,7 +43,10 @@ impl Int {
     pub(crate) fn is_subset_of(&self, other: &Self) -> bool {
         match self.words(other) {
             Some((_, a, b)) => a & !b == 0,
-            None => wide(|| !self.intersects(&!other)),
+            None => {
+                let (_, a, b) = self.bigs(other);
+                wide(move || (a & !b).is_zero())
+            }
         }
     }
 
@@ -45,12 +54,10 @@ impl Int {
     #[inline]
     #[must_use]
     pub fn shl(&self, amount: u32) -> Self {
-        match &self.0 {
-            &Repr::Word(width, word) => Self::word(width, word.unbounded_shl(amount)),
-            &Repr::Wide(width, _) if amount >= width.bits() => Self::zero(width),
-            Repr::Wide(width, value) => {
-                wide(|| Self::from_big(*width, &**value << amount as usize))
-            }
+        match self.view() {
+            View::Word(width, word) => Self::word(width, word.unbounded_shl(amount)),
+            View::Wide(width, _) if amount >= width.bits() => Self::zero(width),
+            View::Wide(width, value) => Self::wide(width, move || value << amount as usize),
         }
     }
 
@@ -58,11 +65,11 @@ impl Int {
     #[inline]
     #[must_use]
     pub fn lshr(&self, amount: u32) -> Self {
-        match self.0 {
-            Repr::Word(width, word) => Self::word(width, word.unbounded_shr(amount)),
-            Repr::Wide(width, _) => {
-                wide(|| Self::from_big(width, (self.unsigned_big() >> amount as usize).into()))
-            }
+        match self.view() {
+            View::Word(width, word) => Self::word(width, word.unbounded_shr(amount)),
+            View::Wide(width, value) => Self::wide(width, move || {
+                reading(width, value, Signedness::Unsigned) >> amount as usize
+            }),
         }
     }
 
@@ -70,13 +77,11 @@ impl Int {
     #[inline]
     #[must_use]
     pub fn ashr(&self, amount: u32) -> Self {
-        match &self.0 {
-            &Repr::Word(width, word) => {
+        match self.view() {
+            View::Word(width, word) => {
                 Self::word(width, (sign_extend(width, word) >> amount.min(63)) as u64)
             }
-            Repr::Wide(width, value) => {
-                wide(|| Self::from_big(*width, &**value >> amount as usize))
-            }
+            View::Wide(width, value) => Self::wide(width, move || value >> amount as usize),
         }
     }
 
@@ -97,29 +102,30 @@ impl Int {
     /// The number of clear bits above the highest set one.
     #[inline]
     pub fn leading_zeros(&self) -> u32 {
-        match &self.0 {
-            &Repr::Word(width, word) => word.leading_zeros() - slack(width),
-            Repr::Wide(..) if self.is_negative() => 0,
-            Repr::Wide(width, value) => wide(|| width.bits() - value.bit_len() as u32),
+        match self.view() {
+            View::Word(width, word) => word.leading_zeros() - slack(width),
+            View::Wide(..) if self.is_negative() => 0,
+            View::Wide(width, value) => wide(move || width.bits() - value.bit_len() as u32),
         }
     }
 
     /// The number of set bits above the highest clear one.
     #[inline]
     pub fn leading_ones(&self) -> u32 {
-        match self.0 {
-            Repr::Word(width, word) => (word << slack(width)).leading_ones(),
-            Repr::Wide(..) => wide(|| (!self).leading_zeros()),
+        match self.view() {
+            View::Word(width, word) => (word << slack(width)).leading_ones(),
+            View::Wide(..) if !self.is_negative() => 0,
+            View::Wide(width, value) => wide(move || width.bits() - (!value).bit_len() as u32),
         }
     }
 
     /// The number of clear bits below the lowest set one.
     #[inline]
     pub fn trailing_zeros(&self) -> u32 {
-        match &self.0 {
-            &Repr::Word(width, word) => word.trailing_zeros().min(width.bits()),
-            Repr::Wide(width, value) => {
-                wide(|| value.trailing_zeros().map_or(width.bits(), |count| count as u32))
+        match self.view() {
+            View::Word(width, word) => word.trailing_zeros().min(width.bits()),
+            View::Wide(width, value) => {
+                wide(move || value.trailing_zeros().map_or(width.bits(), |count| count as u32))
             }
         }
     }
@@ -127,23 +133,22 @@ impl Int {
     /// The number of set bits below the lowest clear one.
     #[inline]
     pub fn trailing_ones(&self) -> u32 {
-        match self.0 {
-            Repr::Word(_, word) => word.trailing_ones(),
-            Repr::Wide(..) => wide(|| (!self).trailing_zeros()),
+        match self.view() {
+            View::Word(_, word) => word.trailing_ones(),
+            View::Wide(width, value) => {
+                wide(move || (!value).trailing_zeros().map_or(width.bits(), |count| count as u32))
+            }
         }
     }
 
     /// The number of set bits.
     #[inline]
     pub fn count_ones(&self) -> u32 {
-        match self.0 {
-            Repr::Word(_, word) => word.count_ones(),
-            Repr::Wide(width, _) => wide(|| {
-                if self.is_negative() {
-                    width.bits() - (!self).unsigned_big().count_ones() as u32
-                } else {
-                    self.unsigned_big().count_ones() as u32
-                }
+        match self.view() {
+            View::Word(_, word) => word.count_ones(),
+            View::Wide(width, value) => wide(move || match value.sign() {
+                Sign::Negative => width.bits() - (!value).into_parts().1.count_ones() as u32,
+                Sign::Positive => value.clone().into_parts().1.count_ones() as u32,
             }),
         }
     }
@@ -170,15 +175,18 @@ impl Int {
     #[inline]
     #[must_use]
     pub fn resize(&self, width: Width, signedness: Signedness) -> Self {
-        match (&self.0, signedness) {
-            (&Repr::Word(_, word), Signedness::Unsigned) => Self::from_u64(width, word),
-            (&Repr::Word(old, word), Signedness::Signed) => {
+        match (self.view(), signedness) {
+            (View::Word(_, word), Signedness::Unsigned) => Self::from_u64(width, word),
+            (View::Word(old, word), Signedness::Signed) => {
                 Self::from_i64(width, sign_extend(old, word))
             }
-            (&Repr::Wide(old, _), _) => wide(|| {
+            (View::Wide(_, value), _) if width <= Width::I64 => {
+                Self::word(width, wide(move || low_word(value)))
+            }
+            (View::Wide(old, value), _) => {
                 let signedness = if width <= old { Signedness::Signed } else { signedness };
-                Self::from_big(width, self.to_big(signedness))
-            }),
+                Self::wide(width, move || reading(old, value, signedness))
+            }
         }
     }
 

@@ -40,6 +40,12 @@ enum Repr {
     Wide(Width, Arc<IBig>),
 }
 
+/// A [`Repr`] that borrows nothing of the [`Int`] itself.
+enum View<'a> {
+    Word(Width, u64),
+    Wide(Width, &'a IBig),
+}
+
 const _: () = assert!(size_of::<Option<Int>>() <= 16);
 
 /// The unused high bits of a word that holds `width` bits.
@@ -58,7 +64,8 @@ const fn sign_extend(width: Width, word: u64) -> i64 {
     ((word << slack(width)) as i64) >> slack(width)
 }
 
-/// Keeps the code for wide integers out of the caller's fast path.
+/// Keeps the code for wide integers out of the caller's fast path. `compute` must neither borrow
+/// nor give an [`Int`]: one whose address is taken, even here, cannot live in registers.
 #[cold]
 #[inline(never)]
 fn wide<T>(compute: impl FnOnce() -> T) -> T {
@@ -74,10 +81,40 @@ fn fits_signed(value: &IBig, bits: u32) -> bool {
     }
 }
 
+/// `value` modulo 2<sup>width</sup>, as a signed number.
+fn wrapped(width: Width, value: IBig) -> IBig {
+    if fits_signed(&value, width.bits()) {
+        return value;
+    }
+    let bits = width.bits() as usize;
+    let low = value & IBig::from(UBig::ones(bits));
+    if low.bit(bits - 1) { low - (IBig::ONE << bits) } else { low }
+}
+
+/// The number that the bits of the signed `value` denote.
+fn reading(width: Width, value: &IBig, signedness: Signedness) -> IBig {
+    match (signedness, value.sign()) {
+        (Signedness::Unsigned, Sign::Negative) => value + (IBig::ONE << width.bits() as usize),
+        _ => value.clone(),
+    }
+}
+
+fn low_word(value: &IBig) -> u64 {
+    u64::try_from(value & IBig::from(u64::MAX)).unwrap_or(0)
+}
+
 impl Int {
     #[inline]
     const fn word(width: Width, word: u64) -> Self {
         Self(Repr::Word(width, word & mask(width)))
+    }
+
+    #[inline]
+    fn view(&self) -> View<'_> {
+        match &self.0 {
+            &Repr::Word(width, word) => View::Word(width, word),
+            Repr::Wide(width, value) => View::Wide(*width, value),
+        }
     }
 
     /// The width and bits of both operands, if they are words.
@@ -90,18 +127,29 @@ impl Int {
         }
     }
 
+    /// The width and signed values of both operands, if they are not words.
+    #[inline]
+    fn bigs<'a>(&'a self, other: &'a Self) -> (Width, &'a IBig, &'a IBig) {
+        static ZERO: IBig = IBig::ZERO;
+        match (&self.0, &other.0) {
+            (Repr::Wide(width, a), Repr::Wide(_, b)) => (*width, a, b),
+            _ => (self.width().max(other.width()), &ZERO, &ZERO),
+        }
+    }
+
+    /// What `compute` gives, modulo 2<sup>width</sup>, for a `width` above 64.
+    #[inline]
+    fn wide(width: Width, compute: impl FnOnce() -> IBig) -> Self {
+        Self(Repr::Wide(width, wide(move || Arc::new(wrapped(width, compute())))))
+    }
+
     /// `value` modulo 2<sup>width</sup>.
     pub(crate) fn from_big(width: Width, value: IBig) -> Self {
-        let bits = width.bits() as usize;
-        if bits <= 64 {
-            return Self::word(width, u64::try_from(value & IBig::from(u64::MAX)).unwrap_or(0));
+        if width <= Width::I64 {
+            Self::word(width, low_word(&value))
+        } else {
+            Self::wide(width, || value)
         }
-        if fits_signed(&value, width.bits()) {
-            return Self(Repr::Wide(width, Arc::new(value)));
-        }
-        let low = value & IBig::from(UBig::ones(bits));
-        let value = if low.bit(bits - 1) { low - (IBig::ONE << bits) } else { low };
-        Self(Repr::Wide(width, Arc::new(value)))
     }
 
     /// The number that the bits denote.
@@ -109,15 +157,8 @@ impl Int {
         match (&self.0, signedness) {
             (&Repr::Word(_, word), Signedness::Unsigned) => word.into(),
             (&Repr::Word(width, word), Signedness::Signed) => sign_extend(width, word).into(),
-            (Repr::Wide(width, value), Signedness::Unsigned) if self.is_negative() => {
-                &**value + (IBig::ONE << width.bits() as usize)
-            }
-            (Repr::Wide(_, value), _) => IBig::clone(value),
+            (Repr::Wide(width, value), _) => reading(*width, value, signedness),
         }
-    }
-
-    fn signed_big(&self) -> IBig {
-        self.to_big(Signedness::Signed)
     }
 
     fn unsigned_big(&self) -> UBig {
@@ -130,7 +171,7 @@ impl Int {
         if width <= Width::I64 {
             Self::word(width, value)
         } else {
-            wide(move || Self::from_big(width, value.into()))
+            Self::wide(width, move || value.into())
         }
     }
 
@@ -140,7 +181,7 @@ impl Int {
         if width <= Width::I64 {
             Self::word(width, value as u64)
         } else {
-            wide(move || Self::from_big(width, value.into()))
+            Self::wide(width, move || value.into())
         }
     }
 
@@ -150,7 +191,7 @@ impl Int {
         if width <= Width::I64 {
             Self::word(width, value as u64)
         } else {
-            wide(move || Self::from_big(width, value.into()))
+            Self::wide(width, move || value.into())
         }
     }
 
@@ -160,7 +201,7 @@ impl Int {
         if width <= Width::I64 {
             Self::word(width, value as u64)
         } else {
-            wide(move || Self::from_big(width, value.into()))
+            Self::wide(width, move || value.into())
         }
     }
 
@@ -242,8 +283,10 @@ impl Int {
     pub fn low_bits(width: Width, count: u32) -> Self {
         if width <= Width::I64 {
             Self::word(width, !u64::MAX.unbounded_shl(count))
+        } else if count >= width.bits() {
+            Self::all_ones(width)
         } else {
-            wide(move || !Self::all_ones(width).shl(count))
+            Self::wide(width, move || UBig::ones(count as usize).into())
         }
     }
 
@@ -270,18 +313,18 @@ impl Int {
     /// The unsigned value, if it fits.
     #[inline]
     pub fn to_u64(&self) -> Option<u64> {
-        match &self.0 {
-            &Repr::Word(_, word) => Some(word),
-            Repr::Wide(_, value) => wide(|| u64::try_from(&**value).ok()),
+        match self.view() {
+            View::Word(_, word) => Some(word),
+            View::Wide(_, value) => wide(move || u64::try_from(value).ok()),
         }
     }
 
     /// The signed value, if it fits.
     #[inline]
     pub fn to_i64(&self) -> Option<i64> {
-        match &self.0 {
-            &Repr::Word(width, word) => Some(sign_extend(width, word)),
-            Repr::Wide(_, value) => wide(|| i64::try_from(&**value).ok()),
+        match self.view() {
+            View::Word(width, word) => Some(sign_extend(width, word)),
+            View::Wide(_, value) => wide(move || i64::try_from(value).ok()),
         }
     }
 
@@ -305,9 +348,9 @@ impl Int {
     /// The low 64 bits, zero-extended.
     #[inline]
     pub(crate) fn low_u64(&self) -> u64 {
-        match self.0 {
-            Repr::Word(_, word) => word,
-            Repr::Wide(..) => wide(|| self.trunc(Width::I64).to_u64().unwrap_or(0)),
+        match self.view() {
+            View::Word(_, word) => word,
+            View::Wide(_, value) => wide(move || low_word(value)),
         }
     }
 
@@ -337,45 +380,45 @@ impl Int {
     /// Whether no bit is set.
     #[inline]
     pub fn is_zero(&self) -> bool {
-        match &self.0 {
-            &Repr::Word(_, word) => word == 0,
-            Repr::Wide(_, value) => value.is_zero(),
+        match self.view() {
+            View::Word(_, word) => word == 0,
+            View::Wide(_, value) => value.is_zero(),
         }
     }
 
     /// Whether only the lowest bit is set.
     #[inline]
     pub fn is_one(&self) -> bool {
-        match &self.0 {
-            &Repr::Word(_, word) => word == 1,
-            Repr::Wide(_, value) => value.is_one(),
+        match self.view() {
+            View::Word(_, word) => word == 1,
+            View::Wide(_, value) => value.is_one(),
         }
     }
 
     /// Whether every bit is set.
     #[inline]
     pub fn is_all_ones(&self) -> bool {
-        match &self.0 {
-            &Repr::Word(width, word) => word == mask(width),
-            Repr::Wide(_, value) => wide(|| **value == IBig::NEG_ONE),
+        match self.view() {
+            View::Word(width, word) => word == mask(width),
+            View::Wide(_, value) => wide(move || *value == IBig::NEG_ONE),
         }
     }
 
     /// Whether the sign bit is set.
     #[inline]
     pub fn is_negative(&self) -> bool {
-        match &self.0 {
-            &Repr::Word(width, word) => sign_extend(width, word) < 0,
-            Repr::Wide(_, value) => value.sign() == Sign::Negative,
+        match self.view() {
+            View::Word(width, word) => sign_extend(width, word) < 0,
+            View::Wide(_, value) => value.sign() == Sign::Negative,
         }
     }
 
     /// Whether exactly one bit is set.
     #[inline]
     pub fn is_power_of_two(&self) -> bool {
-        match self.0 {
-            Repr::Word(_, word) => word.is_power_of_two(),
-            Repr::Wide(..) => self.count_ones() == 1,
+        match self.view() {
+            View::Word(_, word) => word.is_power_of_two(),
+            View::Wide(..) => self.count_ones() == 1,
         }
     }
 
@@ -399,15 +442,13 @@ impl Int {
             (Some((width, a, b)), Signedness::Signed) => {
                 sign_extend(width, a).cmp(&sign_extend(width, b))
             }
-            (None, _) => wide(|| {
-                let ordering = self.signed_big().cmp(&other.signed_big());
-                let same_half = self.is_negative() == other.is_negative();
-                if same_half || signedness == Signedness::Signed {
-                    ordering
-                } else {
-                    ordering.reverse()
-                }
-            }),
+            (None, _) => {
+                let (_, a, b) = self.bigs(other);
+                wide(move || {
+                    let in_order = signedness == Signedness::Signed || a.sign() == b.sign();
+                    if in_order { a.cmp(b) } else { b.cmp(a) }
+                })
+            }
         }
     }
 
@@ -421,13 +462,13 @@ impl Int {
     #[inline]
     #[must_use]
     pub fn min(&self, other: &Self, signedness: Signedness) -> Self {
-        if self.compare(other, signedness).is_le() { self } else { other }.clone()
+        if self.compare(other, signedness).is_le() { self.clone() } else { other.clone() }
     }
 
     /// The greater of the two.
     #[inline]
     #[must_use]
     pub fn max(&self, other: &Self, signedness: Signedness) -> Self {
-        if self.compare(other, signedness).is_ge() { self } else { other }.clone()
+        if self.compare(other, signedness).is_ge() { self.clone() } else { other.clone() }
     }
 }

@@ -8,7 +8,7 @@ use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 
 use super::elements::{NodeId, Nodes};
-use super::{Flags, GlobalId, Op, Opcode, Pool, Table, Type, TypeId, bit_set, id};
+use super::{Flags, GlobalId, Op, Opcode, Pool, Table, Type, TypeId, Value, bit_set, id};
 use crate::num::{Float, Int};
 
 id! {
@@ -295,6 +295,14 @@ impl Pool {
     #[inline]
     pub(crate) fn holds(&self, id: ConstId, contents: Contents) -> bool {
         self.summary(id).contents.intersects(contents)
+    }
+
+    /// Whether `value` is a constant that holds an expression. It is asked of every operand, so an
+    /// instruction is answered for by the first constant, which cannot hold one, and not by a branch.
+    #[inline]
+    pub(crate) fn is_expression(&self, value: Value) -> bool {
+        let entry = self.constants.entries.get(value.or_first_constant());
+        entry.is_some_and(|entry| entry.summary.contents.intersects(Contents::EXPR))
     }
 
     /// Whether every bit is zero.

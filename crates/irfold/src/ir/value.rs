@@ -2,11 +2,13 @@
 
 use std::fmt;
 
+use std::num::NonZeroU32;
+
 use super::{ConstId, Flags, Id, InstId, Opcode, TypeId};
 
 /// An operand: a constant, or a parameter or instruction of the function at hand.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) struct Value(std::num::NonZeroU32);
+pub(crate) struct Value(NonZeroU32);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum ValueKind {
@@ -40,6 +42,12 @@ impl Value {
     #[inline]
     pub(super) fn position(self) -> usize {
         self.0.get() as usize - 1
+    }
+
+    /// The constant that this is, or else the first one.
+    #[inline]
+    pub(super) fn or_first_constant(self) -> ConstId {
+        ConstId::from_number(self.0.max(ConstId::at(0).number()))
     }
 
     /// Whether this is an instruction that was added before `inst`.

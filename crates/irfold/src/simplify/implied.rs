@@ -119,7 +119,9 @@ impl Query<'_> {
                     || matches!(opcode, Opcode::Intrinsic(kind) if kind.is_lanewise()) =>
             {
                 // The operands are used again by the select that asks.
-                self.in_mode(Mode { choose_undef: false, ..self.mode }, |this| this.match_rules(op))
+                self.in_mode(Mode { choose_undef: false, ..self.mode }, |this| {
+                    this.match_rules(&op)
+                })
             }
             _ => None,
         };

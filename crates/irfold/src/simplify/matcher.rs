@@ -122,8 +122,8 @@ fn remainder(dividend: Int, divisor: Int, signedness: Signedness) -> Int {
 impl Query<'_> {
     /// The result of the first rule that matches `op` and that the query's mode allows.
     #[inline]
-    pub(super) fn match_rules(&mut self, op: Op<'_>) -> Option<Value> {
-        self.search_rules(&op).break_value()
+    pub(super) fn match_rules(&mut self, op: &Op<'_>) -> Option<Value> {
+        self.search_rules(op).break_value()
     }
 
     /// The opcode of an instruction or a constant expression. No rule matches that of the rest.

@@ -197,7 +197,7 @@ impl<'a> Query<'a> {
     /// A simpler value for `op`, whose result depends on its operands alone. `origin` is the
     /// instruction, unless the operation is made up.
     pub(crate) fn operation(&mut self, op: Op<'_>, origin: Option<InstId>) -> Option<Value> {
-        if let Some(folded) = self.fold_constants(op, origin).or_else(|| self.match_rules(op)) {
+        if let Some(folded) = self.fold_constants(op, origin).or_else(|| self.match_rules(&op)) {
             return Some(folded);
         }
         if op.operands.iter().any(|&operand| self.is_poison(operand))

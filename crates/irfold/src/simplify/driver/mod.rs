@@ -10,8 +10,8 @@ use super::{Query, Reason, reason};
 use crate::analysis::{self, Analysis};
 use crate::fold::{FoldCache, Folder, LibraryOptions};
 use crate::ir::{
-    BlockId, Changes, ConstId, Contents, Deferred, Fate, Function, FunctionFlags, InstId, Opcode,
-    PerValue, Pool, Value,
+    BlockId, Changes, ConstId, Deferred, Fate, Function, FunctionFlags, InstId, Opcode, PerValue,
+    Pool, Value,
 };
 
 #[derive(Clone, Debug, Default)]
@@ -184,8 +184,8 @@ impl Run<'_> {
     fn refold_expressions(&mut self) {
         let (mut expressions, pool) = (Vec::new(), &*self.pool);
         for (at, used) in self.function.all_uses_mut().iter().enumerate() {
-            if let Some(constant) = used.as_const().filter(|&it| pool.holds(it, Contents::EXPR)) {
-                expressions.push((at, constant));
+            if pool.is_expression(*used) {
+                expressions.extend(used.as_const().map(|constant| (at, constant)));
             }
         }
         for (at, expression) in expressions {

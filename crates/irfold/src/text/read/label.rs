@@ -50,8 +50,8 @@ impl Body<'_, '_> {
                 .starts_with(b"; No predecessors!")
                 .then(|| self.line_end(offset));
         }
-        while let [b'%', name @ ..] = scan::window::<9>(text, at) {
-            if let Some((number, length)) = scan::tiny_decimal(name) {
+        while self.byte(at) == b'%' {
+            if let Some((number, length)) = scan::tiny_decimal(scan::window(text, at + 1)) {
                 self.mention_in_comment(number, Span::new(at, at + 1 + length));
                 at += 1 + length;
             } else if let Some(end) = self.other_predecessor(at) {

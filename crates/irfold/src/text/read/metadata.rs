@@ -29,11 +29,16 @@ impl<'a> Lexer<'a> {
         Ok(&self.text[start..end])
     }
 
+    /// The number in `!7` and how many digits it has, if that comes next and is not long.
+    #[inline(always)]
+    fn short_node_number(&self) -> Option<(u32, usize)> {
+        (self.peek() == b'!').then(|| scan::short_decimal(scan::window(self.text, self.at + 1)))?
+    }
+
     /// Passes `!7 = ` and any `distinct `, if they are spaced so.
     #[inline(always)]
     pub(super) fn common_node_start(&mut self) -> Option<u32> {
-        let [b'!', digits @ ..] = scan::window::<9>(self.text, self.at) else { return None };
-        let (number, length) = scan::short_decimal(digits)?;
+        let (number, length) = self.short_node_number()?;
         let rest = self.text[self.at + 1 + length..].strip_prefix(b" = ")?;
         let rest = rest.strip_prefix(b"distinct ").unwrap_or(rest);
         rest.starts_with(b"!").then(|| {
@@ -72,9 +77,7 @@ impl<'a> Lexer<'a> {
     /// The number in `!7`, if that comes next.
     #[inline(always)]
     pub(super) fn node_number(&mut self) -> Parsed<Option<u32>> {
-        if let [b'!', digits @ ..] = scan::window::<9>(self.text, self.at)
-            && let Some((number, length)) = scan::short_decimal(digits)
-        {
+        if let Some((number, length)) = self.short_node_number() {
             self.pass(1 + length);
             return Ok(Some(number));
         }

@@ -5,12 +5,12 @@ use wide::u8x16;
 
 pub(super) const WINDOW: usize = 16;
 
-/// The bytes at `offset`, with zeros past the end of the text.
+/// The bytes at `offset`, with zeros past the end of the text. No more than [`WINDOW`].
 #[inline(always)]
 pub(super) fn window<const N: usize>(text: &[u8], offset: usize) -> [u8; N] {
     match ahead(text, offset) {
         Some(bytes) => *bytes,
-        None => last_window(text, offset),
+        None => *last_window(text, offset).to_le_bytes().first_chunk().expect("a short window"),
     }
 }
 
@@ -47,9 +47,11 @@ pub(super) fn packed(bytes: [u8; WINDOW], length: usize) -> [u64; 2] {
     [whole as u64 & low, (whole >> 64) as u64 & high]
 }
 
+/// A number comes back in registers. An array would put every window through memory.
 #[cold]
-fn last_window<const N: usize>(text: &[u8], offset: usize) -> [u8; N] {
-    std::array::from_fn(|at| text.get(offset + at).copied().unwrap_or(0))
+#[inline(never)]
+fn last_window(text: &[u8], offset: usize) -> u128 {
+    u128::from_le_bytes(std::array::from_fn(|at| text.get(offset + at).copied().unwrap_or(0)))
 }
 
 #[inline(always)]
@@ -92,12 +94,11 @@ pub(super) fn run_end(text: &[u8], mut offset: usize, class: impl Fn(u8x16) -> u
     }
 }
 
-/// A bit for each of `bytes` that is in `class`.
+/// A bit for each of the two windows of bytes at `offset` that is in `class`.
 #[inline(always)]
-pub(super) fn members(bytes: &[u8; 2 * WINDOW], class: impl Fn(u8x16) -> u8x16) -> u32 {
-    let [low, high] =
-        [0, WINDOW].map(|at| class(u8x16::from_array(window(bytes, at))).to_bitmask());
-    low | high << WINDOW
+pub(super) fn members(text: &[u8], offset: usize, class: impl Fn(u8x16) -> u8x16) -> u32 {
+    let half = |at| class(u8x16::from_array(window(text, offset + at))).to_bitmask();
+    half(0) | half(WINDOW) << WINDOW
 }
 
 /// The offset of the next byte in `class`. If zero is in `class`, the text ends in one.
@@ -107,13 +108,13 @@ pub(super) fn find(
     mut offset: usize,
     class: impl Fn(u8x16) -> u8x16,
 ) -> Option<usize> {
-    while let Some(bytes) = ahead(text, offset) {
-        match members(bytes, &class) {
+    while let Some(bytes) = ahead::<{ 2 * WINDOW }>(text, offset) {
+        match members(bytes, 0, &class) {
             0 => offset += 2 * WINDOW,
             found => return Some(offset + found.trailing_zeros() as usize),
         }
     }
-    let found = members(&last_window(text, offset), &class);
+    let found = members(text, offset, &class);
     (found != 0).then(|| offset + found.trailing_zeros() as usize)
 }
 

@@ -1,7 +1,9 @@
 //! Passing over text without parsing it. Strings, comments and one kind of bracket are all that count.
 
+use wide::u8x16;
+
 use super::lexer::{Fault, Lexer, Parsed};
-use super::scan::{self, is};
+use super::scan::{self, is, within};
 
 impl Lexer<'_> {
     /// The end of the string or comment that the `"`, `;` or `*` at `offset` starts. `from` is the
@@ -55,7 +57,8 @@ impl Lexer<'_> {
     /// As [`Self::skip_group`], for a function's body. That has a comment at each label and few other
     /// marks, so it is quicker to look back from each of those than to stop at each comment.
     pub(super) fn skip_body(&mut self) -> Parsed<()> {
-        let marks = |bytes| is(bytes, b'{') | is(bytes, b'}') | is(bytes, b'"') | is(bytes, b'*');
+        // The braces and the `|` between them; and `"` and `*`, which differ in one bit.
+        let marks = |bytes| within(bytes, b'{', b'}') | is(bytes | u8x16::splat(b'"' ^ b'*'), b'*');
         let (mut from, mut depth) = (self.at + 1, 1_usize);
         while depth > 0 {
             let offset = scan::find_far(self.text, from, marks).ok_or_else(|| self.unclosed())?;
@@ -68,6 +71,7 @@ impl Lexer<'_> {
                     depth = if mark == b'{' { depth + 1 } else { depth - 1 };
                     offset + 1
                 }
+                b'|' => offset + 1,
                 _ => self.end_of_mark(from, offset)?,
             };
         }

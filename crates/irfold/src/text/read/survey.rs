@@ -51,7 +51,11 @@ impl<'a> Survey<'a> {
         while let Some(position) =
             self.stretches.len().checked_sub(self.taken.fetch_add(1, Ordering::Relaxed) + 1)
         {
-            let survey = || Stretch { skims: self.skims(position), ..self.search(position) };
+            let survey = || {
+                // The search goes first, since it draws the text into the cache fastest.
+                let Stretch { keywords, .. } = self.search(position);
+                Stretch { keywords, skims: self.skims(position) }
+            };
             self.stretches[position].get_or_init(survey);
         }
     }
@@ -116,12 +120,13 @@ impl<'a> Survey<'a> {
 /// The next `{` that ends a line, or `!7` that starts one.
 fn next_guess(text: &[u8], mut at: usize) -> Option<usize> {
     while at < text.len() {
-        let (here, next) = (scan::window(text, at), scan::window(text, at + 1));
         let breaks = |bytes| is(bytes, b'\n') | is(bytes, b'\r');
-        let bodies = scan::members(&here, |bytes| is(bytes, b'{')) & scan::members(&next, breaks);
-        let nodes = scan::members(&here, breaks) & scan::members(&next, |bytes| is(bytes, b'!'));
+        let bodies =
+            scan::members(text, at, |bytes| is(bytes, b'{')) & scan::members(text, at + 1, breaks);
+        let nodes =
+            scan::members(text, at, breaks) & scan::members(text, at + 1, |bytes| is(bytes, b'!'));
         if bodies | nodes == 0 {
-            at += here.len();
+            at += 2 * scan::WINDOW;
             continue;
         }
         at += (bodies | nodes).trailing_zeros() as usize;

@@ -179,7 +179,7 @@ impl Opcode {
     /// Whether each lane of a vector result depends on the same lane of the operands alone.
     /// A `bitcast` does not count, since it may regroup lanes.
     #[doc(hidden)]
-    #[inline]
+    #[inline(always)]
     pub const fn is_lanewise(self) -> bool {
         match self {
             Self::Intrinsic(intrinsic) => intrinsic.is_lanewise(),

@@ -253,7 +253,7 @@ impl Analysis<'_> {
     }
 
     /// Whether the entry may lack something. That of a value with no inputs is filled in at once.
-    #[inline]
+    #[inline(always)]
     fn needs_refresh(&mut self, inst: InstId) -> bool {
         let cache = &self.state.cache;
         let checked = cache.slots[inst].checked;

@@ -155,7 +155,7 @@ impl Analysis<'_> {
     }
 
     /// Lists what the first of `found` is computed from after it, nearest first.
-    #[inline]
+    #[inline(always)]
     fn sources_into<'f>(&self, found: &'f mut [Value; MAX_SOURCES]) -> &'f [Value] {
         let (mut next, mut len) = (0, 1);
         while next < len {

@@ -43,7 +43,7 @@ impl Analysis<'_> {
     }
 
     /// The facts about `value` as they stand, without looking for newer ones.
-    #[inline]
+    #[inline(always)]
     fn peek_fact(&mut self, value: Value) -> FactId {
         match value.as_inst() {
             Some(inst) => self.with_width(self.state.cache.peek(inst), value),
@@ -225,6 +225,7 @@ impl Analysis<'_> {
         Ok(())
     }
 
+    #[inline(always)]
     fn queue_comparison(&mut self, predicate: IntPredicate, a: Value, b: Value) -> Learnt {
         let (left, right) = (self.peek_fact(a), self.peek_fact(b));
         let narrowed = self.state.facts.satisfying(left, predicate, right);

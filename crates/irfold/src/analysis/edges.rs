@@ -17,7 +17,7 @@ const FREE_CASES: usize = 12;
 
 impl Analysis<'_> {
     /// Whether the condition at the end of `block` could change an answer at `moment` or later.
-    #[inline]
+    #[inline(always)]
     pub(super) fn branch_matters_from(&self, block: BlockId, moment: Moment) -> bool {
         self.tested_by(block).is_some_and(|tested| self.matters_from(tested, moment))
     }

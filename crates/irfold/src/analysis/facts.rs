@@ -388,7 +388,7 @@ impl Facts {
     }
 
     /// See [`IntFacts::apply`]. There are one to three operands.
-    #[inline]
+    #[inline(always)]
     pub(super) fn apply(
         &mut self,
         opcode: Opcode,

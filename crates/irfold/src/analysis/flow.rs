@@ -179,6 +179,7 @@ impl Flow {
     }
 
     /// The vertex of least semidominator on the linked path above `v`, which it compresses.
+    #[inline(always)]
     fn evaluate(&mut self, v: u32) -> u32 {
         let mut at = v;
         loop {

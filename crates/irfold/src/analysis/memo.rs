@@ -49,6 +49,7 @@ impl Memo {
         Some(FactId::new(last as u32 as usize))
     }
 
+    #[inline(always)]
     pub(super) fn insert(&mut self, key: Key, result: FactId) {
         let count = if self.insertions < FIRST_PAIRS { FIRST_PAIRS } else { MOST_PAIRS };
         if self.pairs.len() != count {

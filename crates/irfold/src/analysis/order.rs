@@ -181,6 +181,7 @@ impl<'a> Analysis<'a> {
     }
 
     /// The definition of `value`, with a disjoint `or` or a checked operation as plain arithmetic.
+    #[inline(always)]
     pub(super) fn arithmetic_def(&mut self, value: Value) -> Option<Op<'a>> {
         let op = self.def(value)?;
         match (op.opcode, op.operands) {

@@ -27,7 +27,7 @@ impl Analysis<'_> {
     }
 
     /// Merges what is known at the end of `from` into the phis that it leads forward to.
-    #[inline]
+    #[inline(always)]
     pub(super) fn feed_phis(&mut self, from: BlockId) {
         let mut next = self.state.arms.first(from);
         while let Some(first) = next {
@@ -36,6 +36,7 @@ impl Analysis<'_> {
     }
 
     /// Merges `first`, and the arms after it that lead to the same block. Gives the next one.
+    #[inline(always)]
     fn feed_successor(&mut self, from: BlockId, first: Arm) -> Option<Arm> {
         let function = self.function;
         let to = function[first.phi].block;

@@ -159,7 +159,7 @@ impl Analysis<'_> {
     }
 
     /// Whether a condition on these very integers or pointers decides `a predicate b`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn decide_by_pair(
         &self,
         predicate: IntPredicate,

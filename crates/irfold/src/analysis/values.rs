@@ -73,7 +73,7 @@ impl Analysis<'_> {
     }
 
     /// Whether an integer or a pointer has at most one possible value here.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn is_determined(&mut self, value: Value) -> bool {
         let fact = self.int_fact(value);
         self.state.facts.is_determined(fact)

@@ -310,7 +310,7 @@ impl Function {
         self.blocks[block].last.filter(|&last| self[last].opcode.is_terminator())
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn successors(&self, block: BlockId) -> &[BlockId] {
         self.terminator(block).map_or(&[], |terminator| self.blocks_of(terminator))
     }
@@ -326,7 +326,7 @@ impl Function {
     }
 
     /// See [`Op`] for their order.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn operands(&self, id: InstId) -> &[Value] {
         let start = self[id].uses.range().start;
         &self.uses[start..start + self[id].operand_count as usize]
@@ -362,7 +362,7 @@ impl Function {
     }
 
     /// The function that a call names, if it calls it with its own type.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn callee(&self, pool: &Pool, id: InstId) -> Option<GlobalId> {
         let call = self.call(id)?;
         let global = pool.as_global(self.uses(id).last()?.as_const()?)?;

@@ -72,6 +72,7 @@ impl Query<'_> {
         self.is_choosable_undef(value) || self.is_poison(value)
     }
 
+    #[inline(always)]
     fn intrinsic_anchor(&mut self, call: InstId, intrinsic: Intrinsic) -> Anchor {
         let function = self.function;
         match (intrinsic, function.operands(call)) {

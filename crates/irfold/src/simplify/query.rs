@@ -134,6 +134,7 @@ impl<'a> Query<'a> {
         if may_fold { self.simplify_instruction(inst) } else { None }
     }
 
+    #[inline(always)]
     fn simplify_instruction(&mut self, inst: InstId) -> Option<Value> {
         let op = self.function.op(inst);
         match op.opcode {

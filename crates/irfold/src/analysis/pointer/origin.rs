@@ -167,7 +167,7 @@ impl Analysis<'_> {
     }
 
     /// The pointer that `integer` is the `ptrtoint` or `ptrtoaddr` of, at whatever width.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn pointer_behind(&self, integer: Value) -> Option<Value> {
         let (Opcode::PtrToInt | Opcode::PtrToAddr, pointer) = self.as_cast(integer)? else {
             return None;

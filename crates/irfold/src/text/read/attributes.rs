@@ -213,7 +213,7 @@ impl<'a> Parser<'a, '_> {
     }
 
     /// Checks that `attrs`, which start at `offset`, can describe a value of type `ty`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn check_attrs(&self, offset: usize, attrs: &ValueAttrs, ty: TypeId) -> Parsed<()> {
         let types = &self.pool.types;
         match attrs.range.and_then(|range| types.element(self.pool.type_of(range), 0)) {

@@ -8,7 +8,7 @@ use super::scan::{self, is, within};
 impl Lexer<'_> {
     /// The end of the string or comment that the `"`, `;` or `*` at `offset` starts. `from` is the
     /// end of the one before.
-    #[inline]
+    #[inline(always)]
     fn end_of_mark(&mut self, from: usize, offset: usize) -> Parsed<usize> {
         match self.byte(offset) {
             b'"' => self.string_end(offset),

@@ -154,6 +154,7 @@ impl<'a> Cursor<'a> {
 
     /// `span` with the white space that would be left over without it: its lines, if it has them
     /// to itself. A comment after it stays.
+    #[inline(always)]
     fn surroundings(&self, span: Span) -> Span {
         let is_blank = |byte: &&u8| matches!(byte, b' ' | b'\t');
         let (before, after) = (&self.text[..span.start as usize], &self.text[span.end as usize..]);

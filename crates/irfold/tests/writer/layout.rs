@@ -98,6 +98,15 @@ fn a_change_anywhere_drops_every_use_list_order() {
 }
 
 #[test]
+fn no_comment_hides_a_use_list_order() {
+    for comment in [" ; last", "\n; last", "\r; last\r", " /* last */", " /* one\nand two */ "] {
+        let input = USE_LIST_ORDERS.replacen("{ 1, 0 }", &format!("{{ 1, 0 }}{comment}"), 1);
+        let output = String::from_utf8(run(&Options::new(), &input)).unwrap();
+        assert!(output.contains(comment.trim()) && !output.contains("uselistorder"), "{output}");
+    }
+}
+
+#[test]
 fn use_list_orders_stay_if_nothing_changes() {
     assert_eq!(
         run(&Options::new().function("untouched"), USE_LIST_ORDERS),

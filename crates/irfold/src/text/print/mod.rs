@@ -39,22 +39,30 @@ impl Text {
         let _ = write!(self.bytes, "{item}");
     }
 
-    /// Appends the first `length` of `bytes`.
-    #[inline(always)]
-    pub(crate) fn push_first<const N: usize>(&mut self, bytes: &[u8; N], length: usize) {
-        let end = self.bytes.len() + length;
-        self.bytes.extend_from_slice(bytes);
-        self.bytes.truncate(end);
-    }
-
     #[inline(always)]
     pub(crate) fn number(&mut self, number: u32) {
+        self.number_after(&[0; 4], 0, number);
+    }
+
+    /// Appends the first `length` of `bytes`, which has four to spare, and then `number`.
+    #[inline(always)]
+    pub(crate) fn number_after<const N: usize>(
+        &mut self,
+        bytes: &[u8; N],
+        length: usize,
+        number: u32,
+    ) {
+        let start = self.bytes.len();
+        self.bytes.extend_from_slice(bytes);
         if number >= 10_000 {
+            self.bytes.truncate(start + length);
             return self.long_number(number);
         }
         let digits = four_digits(number);
         let zeros = (digits | 1 << 24).trailing_zeros() & !7;
-        self.push_first(&((digits | ZEROS) >> zeros).to_le_bytes(), 4 - zeros as usize / 8);
+        let spelled = ((digits | ZEROS) >> zeros).to_le_bytes();
+        self.bytes[start..][length..length + 4].copy_from_slice(&spelled);
+        self.bytes.truncate(start + length + 4 - zeros as usize / 8);
     }
 
     #[inline(never)]

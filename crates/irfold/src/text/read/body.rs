@@ -180,6 +180,8 @@ impl<'a> Body<'a, '_> {
     #[inline(always)]
     fn statement(&mut self) -> Parsed<bool> {
         let (start, id) = (self.at, self.next_inst());
+        scan::fetch_ahead(self.text, start);
+        scan::fetch_ahead(self.text, start + 64);
         let name = match self.peek() {
             b'#' => return self.debug_record().map(|()| false),
             b'%' => self.result_name(id)?,

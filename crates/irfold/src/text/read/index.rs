@@ -6,7 +6,7 @@ use super::BodyReader;
 use super::lexer::{Fault, Lexer};
 use super::module::{self, Outline};
 use super::parser::{Caches, Parser, Pointers, Scope, Symbols};
-use super::references::{self, Keywords};
+use super::references;
 use super::survey::Survey;
 use crate::ir::{ConstId, Deferred, GlobalId, GlobalKind, Pool, Table, TypeId};
 use crate::text::error::Position;
@@ -83,19 +83,19 @@ impl<'a> Index<'a> {
         check_size(text)?;
         let survey = Survey::new(text);
         let outline = |pointers| module::read(text, target, pointers, &survey);
-        let (first, keywords) = threads
+        let (first, addresses) = threads
             .with_helpers(
                 || survey.help(),
-                || outline(Pointers::Opaque).map(|outline| (outline, survey.keywords())),
+                || outline(Pointers::Opaque).map(|outline| (outline, survey.block_addresses())),
             )
             .map_err(|fault| fault.locate(text))?;
         let typed = first.may_have_typed_pointers.then(|| outline(Pointers::Typed).ok()).flatten();
-        let opaque = Self::new(text, first, &keywords);
-        let typed = typed.map(|outline| Self::new(text, outline, &keywords));
+        let opaque = Self::new(text, first, &addresses);
+        let typed = typed.map(|outline| Self::new(text, outline, &addresses));
         Ok(typed.filter(|typed| !needs_opaque_pointers(threads, typed, &opaque)).unwrap_or(opaque))
     }
 
-    fn new(text: &'a [u8], outline: Outline<'a>, keywords: &Keywords) -> (Self, Pool) {
+    fn new(text: &'a [u8], outline: Outline<'a>, addresses: &[usize]) -> (Self, Pool) {
         let Outline { mut pool, symbols, found, .. } = outline;
         let mut index = Self {
             text,
@@ -111,8 +111,8 @@ impl<'a> Index<'a> {
         let mut caches = Caches::default();
         let mut parser = index.parser(&mut pool, &mut caches, 0);
         let found = (
-            references::block_addresses(&mut parser, keywords),
-            references::use_list_orders(&mut parser, keywords),
+            references::block_addresses(&mut parser, addresses),
+            references::use_list_orders(&mut parser, &found.use_list_orders),
         );
         (index.block_addresses, index.use_list_orders) = found;
         (index, pool)

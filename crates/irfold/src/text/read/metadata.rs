@@ -38,6 +38,9 @@ impl<'a> Lexer<'a> {
     /// Passes `!7 = ` and any `distinct `, if they are spaced so.
     #[inline(always)]
     pub(super) fn common_node_start(&mut self) -> Option<u32> {
+        for i in 0..3 {
+            scan::fetch_ahead(self.text, self.at + 64 * i);
+        }
         let (number, length) = self.short_node_number()?;
         let rest = self.text[self.at + 1 + length..].strip_prefix(b" = ")?;
         let rest = rest.strip_prefix(b"distinct ").unwrap_or(rest);

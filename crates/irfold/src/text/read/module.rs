@@ -26,6 +26,8 @@ pub(super) struct Outline<'a> {
 pub(super) struct Found {
     pub(super) definitions: Vec<Definition>,
     pub(super) initializers: Table<GlobalId, Option<u32>>,
+    /// Where each `uselistorder` starts.
+    pub(super) use_list_orders: Vec<usize>,
     pub(super) triple_span: Option<Span>,
     pub(super) layout_span: Option<Span>,
     /// The attribute groups that functions mention, which may come later.
@@ -140,7 +142,7 @@ impl<'a, 'p> TopLevel<'a, 'p> {
                 _ if matches!(self.word(), b"target" | b"source_filename") => {
                     self.target_lines(target)?
                 }
-                _ if self.use_list_order()? => {}
+                _ if self.use_list_order()? => self.found.use_list_orders.push(start),
                 _ => return Err(self.expected("a function, a global, a type or metadata")),
             }
         }

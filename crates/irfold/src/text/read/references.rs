@@ -1,5 +1,6 @@
 //! Finding `blockaddress` and `uselistorder`, which an edit to one function can make stale anywhere
-//! in the module. They are rare, so a plain search finds them faster than the grammar could.
+//! in the module. They are rare, so a plain search finds them faster than the grammar could: of the
+//! whole text for the first, and of those bodies that might end in one for the second.
 
 use std::ops::Range;
 
@@ -11,59 +12,55 @@ use super::names::Ident;
 use super::parser::Parser;
 use crate::text::Span;
 
-/// The offsets at which each keyword stands.
-#[derive(Debug)]
-pub(super) struct Keywords {
-    block_addresses: Vec<usize>,
-    use_list_orders: Vec<usize>,
+pub(super) const BLOCK_ADDRESS: &str = "blockaddress";
+
+/// The offsets in `range` at which the letters of `word` start.
+pub(super) fn search(text: &[u8], range: Range<usize>, word: &str) -> Vec<usize> {
+    let searched = &text[range.start..text.len().min(range.end + word.len() - 1)];
+    memmem::find_iter(searched, word).map(|offset| range.start + offset).collect()
 }
 
-impl Keywords {
-    /// Wherever the letters of one start in `range`.
-    pub(super) fn find(text: &[u8], range: Range<usize>) -> Self {
-        let find = |word: &str| {
-            let searched = &text[range.start..text.len().min(range.end + word.len() - 1)];
-            memmem::find_iter(searched, word).map(|offset| range.start + offset).collect()
-        };
-        Self { block_addresses: find("blockaddress"), use_list_orders: find("uselistorder") }
-    }
-
-    /// Those that are tokens, of all that were found in the `parts` of the text.
-    pub(super) fn join<'k>(text: &[u8], parts: impl Iterator<Item = &'k Self> + Clone) -> Self {
-        let tokens =
-            |list: fn(&Self) -> &[usize]| token_starts(text, parts.clone().flat_map(list).copied());
-        Self {
-            block_addresses: tokens(|part| &part.block_addresses),
-            use_list_orders: tokens(|part| &part.use_list_orders),
-        }
-    }
-}
-
-/// Those of `offsets` at which a token starts, outside names, strings and comments.
-fn token_starts(text: &[u8], offsets: impl Iterator<Item = usize>) -> Vec<usize> {
-    let mut lexer = Lexer::new(text, 0);
+/// Those of `offsets` at which a token starts, outside names, strings and comments. So does `from`.
+pub(super) fn token_starts(
+    text: &[u8],
+    from: usize,
+    offsets: impl IntoIterator<Item = usize>,
+) -> Vec<usize> {
+    let mut lexer = Lexer::new(text, from);
     let continues_name = |byte| is_word_byte(byte) || b"-.$%@!".contains(&byte);
     offsets
+        .into_iter()
         .filter(|&offset| offset == 0 || !continues_name(text[offset - 1]))
         .map_while(|offset| Some(lexer.skip_to(offset).ok()?.then_some(offset)))
         .flatten()
         .collect()
 }
 
-/// One that is malformed is left out: it is reported where it is parsed.
-pub(super) fn block_addresses(
-    parser: &mut Parser<'_, '_>,
-    keywords: &Keywords,
-) -> Vec<BlockAddress> {
-    let read = |&offset| parser.elsewhere(offset, Parser::numbered_block_address).ok()?;
-    keywords.block_addresses.iter().filter_map(read).collect()
+/// Where a `uselistorder` starts in `body`, which runs from `{` to `}`.
+pub(super) fn use_list_orders_in(text: &[u8], body: Range<usize>) -> Vec<usize> {
+    // They come last, and end in a brace. Only a comment could hide that.
+    let inside = text[body.start..body.end - 1].trim_ascii_end();
+    let last_line = &inside[memchr::memrchr(b'\n', inside).unwrap_or(0)..];
+    if inside.last().is_some_and(|&last| is_word_byte(last))
+        && memchr::memchr(b';', last_line).is_none()
+    {
+        return Vec::new();
+    }
+    token_starts(text, body.start, search(text, body.clone(), "uselistorder"))
 }
 
-pub(super) fn use_list_orders(parser: &mut Parser<'_, '_>, keywords: &Keywords) -> Vec<Span> {
+/// Reads those at `offsets`. One that is malformed is left out: it is reported where it is parsed.
+pub(super) fn block_addresses(parser: &mut Parser<'_, '_>, offsets: &[usize]) -> Vec<BlockAddress> {
+    let read = |&offset| parser.elsewhere(offset, Parser::numbered_block_address).ok()?;
+    offsets.iter().filter_map(read).collect()
+}
+
+/// Reads those at `offsets`.
+pub(super) fn use_list_orders(parser: &mut Parser<'_, '_>, offsets: &[usize]) -> Vec<Span> {
     let mut spans = Vec::new();
     // Each search starts past the last one, so that malformed text is not skimmed again and again.
     let mut reached = 0;
-    for &offset in &keywords.use_list_orders {
+    for &offset in offsets {
         if offset >= reached {
             parser.lexer = Lexer::new(parser.text, offset);
             match parser.use_list_order() {
@@ -79,7 +76,7 @@ pub(super) fn use_list_orders(parser: &mut Parser<'_, '_>, keywords: &Keywords) 
 
 impl Parser<'_, '_> {
     fn numbered_block_address(&mut self) -> Parsed<Option<BlockAddress>> {
-        self.expect_word("blockaddress")?;
+        self.expect_word(BLOCK_ADDRESS)?;
         self.expect(b'(')?;
         let function = self.global()?;
         self.expect(b',')?;

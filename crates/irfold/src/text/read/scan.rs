@@ -31,6 +31,17 @@ pub(super) fn likely<T>(option: Option<T>) -> Option<T> {
     option
 }
 
+/// Starts to draw into the cache the text that a reader at `offset` will soon come to. The
+/// processor does that by itself only as far as the end of a page.
+#[inline(always)]
+pub(super) fn fetch_ahead(text: &[u8], offset: usize) {
+    const DISTANCE: usize = 2048;
+    if let Some(_byte) = text.get(offset + DISTANCE) {
+        #[cfg(target_arch = "x86_64")]
+        safe_arch::prefetch_t0(_byte);
+    }
+}
+
 /// The first `length` bytes of a window, fewer than all, and zeros after them.
 #[inline(always)]
 pub(super) fn packed(bytes: [u8; WINDOW], length: usize) -> [u64; 2] {
@@ -118,6 +129,25 @@ pub(super) fn find(
     (found != 0).then(|| offset + found.trailing_zeros() as usize)
 }
 
+/// The offset of the last byte from `from` up to `end` that is in `class`.
+#[inline(always)]
+pub(super) fn find_last(
+    text: &[u8],
+    from: usize,
+    mut end: usize,
+    class: impl Fn(u8x16) -> u8x16,
+) -> Option<usize> {
+    while end > from {
+        let start = end.saturating_sub(2 * WINDOW).max(from);
+        let found = members(text, start, &class) << (2 * WINDOW - (end - start));
+        if found != 0 {
+            return Some(end - 1 - found.leading_zeros() as usize);
+        }
+        end = start;
+    }
+    None
+}
+
 /// As [`find`], for a byte that is likely to be far off.
 #[inline(always)]
 pub(super) fn find_far(
@@ -128,6 +158,7 @@ pub(super) fn find_far(
     const STRIDE: usize = 4;
     let (strides, _) = text.get(offset..)?.as_chunks::<WINDOW>().0.as_chunks::<STRIDE>();
     let misses = |stride: &&[[u8; WINDOW]; STRIDE]| {
+        fetch_ahead(text, stride.as_ptr().addr() - text.as_ptr().addr());
         let [a, b, c, d] = stride.map(|bytes| class(u8x16::from_array(bytes)));
         (a | b | c | d).to_bitmask() == 0
     };
@@ -201,6 +232,19 @@ mod tests {
                 assert_eq!(decimal(&text, 0), expected);
                 let tiny = tiny_decimal(window(&text, 0)).map(|(n, length)| (n.into(), length));
                 assert_eq!(tiny, expected.filter(|_| length <= 4));
+            }
+        }
+    }
+
+    #[test]
+    fn the_last_member_is_found_in_every_range() {
+        let text: Vec<u8> = (0..120)
+            .map(|at| if [0, 31, 32, 70, 119].contains(&at) { b';' } else { b'x' })
+            .collect();
+        for end in 0..=text.len() {
+            for from in 0..=end {
+                let expected = (from..end).rfind(|&at| text[at] == b';');
+                assert_eq!(find_last(&text, from, end, |bytes| is(bytes, b';')), expected);
             }
         }
     }

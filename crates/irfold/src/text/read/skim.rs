@@ -59,14 +59,15 @@ impl Lexer<'_> {
     pub(super) fn skip_body(&mut self) -> Parsed<()> {
         // The braces and the `|` between them; and `"` and `*`, which differ in one bit.
         let marks = |bytes| within(bytes, b'{', b'}') | is(bytes | u8x16::splat(b'"' ^ b'*'), b'*');
+        let bounds_comment = |bytes| is(bytes, b';') | is(bytes, b'\n') | is(bytes, b'\r');
         let (mut from, mut depth) = (self.at + 1, 1_usize);
         while depth > 0 {
             let offset = scan::find_far(self.text, from, marks).ok_or_else(|| self.unclosed())?;
-            let passed = &self.text[from..offset];
-            let earlier =
-                memchr::memrchr3(b';', b'\n', b'\r', passed).filter(|&at| passed[at] == b';');
+            let earlier = scan::find_last(self.text, from, offset, bounds_comment);
             from = match self.byte(offset) {
-                _ if earlier.is_some() => self.line_end(offset),
+                _ if earlier.is_some_and(|earlier| self.byte(earlier) == b';') => {
+                    self.line_end(offset)
+                }
                 mark @ (b'{' | b'}') => {
                     depth = if mark == b'{' { depth + 1 } else { depth - 1 };
                     offset + 1

@@ -9,7 +9,7 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::lexer::Lexer;
-use super::references::Keywords;
+use super::references::{self, BLOCK_ADDRESS};
 use super::scan::{self, is};
 
 /// Few enough bytes to stay in the cache from one pass over them to the next.
@@ -19,16 +19,18 @@ const OVERRUN_BYTES: usize = 4 * STRETCH_BYTES;
 
 pub(super) struct Survey<'a> {
     text: &'a [u8],
-    stretches: Vec<OnceLock<Stretch>>,
+    stretches: Vec<Stretch>,
     /// How many stretches, from the last, the helpers have taken.
     taken: AtomicUsize,
 }
 
-/// What starts in one stretch of the text.
+/// What starts in one stretch of the text, in order.
+#[derive(Default)]
 struct Stretch {
-    keywords: Keywords,
-    /// In the order of the text.
-    skims: Vec<Skim>,
+    /// Empty if the index came to the stretch first.
+    skims: OnceLock<Vec<Skim>>,
+    /// The letters of `blockaddress`. They are sought after the skim, which leaves them in the cache.
+    block_addresses: OnceLock<Vec<usize>>,
 }
 
 /// A function's body from its `{`, or some numbered nodes in a row.
@@ -42,7 +44,7 @@ pub(super) struct Skim {
 
 impl<'a> Survey<'a> {
     pub(super) fn new(text: &'a [u8]) -> Self {
-        let stretches = text.chunks(STRETCH_BYTES).map(|_| OnceLock::new()).collect();
+        let stretches = text.chunks(STRETCH_BYTES).map(|_| Stretch::default()).collect();
         Self { text, stretches, taken: AtomicUsize::new(0) }
     }
 
@@ -51,34 +53,36 @@ impl<'a> Survey<'a> {
         while let Some(position) =
             self.stretches.len().checked_sub(self.taken.fetch_add(1, Ordering::Relaxed) + 1)
         {
-            let survey = || {
-                // The search goes first, since it draws the text into the cache fastest.
-                let Stretch { keywords, .. } = self.search(position);
-                Stretch { keywords, skims: self.skims(position) }
-            };
-            self.stretches[position].get_or_init(survey);
+            self.stretches[position].skims.get_or_init(|| self.skims(position));
+            self.search(position);
         }
     }
 
     /// The skim that starts at `offset`, if a helper has made it.
     #[inline]
     pub(super) fn skim_at(&self, offset: usize) -> Option<&Skim> {
-        let skims = &self.stretch(offset / STRETCH_BYTES).skims;
+        let position = offset / STRETCH_BYTES;
+        let skims = self.stretches[position].skims.get_or_init(|| {
+            let is_left = |&passed: &usize| self.stretches[passed].block_addresses.get().is_none();
+            (0..position).rev().take_while(is_left).for_each(|passed| {
+                self.stretches[passed].skims.get_or_init(Vec::new);
+                self.search(passed);
+            });
+            Vec::new()
+        });
         skims.binary_search_by_key(&offset, |skim| skim.start).ok().map(|found| &skims[found])
     }
 
-    pub(super) fn keywords(&self) -> Keywords {
-        Keywords::join(self.text, (0..self.stretches.len()).map(|at| &self.stretch(at).keywords))
+    /// Where each `blockaddress` token starts.
+    pub(super) fn block_addresses(&self) -> Vec<usize> {
+        let found = (0..self.stretches.len()).flat_map(|position| self.search(position));
+        references::token_starts(self.text, 0, found.copied())
     }
 
-    #[inline]
-    fn stretch(&self, position: usize) -> &Stretch {
-        self.stretches[position].get_or_init(|| self.search(position))
-    }
-
-    fn search(&self, position: usize) -> Stretch {
+    fn search(&self, position: usize) -> &[usize] {
         let start = position * STRETCH_BYTES;
-        Stretch { keywords: Keywords::find(self.text, start..start + STRETCH_BYTES), skims: vec![] }
+        let search = || references::search(self.text, start..start + STRETCH_BYTES, BLOCK_ADDRESS);
+        self.stretches[position].block_addresses.get_or_init(search)
     }
 
     fn skims(&self, position: usize) -> Vec<Skim> {
@@ -155,7 +159,7 @@ mod tests {
                 let nodes: Vec<_> = (0..100).map(|n| outline.symbols.metadata.get(n)).collect();
                 let (typed, definitions) =
                     (outline.may_have_typed_pointers, outline.found.definitions);
-                format!("{typed} {definitions:?} {nodes:?} {:?}", survey.keywords())
+                format!("{typed} {definitions:?} {nodes:?} {:?}", survey.block_addresses())
             }
             Err(fault) => format!("{fault:?}"),
         }

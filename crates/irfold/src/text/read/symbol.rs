@@ -6,6 +6,7 @@ use super::lexer::{Fault, Parsed};
 use super::list::List;
 use super::module::TopLevel;
 use super::names::{Ident, unescape};
+use super::references::use_list_orders_in;
 use super::types::TypeList;
 use crate::ir::{Global, GlobalFlags, GlobalId, GlobalKind, Linkage, TypeId, ValueAttrs};
 use crate::text::Span;
@@ -186,6 +187,8 @@ impl<'a> TopLevel<'a, '_> {
             self.skip_body()?;
         }
         let span = Span::new(start, self.end);
+        let orders = use_list_orders_in(self.text, body..self.end);
+        self.found.use_list_orders.extend(orders);
         self.found.definitions.push(Definition {
             global,
             span,

@@ -5,7 +5,7 @@ use crate::text::{BlockAddress, Index, Span, Text, is_name_byte};
 /// The column at which LLVM starts a label's comment.
 const COMMENT_COLUMN: usize = 50;
 /// Seldom more than this lies between two names.
-const USUAL_GAP: usize = 64;
+const USUAL_GAP: usize = 92;
 
 /// It stops to note each `blockaddress`, and to leave out each `uselistorder`: any change makes
 /// them all stale, since one may list the uses of a global.
@@ -123,15 +123,16 @@ impl<'a> Cursor<'a> {
     pub(super) fn renumber(&mut self, span: Span, number: u32) {
         let digits = span.start as usize + 1;
         // Most gaps are short, and copying a fixed length beats a call that must choose how to copy.
-        if let Some(gap @ ..=USUAL_GAP) = digits.checked_sub(self.at)
+        if let gap @ ..=USUAL_GAP = digits.wrapping_sub(self.at)
             && digits <= self.next_stop
-            && let Some(ahead) = self.text[self.at..].first_chunk::<USUAL_GAP>()
+            && let Some(ahead) =
+                self.text.get(self.at..).and_then(<[u8]>::first_chunk::<{ USUAL_GAP + 4 }>)
         {
-            self.out.push_first(ahead, gap);
+            self.out.number_after(ahead, gap, number);
         } else {
             self.copy_to(digits);
+            self.out.number(number);
         }
-        self.out.number(number);
         self.at = span.end as usize;
     }
 

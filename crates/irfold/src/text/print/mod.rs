@@ -7,6 +7,7 @@ mod types;
 
 use std::fmt::Display;
 use std::io::Write;
+use std::num::NonZeroU32;
 use std::ops::Range;
 
 use crate::ir::{ConstId, GlobalFlags, GlobalId, Pool, TypeId};
@@ -54,21 +55,18 @@ impl Text {
     ) {
         let start = self.bytes.len();
         self.bytes.extend_from_slice(bytes);
-        if number >= 10_000 {
+        let Some(&digits) = DECIMALS.get(number as usize) else {
             self.bytes.truncate(start + length);
             return self.long_number(number);
-        }
-        let digits = four_digits(number);
-        let zeros = (digits | 1 << 24).trailing_zeros() & !7;
-        let spelled = ((digits | ZEROS) >> zeros).to_le_bytes();
-        self.bytes[start..][length..length + 4].copy_from_slice(&spelled);
-        self.bytes.truncate(start + length + 4 - zeros as usize / 8);
+        };
+        self.bytes[start..][length..length + 4].copy_from_slice(&digits.get().to_le_bytes());
+        self.bytes.truncate(start + length + digits.ilog2() as usize / 8 + 1);
     }
 
     #[inline(never)]
     fn long_number(&mut self, number: u32) {
-        self.number(number / 10_000);
-        self.push((four_digits(number % 10_000) | ZEROS).to_le_bytes());
+        self.number(number / 10);
+        self.bytes.push(b'0' + (number % 10) as u8);
     }
 
     /// A name without its sigil, in quotes if it needs them.
@@ -115,15 +113,20 @@ impl Text {
     }
 }
 
-const ZEROS: u32 = u32::from_le_bytes(*b"0000");
-
-/// The digits of a number below 10,000, one to a byte, with the first in the lowest.
-#[inline(always)]
-fn four_digits(number: u32) -> u32 {
-    let pairs = (number / 100) | (number % 100) << 16;
-    let tens = (pairs * 103) >> 10 & 0x000f_000f;
-    tens | (pairs - tens * 10) << 8
-}
+/// The text of each small number, with its first digit in the lowest byte.
+static DECIMALS: [NonZeroU32; 10_000] = {
+    let mut table = [NonZeroU32::MIN; _];
+    let mut number = 0;
+    while number < table.len() {
+        let digit = b'0' as u32 + number as u32 % 10;
+        let head = table[number / 10];
+        let text =
+            if number < 10 { digit } else { head.get() | digit << (head.ilog2() / 8 * 8 + 8) };
+        table[number] = NonZeroU32::new(text).unwrap();
+        number += 1;
+    }
+    table
+};
 
 /// Whether a name, keyword or number could go on with `byte`.
 #[inline]

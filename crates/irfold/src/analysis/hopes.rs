@@ -4,13 +4,15 @@
 //! follows from it is a refinement. But the new code need not, so no fold may keep such a value on
 //! the strength of it. Those folds wait for a sweep that hopes for nothing.
 
+use hashbrown::HashSet;
 use smallvec::SmallVec;
 
 use super::{Analysis, State};
 use crate::ir::{InstId, Op, Opcode, Value};
 
-/// A value that is computed from more instructions than this is taken to rest on a hope.
-const MAX_SEARCHED: usize = 32;
+/// How many of a value's sources may always be searched. A value with too many is taken to rest on
+/// a hope.
+const LEAST_SEARCHED: usize = 32;
 /// So is one that is computed from an instruction with more operands than this.
 const MAX_OPERANDS: usize = 256;
 
@@ -21,6 +23,8 @@ pub(super) struct Hopes {
     forbidden: bool,
     /// Whether a fold was held back.
     put_off: bool,
+    /// How many sources have been searched. Up to the function's length, that beats another walk.
+    searched: usize,
 }
 
 impl State {
@@ -60,25 +64,29 @@ impl Analysis<'_> {
     pub(crate) fn has_narrowed_twice_used(&mut self, condition: Value) -> bool {
         let Some(root) = condition.as_inst() else { return false };
         let mut repeated = SmallVec::<[Value; 4]>::new();
-        self.sources_within_reach(root, |inst| repeated.push(inst.into()));
+        self.undef_sources(root, LEAST_SEARCHED, |inst| repeated.push(inst.into()));
         repeated.into_iter().any(|value| self.is_tested(value) && !self.is_never_undef(value))
     }
 
     /// Whether what is known of `value` may rest on a hope.
-    fn rests_on_hope(&self, value: Value) -> bool {
+    fn rests_on_hope(&mut self, value: Value) -> bool {
         let Some(root) = value.as_inst().filter(|_| self.state.hopes.any) else { return false };
-        self.sources_within_reach(root, |_| {})
-            .is_none_or(|sources| sources.iter().any(|&inst| self.state.marks[inst].hopeful))
+        let limit = self.function.len().saturating_sub(self.state.hopes.searched);
+        let sources = self.undef_sources(root, limit.max(LEAST_SEARCHED), |_| {});
+        self.state.hopes.searched += sources.as_ref().map_or(limit, Vec::len);
+        sources.is_none_or(|sources| sources.iter().any(|&inst| self.state.marks[inst].hopeful))
     }
 
-    /// `root` and all whose undef it can see, unless they are too many. Each that is reached a second
-    /// time is passed to `again`.
-    fn sources_within_reach(
+    /// `root` and all whose undef it can see, unless they are more than `limit`. Each that is reached
+    /// a second time is passed to `again`.
+    fn undef_sources(
         &self,
         root: InstId,
+        limit: usize,
         mut again: impl FnMut(InstId),
-    ) -> Option<SmallVec<[InstId; MAX_SEARCHED]>> {
-        let (mut found, mut next) = (SmallVec::from_elem(root, 1), 0);
+    ) -> Option<Vec<InstId>> {
+        let (mut found, mut next) = (vec![root], 0);
+        let mut seen: HashSet<InstId> = HashSet::from([root]);
         while let Some(&inst) = found.get(next) {
             next += 1;
             if matches!(self.function[inst].opcode, Opcode::Freeze | Opcode::Load) {
@@ -89,9 +97,9 @@ impl Analysis<'_> {
                 return None;
             }
             for operand in operands.iter().filter_map(|used| used.as_inst()) {
-                if found.contains(&operand) {
+                if !seen.insert(operand) {
                     again(operand);
-                } else if found.len() < MAX_SEARCHED {
+                } else if found.len() < limit {
                     found.push(operand);
                 } else {
                     return None;

@@ -14,6 +14,48 @@ define i8 @the_mask_stays(i8 %x) {
   ret i8 %even
 }
 
+; However far back the hope lies.
+define i8 @a_distant_mask_stays(i8 %x, i8 %y) {
+  %less = add i8 %x, -1
+  %s0 = and i8 %x, %less
+  %s1 = mul i8 %s0, %y
+  %s2 = mul i8 %s1, %y
+  %s3 = mul i8 %s2, %y
+  %s4 = mul i8 %s3, %y
+  %s5 = mul i8 %s4, %y
+  %s6 = mul i8 %s5, %y
+  %s7 = mul i8 %s6, %y
+  %s8 = mul i8 %s7, %y
+  %s9 = mul i8 %s8, %y
+  %s10 = mul i8 %s9, %y
+  %s11 = mul i8 %s10, %y
+  %s12 = mul i8 %s11, %y
+  %s13 = mul i8 %s12, %y
+  %s14 = mul i8 %s13, %y
+  %s15 = mul i8 %s14, %y
+  %s16 = mul i8 %s15, %y
+  %s17 = mul i8 %s16, %y
+  %s18 = mul i8 %s17, %y
+  %s19 = mul i8 %s18, %y
+  %s20 = mul i8 %s19, %y
+  %s21 = mul i8 %s20, %y
+  %s22 = mul i8 %s21, %y
+  %s23 = mul i8 %s22, %y
+  %s24 = mul i8 %s23, %y
+  %s25 = mul i8 %s24, %y
+  %s26 = mul i8 %s25, %y
+  %s27 = mul i8 %s26, %y
+  %s28 = mul i8 %s27, %y
+  %s29 = mul i8 %s28, %y
+  %s30 = mul i8 %s29, %y
+  %s31 = mul i8 %s30, %y
+  %s32 = mul i8 %s31, %y
+  %s33 = mul i8 %s32, %y
+  %s34 = mul i8 %s33, %y
+  %even = and i8 %s34, -2
+  ret i8 %even
+}
+
 define i8 @unless_it_is_defined(i8 noundef %x) {
   %less = add i8 %x, -1
   %cleared = and i8 %x, %less

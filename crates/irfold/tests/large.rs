@@ -56,6 +56,22 @@ fn a_huge_array_is_never_expanded() {
 }
 
 #[test]
+fn results_stay_right_when_old_constants_are_freed() {
+    // Each function leaves half a megabyte behind.
+    let function = |i| {
+        format!(
+            "define i64 @f{i}() {{\n  %count = load i32, ptr @count\n  %wide = zext i32 %count to i2000000\n  \
+             %high = shl i2000000 {}, 1999900\n  %both = or i2000000 %high, %wide\n  \
+             %low = trunc i2000000 %both to i64\n  %r = add i64 %low, {i}\n  ret i64 %r\n}}",
+            i + 1
+        )
+    };
+    let output = irfold::simplify(&format!("@count = constant i32 7\n{}", lines(80, function)));
+    let expected = lines(80, |i| format!("define i64 @f{i}() {{\n  ret i64 {}\n}}", i + 7));
+    assert_eq!(output.unwrap(), format!("@count = constant i32 7\n{expected}"));
+}
+
+#[test]
 fn expressions_on_an_address_stop_nesting() {
     let steps = lines(20_000, |i| {
         format!("  %v{} = {} i64 %v{i}, {}", i + 1, ["xor", "add"][i as usize % 2], 2 * i + 5)

@@ -19,6 +19,7 @@ pub const ALL: &[Shape] = &[
     ("bits of an integer", 8_000_000, wide_integers),
     ("operations on 65,536 bits", 10_000, wide_operations),
     ("operations on 65,536 lanes", 10_000, long_vectors),
+    ("functions that fold 128 lanes", 200_000, vector_functions),
     ("uses of a shared expression", 100_000, shared_expressions),
     ("values in an unreachable cycle", 100_000, unreachable_cycle),
     ("tests on the root of a chain", 100_000, late_conditions),
@@ -182,6 +183,17 @@ fn long_vectors(n: usize) -> String {
     format!(
         "define {ty} @f() {{\n  %v0 = call {ty} @llvm.stepvector.v65536i64()\n{body}  ret {ty} %v{n}\n}}\n"
     )
+}
+
+/// Each leaves constants behind that no other needs.
+fn vector_functions(n: usize) -> String {
+    let ty = "<128 x i64>";
+    lines(n, |i, _| {
+        format!(
+            "define i64 @f{i}() {{\n  %a = call {ty} @llvm.stepvector.v128i64()\n  %b = add {ty} %a, splat (i64 {})\n  %c = extractelement {ty} %b, i32 5\n  ret i64 %c\n}}",
+            i * 128
+        )
+    })
 }
 
 fn shared_expressions(n: usize) -> String {

@@ -146,6 +146,17 @@ pub(crate) struct Constants {
     ids: HashTable<ConstId>,
     hasher: RandomState,
     pub(super) nodes: Nodes,
+    /// The weight of the integers beyond their first 128 bits.
+    wide_weight: usize,
+}
+
+impl Constants {
+    /// Roughly the bytes that they take.
+    pub(super) fn bulk(&self) -> usize {
+        self.entries.len() * size_of::<Entry>()
+            + self.wide_weight * size_of::<u128>()
+            + self.nodes.bulk()
+    }
 }
 
 impl Pool {
@@ -159,7 +170,10 @@ impl Pool {
             return id;
         }
         let summary = self.summarise(ty, &value);
-        let Constants { entries, ids, hasher, .. } = &mut self.constants;
+        let Constants { entries, ids, hasher, wide_weight, .. } = &mut self.constants;
+        if matches!(value, Const::Int(_)) {
+            *wide_weight += summary.weight.saturating_sub(1) as usize;
+        }
         let id = entries.push(Entry { value, ty, summary });
         ids.insert_unique(hash, id, |&id| hasher.hash_one((entries[id].ty, &entries[id].value)));
         id

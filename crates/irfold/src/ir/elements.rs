@@ -54,6 +54,11 @@ fn slot(index: u64, level: u32) -> usize {
 }
 
 impl Nodes {
+    /// Roughly the bytes that they take.
+    pub(super) fn bulk(&self) -> usize {
+        self.nodes.len() * size_of::<Node>() + size_of_val(&*self.children) + self.bytes.len()
+    }
+
     pub(super) fn summary(&self, id: NodeId) -> Summary {
         self.nodes[id].summary
     }

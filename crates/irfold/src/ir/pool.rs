@@ -8,6 +8,9 @@ use super::{
     ConstId, Constants, DataLayout, Deferred, Global, GlobalFlags, GlobalId, Linkage, Table, Types,
 };
 
+/// The bytes of constants that a pool may gather before [`Pool::has_outgrown`] holds.
+const SPARE_BULK: usize = 16 << 20;
+
 /// Everything that functions share. A clone shares the globals until it changes them.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Pool {
@@ -21,6 +24,8 @@ pub(crate) struct Pool {
     pub(super) constants: Constants,
     globals: Arc<Table<GlobalId, Global>>,
     definitions: HashMap<GlobalId, Option<ConstId>>,
+    /// The bytes of constants that came of reading definitions on demand.
+    deferred_bulk: usize,
 }
 
 impl Pool {
@@ -51,9 +56,17 @@ impl Pool {
         if let Some(&known) = self.definitions.get(&global) {
             return known;
         }
+        let others = self.constants.bulk() - self.deferred_bulk;
         let definition = deferred.definition(self, global);
+        self.deferred_bulk = self.constants.bulk() - others;
         self.definitions.insert(global, definition);
         definition
+    }
+
+    /// Whether this clone of `original` has gathered so many constants that a new clone is worth its
+    /// cost, which includes reading the same definitions again.
+    pub(crate) fn has_outgrown(&self, original: &Self) -> bool {
+        self.constants.bulk() > 2 * (original.constants.bulk() + self.deferred_bulk) + SPARE_BULK
     }
 
     /// Whether the linker or loader may put a different definition in this one's place.

@@ -83,7 +83,7 @@ impl Options {
         let mut output = Output::new(self, &index, &plan, &spare, sink, report);
         threads.run(
             &plan.schedule(threads.count()),
-            || Worker::new(self, settings.clone(), &index, pool.clone(), &spare),
+            || Worker::new(self, settings.clone(), &index, &pool, &spare),
             |worker, &batch| worker.run(&plan.batches[batch]),
             |&batch, result| output.accept(batch, result),
         )?;

@@ -27,6 +27,8 @@ pub(super) struct Worker<'a> {
     options: &'a Options,
     settings: Settings,
     index: &'a Index<'a>,
+    /// The pool as the index left it.
+    module_pool: &'a Pool,
     pool: Pool,
     reader: BodyReader<'a>,
     simplifier: Simplifier,
@@ -39,22 +41,35 @@ impl<'a> Worker<'a> {
         options: &'a Options,
         settings: Settings,
         index: &'a Index<'a>,
-        pool: Pool,
+        module_pool: &'a Pool,
         spare: &'a Spare,
     ) -> Self {
-        let (reader, simplifier, splicer) =
-            (BodyReader::new(index), Simplifier::default(), Splicer::default());
-        Self { options, settings, index, pool, reader, simplifier, splicer, spare }
+        let ((pool, reader, simplifier), splicer) =
+            (afresh(index, module_pool), Splicer::default());
+        Self { options, settings, index, module_pool, pool, reader, simplifier, splicer, spare }
     }
 
     pub(super) fn run(&mut self, batch: &Batch) -> Result<Done, Error> {
-        let Self { options, settings, index, pool, reader, simplifier, splicer, spare } = self;
+        let Self {
+            options,
+            settings,
+            index,
+            module_pool,
+            pool,
+            reader,
+            simplifier,
+            splicer,
+            spare,
+        } = self;
         let Done { mut block_numbers, mut report, .. } = Done::default();
         let mut stopwatch = Stopwatch::start(options);
         let mut cursor = None;
         for definition in &index.definitions[batch.definitions.clone()] {
             if !options.selects(&pool.global(definition.global).name) {
                 continue;
+            }
+            if pool.has_outgrown(module_pool) {
+                (*pool, *reader, *simplifier) = afresh(index, module_pool);
             }
             let (function, spans) = match reader.read(pool, definition) {
                 Ok(body) => body,
@@ -99,6 +114,12 @@ impl<'a> Worker<'a> {
         }
         Ok(Done { text: cursor.map(|cursor| cursor.finish(batch.text.end)), block_numbers, report })
     }
+}
+
+/// A thread's own pool, and all that remembers ids from it. Constants are freed only with their pool.
+#[cold]
+fn afresh<'a>(index: &'a Index<'a>, module_pool: &Pool) -> (Pool, BodyReader<'a>, Simplifier) {
+    (module_pool.clone(), BodyReader::new(index), Simplifier::default())
 }
 
 fn buffer(spare: &Spare, batch: &Batch) -> Vec<u8> {

@@ -182,6 +182,8 @@ pub enum Fact {
     Integral,
     /// The function neither flushes subnormals of this type nor reads them as zero.
     IeeeSubnormals,
+    /// No number of this type but zero can be encoded in two ways.
+    UniqueEncodings,
     /// It is spelled as a constant. This says nothing of its value.
     Constant,
 }

@@ -37,6 +37,7 @@ fn fact(word: &str) -> Option<(Fact, Type)> {
         "sign_clear" => (Fact::SignClear, Type::FLOAT),
         "sign_set" => (Fact::SignSet, Type::FLOAT),
         "integral" => (Fact::Integral, Type::FLOAT),
+        "unique_encodings" => (Fact::UniqueEncodings, Type::FLOAT),
         "ieee_subnormals" => (Fact::IeeeSubnormals, Type::FLOAT),
         _ => return None,
     })

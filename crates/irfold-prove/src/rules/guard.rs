@@ -88,7 +88,8 @@ impl<'t> Match<'_, '_, 't> {
                 Ok(x.compare(FloatPredicate::Ueq, whole))
             }),
             Fact::IeeeSubnormals => Ok(!env.inputs.flushed & !env.outputs.flushed),
-            Fact::Constant => Ok(terms.bool(true)),
+            // The one format that lacks unique encodings is outside the model.
+            Fact::Constant | Fact::UniqueEncodings => Ok(terms.bool(true)),
         }
     }
 

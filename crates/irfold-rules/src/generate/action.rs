@@ -198,6 +198,7 @@ impl Writer<'_> {
             Fact::SignClear => self.ask("float_facts", id) + ".sign_bit() == Some(false)",
             Fact::SignSet => self.ask("float_facts", id) + ".sign_bit() == Some(true)",
             Fact::Integral => self.ask("float_facts", id) + ".is_integral()",
+            Fact::UniqueEncodings => format!("self.has_unique_encodings({})", self.value(id)),
             Fact::IeeeSubnormals => format!("self.has_ieee_subnormals({})", self.value(id)),
             Fact::Constant => self.value(id) + ".is_const()",
         }

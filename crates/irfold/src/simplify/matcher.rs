@@ -188,14 +188,15 @@ impl Query<'_> {
         call.as_inst().is_none_or(|inst| !self.has_poisoning_attrs(inst))
     }
 
-    /// Whether a rule for `root` may look through the float `inner`. If that picks a zero's sign or a
+    /// Whether a fold of `root` may look through the float `inner`. If that picks a zero's sign or a
     /// NaN's bits, the result may be that of another pick, so no other use may see this one.
-    fn shows_no_choice(&mut self, root: &Op<'_>, inner: Value) -> bool {
+    pub(super) fn shows_no_choice(&mut self, root: &Op<'_>, inner: Value) -> bool {
+        use Intrinsic::{CopySign, FAbs, VectorExtract, VectorInsert, VectorReverse, VpReverse};
         use Opcode::{FNeg, Intrinsic as Call, Select};
         let Some(inst) = inner.as_inst() else { return true };
         let Inst { opcode, flags, .. } = self.function[inst];
-        let keeps_bits =
-            matches!(opcode, FNeg | Select | Call(Intrinsic::FAbs | Intrinsic::CopySign));
+        let keeps_bits = matches!(opcode, FNeg | Select | Call(FAbs | CopySign))
+            || matches!(opcode, Call(VectorExtract | VectorInsert | VectorReverse | VpReverse));
         let mut open = FloatClass::NONE;
         if flags.contains(Flags::NSZ) && !root.flags.contains(Flags::NSZ) {
             open |= FloatClass::ZERO;
@@ -326,6 +327,10 @@ impl Query<'_> {
     pub(super) fn has_ieee_subnormals(&self, value: Value) -> bool {
         let format = self.types().float_format(self.type_of(value));
         format.is_some_and(|format| self.folder.caller.denormal_mode(format) == DenormalMode::IEEE)
+    }
+
+    pub(super) fn has_unique_encodings(&self, value: Value) -> bool {
+        self.types().float_format(self.type_of(value)) != Some(FloatFormat::DoubleDouble)
     }
 
     /// The rounding mode and exception behaviour that `op` runs under.

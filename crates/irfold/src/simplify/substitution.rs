@@ -44,7 +44,8 @@ impl Query<'_> {
                         constant.class().intersects(FloatClass::NORMAL | FloatClass::INF)
                     })
                 };
-                (equal && (unique(a) || unique(b))).then_some((a, b))
+                (equal && self.has_unique_encodings(a) && (unique(a) || unique(b)))
+                    .then_some((a, b))
             }
             _ => None,
         }

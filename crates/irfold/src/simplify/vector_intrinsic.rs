@@ -16,7 +16,7 @@ impl<'a> Query<'a> {
             }
             // The lanes that a mask or a length leaves out are poison.
             (VectorReverse | VpReverse, &[vector, ..]) => {
-                let inner = self.call_to(intrinsic, vector)?;
+                let inner = self.call_to(&op, intrinsic, vector)?;
                 (&reason::REASSEMBLED, (inner.get(2) == op.operands.get(2)).then_some(inner[0])?)
             }
             (VectorSplice | VectorSpliceLeft, &[first, _, offset]) if self.is_zero(offset) => {
@@ -31,11 +31,13 @@ impl<'a> Query<'a> {
                 (&reason::UNCHANGED, whole)
             }
             (VectorExtract, &[vector, at]) => {
-                let &[_, part, into] = self.call_to(VectorInsert, vector)? else { return None };
+                let &[_, part, into] = self.call_to(&op, VectorInsert, vector)? else {
+                    return None;
+                };
                 (&reason::INSERTED, (into == at && self.type_of(part) == op.ty).then_some(part)?)
             }
             (VectorInsert, &[vector, part, at]) => {
-                let &[whole, from] = self.call_to(VectorExtract, part)? else { return None };
+                let &[whole, from] = self.call_to(&op, VectorExtract, part)? else { return None };
                 let fits = from == at && self.type_of(whole) == op.ty;
                 let restored = fits && (vector == whole || self.adds_nothing(vector, whole));
                 (&reason::REASSEMBLED, restored.then_some(whole)?)
@@ -53,10 +55,17 @@ impl<'a> Query<'a> {
         self.because(why, answer)
     }
 
-    /// The arguments of `value`, if it is a call to `intrinsic`.
-    fn call_to(&self, intrinsic: Intrinsic, value: Value) -> Option<&'a [Value]> {
+    /// The arguments of `value`, if it is a call to `intrinsic` that `user` may look through.
+    fn call_to(
+        &mut self,
+        user: &Op<'_>,
+        intrinsic: Intrinsic,
+        value: Value,
+    ) -> Option<&'a [Value]> {
         self.def(value)
-            .filter(|def| def.opcode == Opcode::Intrinsic(intrinsic))
+            .filter(|def| {
+                def.opcode == Opcode::Intrinsic(intrinsic) && self.shows_no_choice(user, value)
+            })
             .map(|def| def.operands)
     }
 

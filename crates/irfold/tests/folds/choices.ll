@@ -42,3 +42,28 @@ define void @kept_arm_picks_a_zero(float %x) {
   call void (...) @use(float %zero)
   ret void
 }
+
+; The store shows which zeros the inner call picked.
+define <2 x float> @a_seen_reversal_stays(<2 x float> %x, ptr %p) {
+  %back = call nsz <2 x float> @llvm.vector.reverse.v2f32(<2 x float> %x)
+  store <2 x float> %back, ptr %p
+  %forth = call <2 x float> @llvm.vector.reverse.v2f32(<2 x float> %back)
+  ret <2 x float> %forth
+}
+
+define <2 x float> @an_exact_reversal_goes(<2 x float> %x, ptr %p) {
+  %back = call <2 x float> @llvm.vector.reverse.v2f32(<2 x float> %x)
+  store <2 x float> %back, ptr %p
+  %forth = call <2 x float> @llvm.vector.reverse.v2f32(<2 x float> %back)  ; => %x
+  ret <2 x float> %forth
+}
+
+; One plus a negative zero equals one plus a positive zero.
+define void @a_double_double_has_two_encodings(ppc_fp128 %x) {
+  %is = fcmp oeq ppc_fp128 %x, 0xM3FF00000000000000000000000000000
+  %one = select i1 %is, ppc_fp128 0xM3FF00000000000000000000000000000, ppc_fp128 %x
+  %bits = bitcast ppc_fp128 %x to i128
+  %one_bits = select i1 %is, i128 4607182418800017408, i128 %bits
+  call void (...) @use(ppc_fp128 %one, i128 %one_bits)
+  ret void
+}

@@ -72,6 +72,21 @@ fn results_stay_right_when_old_constants_are_freed() {
 }
 
 #[test]
+fn a_nan_that_is_not_written_is_not_relied_on() {
+    let ty = "<20000 x float>";
+    let last_lane = |numerator| {
+        returned(&format!(
+            "define float @f(ptr %p) {{\n  %top = insertelement {ty} zeroinitializer, float {numerator}, i32 0\n  \
+             %all = shufflevector {ty} %top, {ty} poison, <20000 x i32> zeroinitializer\n  \
+             %ratio = fdiv {ty} %all, zeroinitializer\n  store {ty} %ratio, ptr %p\n  \
+             %r = extractelement {ty} %ratio, i32 19999\n  ret float %r\n}}"
+        ))
+    };
+    assert_eq!(last_lane("1.0"), "ret float 0x7FF0000000000000");
+    assert_eq!(last_lane("0.0"), "ret float %r");
+}
+
+#[test]
 fn expressions_on_an_address_stop_nesting() {
     let steps = lines(20_000, |i| {
         format!("  %v{} = {} i64 %v{i}, {}", i + 1, ["xor", "add"][i as usize % 2], 2 * i + 5)

@@ -192,7 +192,7 @@ impl Query<'_> {
 
     /// Whether `result` is the only float that `op` can give. Arithmetic picks among NaNs and may
     /// flush subnormals, and the target's libm may round otherwise than the folder does.
-    fn makes_no_choice(&mut self, op: Op<'_>, result: Value) -> bool {
+    pub(super) fn makes_no_choice(&mut self, op: Op<'_>, result: Value) -> bool {
         let is_float = |ty| self.types().float_format(ty).is_some();
         let reads_float = op.operands.iter().any(|&operand| is_float(self.type_of(operand)));
         if self.types().int_width(op.ty).is_some() || !(reads_float || is_float(op.ty)) {

@@ -31,6 +31,14 @@ pub(crate) struct Fold {
     pub(crate) reason: &'static Reason,
 }
 
+/// The constant that may replace an instruction, which stays for now.
+#[derive(Clone, Copy, Debug)]
+struct Held {
+    constant: ConstId,
+    /// Whether the instruction can give no other float. If it can, later folds may not rely on this one.
+    is_certain: bool,
+}
+
 /// A function is swept again while its sweeps have visited fewer instructions than this, and in any
 /// case this many times. That many in a row without a fold end it.
 const SWEEP_WORK: usize = 1 << 20;
@@ -44,7 +52,7 @@ pub(crate) struct Simplifier {
     changes: Changes,
     folds: Vec<Fold>,
     /// Instructions whose value is a constant that cannot be written, or is too large to write lightly.
-    held: HashMap<InstId, ConstId>,
+    held: HashMap<InstId, Held>,
     /// Whether the fate of a value is other than to be kept.
     replaced: PerValue<bool>,
     live: PerValue<bool>,
@@ -317,8 +325,8 @@ impl Run<'_> {
         let value = |&operand: &Value| {
             operand
                 .as_inst()
-                .and_then(|inst| held.get(&inst))
-                .map_or(operand, |&constant| constant.into())
+                .and_then(|inst| held.get(&inst).filter(|held| held.is_certain))
+                .map_or(operand, |held| held.constant.into())
         };
         let computes = !matches!(opcode, Opcode::Load | Opcode::Store | Opcode::Alloca)
             && !opcode.is_terminator();
@@ -335,7 +343,9 @@ impl Run<'_> {
         if let Some(constant) = fold.replacement.as_const()
             && !self.query().is_cheap_to_write(constant)
         {
-            self.own.held.insert(fold.inst, constant);
+            let mut query = self.query();
+            let is_certain = query.makes_no_choice(query.function.op(fold.inst), fold.replacement);
+            self.own.held.insert(fold.inst, Held { constant, is_certain });
             return;
         }
         let Simplifier { tools: Tools { analysis, .. }, schedule, overtaken, .. } = &mut *self.own;

@@ -2,7 +2,7 @@
 
 use hashbrown::HashMap;
 
-use super::{Fold, Run, Simplifier, resolve};
+use super::{Fold, Held, Run, Simplifier, resolve};
 use crate::ir::{Changes, ConstId, Fate, Function, InstId, PerValue, Value};
 use crate::simplify::dead::Anchor;
 use crate::simplify::{Query, reason};
@@ -76,7 +76,7 @@ impl Run<'_> {
 }
 
 fn with_use_counts(
-    held: &HashMap<InstId, ConstId>,
+    held: &HashMap<InstId, Held>,
     function: &Function,
     changes: &Changes,
 ) -> HashMap<InstId, (ConstId, u64)> {
@@ -85,7 +85,7 @@ fn with_use_counts(
         let users = function.ids().filter(|&user| !changes.is_gone(user));
         let uses = users.flat_map(|user| function.uses(user));
         for used in uses.filter_map(|&used| changes.resolve(used).as_inst()) {
-            if let Some(&constant) = held.get(&used) {
+            if let Some(&Held { constant, .. }) = held.get(&used) {
                 counts.entry(used).or_insert((constant, 0)).1 += 1;
             }
         }

@@ -137,13 +137,10 @@ impl Analysis<'_> {
         }
     }
 
-    /// Whether the value of `phi` may tell which way control came: it heads no loop, and at most one
-    /// arm is variable.
+    /// Whether the value of `phi` may tell which way control came: at most one arm is variable.
     pub(super) fn may_tell_path(&self, phi: InstId) -> bool {
         let arms = self.function.operands(phi);
-        arms.len() <= MAX_PATH
-            && !self.flow().has_back_edge(self.function[phi].block)
-            && arms.iter().filter(|arm| !arm.is_const()).count() <= 1
+        arms.len() <= MAX_PATH && arms.iter().filter(|arm| !arm.is_const()).count() <= 1
     }
 
     /// If only one arm of `phi` can give `result`, control came by that arm's edge.

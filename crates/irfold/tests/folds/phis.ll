@@ -138,3 +138,41 @@ latch:
 exit:
   ret i8 %next
 }
+
+; Nothing reads `%i` after its second test, but that bounds `%a`.
+define i1 @a_test_on_a_counter_tells_of_another_value(i32 noundef %a) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %next = add i32 %i, 1
+  %more = call i1 @again()
+  br i1 %more, label %loop, label %done
+done:
+  %below = icmp ult i32 %a, %i
+  br i1 %below, label %then, label %else
+then:
+  %few = icmp ult i32 %i, 10
+  br i1 %few, label %both, label %else
+both:
+  %small = icmp ult i32 %a, 10  ; => true
+  ret i1 %small
+else:
+  ret i1 false
+}
+
+define i1 @one_counter_bounds_its_twin() {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %body ]
+  %twin = phi i32 [ 0, %entry ], [ %next, %body ]  ; dead
+  %more = icmp ult i32 %i, 10
+  br i1 %more, label %body, label %done
+body:
+  %next = add i32 %i, 1
+  br label %loop
+done:
+  %small = icmp ult i32 %twin, 100  ; => true
+  ret i1 %small
+}

@@ -1,7 +1,6 @@
 //! Operands, and operations on them.
 
 use std::fmt;
-
 use std::num::NonZeroU32;
 
 use super::{ConstId, Flags, Id, InstId, Opcode, TypeId};

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use dashu_int::IBig;
 use irfold_ops::Signedness::{self, Signed, Unsigned};
 
-use super::{Int, Repr, View, fits_signed, mask, reading, sign_extend, wide, wrapped};
+use super::{Int, Repr, View, fits_signed, mask, out_of_line, reading, sign_extend, wrapped};
 
 /// Implements an operator for every mix of values and references.
 macro_rules! operator {
@@ -122,7 +122,7 @@ impl Int {
             }
             (None, _) => {
                 let (width, a, b) = self.bigs(other);
-                let (value, overflowed) = wide(move || {
+                let (value, overflowed) = out_of_line(move || {
                     let exact = big(reading(width, a, signedness), reading(width, b, signedness));
                     let fits = match signedness {
                         Signed => fits_signed(&exact, width.bits()),

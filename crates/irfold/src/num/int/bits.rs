@@ -4,7 +4,7 @@ use dashu_int::Sign;
 use dashu_int::ops::BitTest;
 use irfold_ops::Signedness;
 
-use super::{Int, Repr, View, Width, low_word, reading, sign_extend, slack, wide};
+use super::{Int, Repr, View, Width, low_word, out_of_line, reading, sign_extend, slack};
 
 impl Int {
     /// Whether bit `index` is set. Bits past the width are clear.
@@ -13,7 +13,7 @@ impl Int {
         match self.view() {
             View::Word(_, word) => word.unbounded_shr(index) & 1 != 0,
             View::Wide(width, value) => {
-                index < width.bits() && wide(move || value.bit(index as usize))
+                index < width.bits() && out_of_line(move || value.bit(index as usize))
             }
         }
     }
@@ -33,7 +33,7 @@ impl Int {
             Some((_, a, b)) => a & b != 0,
             None => {
                 let (_, a, b) = self.bigs(other);
-                wide(move || !(a & b).is_zero())
+                out_of_line(move || !(a & b).is_zero())
             }
         }
     }
@@ -45,7 +45,7 @@ impl Int {
             Some((_, a, b)) => a & !b == 0,
             None => {
                 let (_, a, b) = self.bigs(other);
-                wide(move || (a & !b).is_zero())
+                out_of_line(move || (a & !b).is_zero())
             }
         }
     }
@@ -105,7 +105,7 @@ impl Int {
         match self.view() {
             View::Word(width, word) => word.leading_zeros() - slack(width),
             View::Wide(..) if self.is_negative() => 0,
-            View::Wide(width, value) => wide(move || width.bits() - value.bit_len() as u32),
+            View::Wide(width, value) => out_of_line(move || width.bits() - value.bit_len() as u32),
         }
     }
 
@@ -115,7 +115,9 @@ impl Int {
         match self.view() {
             View::Word(width, word) => (word << slack(width)).leading_ones(),
             View::Wide(..) if !self.is_negative() => 0,
-            View::Wide(width, value) => wide(move || width.bits() - (!value).bit_len() as u32),
+            View::Wide(width, value) => {
+                out_of_line(move || width.bits() - (!value).bit_len() as u32)
+            }
         }
     }
 
@@ -124,9 +126,9 @@ impl Int {
     pub fn trailing_zeros(&self) -> u32 {
         match self.view() {
             View::Word(width, word) => word.trailing_zeros().min(width.bits()),
-            View::Wide(width, value) => {
-                wide(move || value.trailing_zeros().map_or(width.bits(), |count| count as u32))
-            }
+            View::Wide(width, value) => out_of_line(move || {
+                value.trailing_zeros().map_or(width.bits(), |count| count as u32)
+            }),
         }
     }
 
@@ -135,9 +137,9 @@ impl Int {
     pub fn trailing_ones(&self) -> u32 {
         match self.view() {
             View::Word(_, word) => word.trailing_ones(),
-            View::Wide(width, value) => {
-                wide(move || (!value).trailing_zeros().map_or(width.bits(), |count| count as u32))
-            }
+            View::Wide(width, value) => out_of_line(move || {
+                (!value).trailing_zeros().map_or(width.bits(), |count| count as u32)
+            }),
         }
     }
 
@@ -146,7 +148,7 @@ impl Int {
     pub fn count_ones(&self) -> u32 {
         match self.view() {
             View::Word(_, word) => word.count_ones(),
-            View::Wide(width, value) => wide(move || match value.sign() {
+            View::Wide(width, value) => out_of_line(move || match value.sign() {
                 Sign::Negative => width.bits() - (!value).into_parts().1.count_ones() as u32,
                 Sign::Positive => value.clone().into_parts().1.count_ones() as u32,
             }),
@@ -181,7 +183,7 @@ impl Int {
                 Self::from_i64(width, sign_extend(old, word))
             }
             (View::Wide(_, value), _) if width <= Width::I64 => {
-                Self::word(width, wide(move || low_word(value)))
+                Self::word(width, out_of_line(move || low_word(value)))
             }
             (View::Wide(old, value), _) => {
                 let signedness = if width <= old { Signedness::Signed } else { signedness };

@@ -68,7 +68,7 @@ const fn sign_extend(width: Width, word: u64) -> i64 {
 /// nor give an [`Int`]: one whose address is taken, even here, cannot live in registers.
 #[cold]
 #[inline(never)]
-fn wide<T>(compute: impl FnOnce() -> T) -> T {
+fn out_of_line<T>(compute: impl FnOnce() -> T) -> T {
     compute()
 }
 
@@ -128,6 +128,8 @@ impl Int {
     }
 
     /// The width and signed values of both operands, if they are not words.
+    ///
+    /// Their widths must agree, as [`Self::words`] asserts. A panic here would make them escape.
     #[inline]
     fn bigs<'a>(&'a self, other: &'a Self) -> (Width, &'a IBig, &'a IBig) {
         static ZERO: IBig = IBig::ZERO;
@@ -140,7 +142,7 @@ impl Int {
     /// What `compute` gives, modulo 2<sup>width</sup>, for a `width` above 64.
     #[inline]
     fn wide(width: Width, compute: impl FnOnce() -> IBig) -> Self {
-        Self(Repr::Wide(width, wide(move || Arc::new(wrapped(width, compute())))))
+        Self(Repr::Wide(width, out_of_line(move || Arc::new(wrapped(width, compute())))))
     }
 
     /// `value` modulo 2<sup>width</sup>.
@@ -315,7 +317,7 @@ impl Int {
     pub fn to_u64(&self) -> Option<u64> {
         match self.view() {
             View::Word(_, word) => Some(word),
-            View::Wide(_, value) => wide(move || u64::try_from(value).ok()),
+            View::Wide(_, value) => out_of_line(move || u64::try_from(value).ok()),
         }
     }
 
@@ -324,7 +326,7 @@ impl Int {
     pub fn to_i64(&self) -> Option<i64> {
         match self.view() {
             View::Word(width, word) => Some(sign_extend(width, word)),
-            View::Wide(_, value) => wide(move || i64::try_from(value).ok()),
+            View::Wide(_, value) => out_of_line(move || i64::try_from(value).ok()),
         }
     }
 
@@ -350,7 +352,7 @@ impl Int {
     pub(crate) fn low_u64(&self) -> u64 {
         match self.view() {
             View::Word(_, word) => word,
-            View::Wide(_, value) => wide(move || low_word(value)),
+            View::Wide(_, value) => out_of_line(move || low_word(value)),
         }
     }
 
@@ -400,7 +402,7 @@ impl Int {
     pub fn is_all_ones(&self) -> bool {
         match self.view() {
             View::Word(width, word) => word == mask(width),
-            View::Wide(_, value) => wide(move || *value == IBig::NEG_ONE),
+            View::Wide(_, value) => out_of_line(move || *value == IBig::NEG_ONE),
         }
     }
 
@@ -444,7 +446,7 @@ impl Int {
             }
             (None, _) => {
                 let (_, a, b) = self.bigs(other);
-                wide(move || {
+                out_of_line(move || {
                     let in_order = signedness == Signedness::Signed || a.sign() == b.sign();
                     if in_order { a.cmp(b) } else { b.cmp(a) }
                 })

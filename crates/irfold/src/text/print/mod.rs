@@ -30,6 +30,9 @@ pub(crate) struct NumberedBlock {
 }
 
 impl Text {
+    /// The digits that [`Self::number_after`] writes at once.
+    pub(crate) const SPARE: usize = size_of::<u32>();
+
     #[inline]
     pub(crate) fn push(&mut self, text: impl AsRef<[u8]>) {
         self.bytes.extend_from_slice(text.as_ref());
@@ -42,10 +45,10 @@ impl Text {
 
     #[inline(always)]
     pub(crate) fn number(&mut self, number: u32) {
-        self.number_after(&[0; 4], 0, number);
+        self.number_after(&[0; Self::SPARE], 0, number);
     }
 
-    /// Appends the first `length` of `bytes`, which has four to spare, and then `number`.
+    /// Appends the first `length` of `bytes`, which has [`Self::SPARE`] more, and then `number`.
     #[inline(always)]
     pub(crate) fn number_after<const N: usize>(
         &mut self,
@@ -59,7 +62,8 @@ impl Text {
             self.bytes.truncate(start + length);
             return self.long_number(number);
         };
-        self.bytes[start..][length..length + 4].copy_from_slice(&digits.get().to_le_bytes());
+        self.bytes[start..][length..length + Self::SPARE]
+            .copy_from_slice(&digits.get().to_le_bytes());
         self.bytes.truncate(start + length + digits.ilog2() as usize / 8 + 1);
     }
 

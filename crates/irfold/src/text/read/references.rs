@@ -20,7 +20,8 @@ pub(super) fn search(text: &[u8], range: Range<usize>, word: &str) -> Vec<usize>
     memmem::find_iter(searched, word).map(|offset| range.start + offset).collect()
 }
 
-/// Those of `offsets` at which a token starts, outside names, strings and comments. So does `from`.
+/// Those of `offsets` at which a token starts, outside names, strings and comments. The text is
+/// lexed from `from`, which must itself be outside them.
 pub(super) fn token_starts(
     text: &[u8],
     from: usize,

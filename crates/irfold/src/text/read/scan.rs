@@ -8,6 +8,7 @@ pub(super) const WINDOW: usize = 16;
 /// The bytes at `offset`, with zeros past the end of the text. No more than [`WINDOW`].
 #[inline(always)]
 pub(super) fn window<const N: usize>(text: &[u8], offset: usize) -> [u8; N] {
+    const { assert!(N <= WINDOW) };
     match ahead(text, offset) {
         Some(bytes) => *bytes,
         None => *last_window(text, offset).to_le_bytes().first_chunk().expect("a short window"),

@@ -48,7 +48,8 @@ impl<'a> Survey<'a> {
         Self { text, stretches, taken: AtomicUsize::new(0) }
     }
 
-    /// Works back from the end, on each stretch that the index has not come to.
+    /// Works back from the end. It skims each stretch that the index has not come to, and searches
+    /// each that nobody has searched.
     pub(super) fn help(&self) {
         while let Some(position) =
             self.stretches.len().checked_sub(self.taken.fetch_add(1, Ordering::Relaxed) + 1)
@@ -58,7 +59,8 @@ impl<'a> Survey<'a> {
         }
     }
 
-    /// The skim that starts at `offset`, if a helper has made it.
+    /// The skim that starts at `offset`, if a helper has made it. Otherwise the index claims this
+    /// stretch, and searches those that it has just passed, while they are still in the cache.
     #[inline]
     pub(super) fn skim_at(&self, offset: usize) -> Option<&Skim> {
         let position = offset / STRETCH_BYTES;

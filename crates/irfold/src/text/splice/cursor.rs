@@ -125,8 +125,10 @@ impl<'a> Cursor<'a> {
         // Most gaps are short, and copying a fixed length beats a call that must choose how to copy.
         if let gap @ ..=USUAL_GAP = digits.wrapping_sub(self.at)
             && digits <= self.next_stop
-            && let Some(ahead) =
-                self.text.get(self.at..).and_then(<[u8]>::first_chunk::<{ USUAL_GAP + 4 }>)
+            && let Some(ahead) = self
+                .text
+                .get(self.at..)
+                .and_then(<[u8]>::first_chunk::<{ USUAL_GAP + Text::SPARE }>)
         {
             self.out.number_after(ahead, gap, number);
         } else {

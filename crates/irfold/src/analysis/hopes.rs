@@ -24,6 +24,7 @@ pub(super) struct Hopes {
     /// Whether a fold was held back.
     put_off: bool,
     /// How many sources have been searched. Up to the function's length, that beats another walk.
+    /// A search that gives up spends all that is left, since the other walk is then certain.
     searched: usize,
 }
 
@@ -43,9 +44,17 @@ impl Analysis<'_> {
     /// Whether facts that come of how the first two operands of `op` are related may be used.
     pub(super) fn may_correlate(&mut self, op: Op<'_>, origin: Option<InstId>) -> bool {
         let (Some(inst), &[a, b, ..]) = (origin, op.operands) else { return true };
-        if self.is_never_undef(a) || self.is_never_undef(b) {
-            return true;
-        }
+        self.is_never_undef(a) || self.is_never_undef(b) || self.hope(inst)
+    }
+
+    /// Whether `choice`, if it is a select, may be taken to give `arm` as its condition saw it.
+    pub(super) fn may_trust_test(&mut self, choice: Value, arm: Value) -> bool {
+        let select = choice.as_inst().filter(|&inst| self.function[inst].opcode == Opcode::Select);
+        select.is_none_or(|select| self.is_never_undef(arm) || self.hope(select))
+    }
+
+    /// Marks `inst` as hopeful, if this walk allows that.
+    fn hope(&mut self, inst: InstId) -> bool {
         let allowed = !self.state.hopes.forbidden;
         self.state.marks[inst].hopeful |= allowed;
         self.state.hopes.any |= allowed;
@@ -55,34 +64,39 @@ impl Analysis<'_> {
     /// Whether what is known of `value` here holds of `freeze value`, which makes its own choice.
     pub(super) fn freeze_keeps_facts(&mut self, value: Value) -> bool {
         self.is_never_poison(value)
-            && !self.rests_on_hope(value)
             && (!self.state.place.supposing || self.is_never_undef(value))
+            && !self.puts_off(value)
     }
 
-    /// Whether supposing `condition` has narrowed a value that it uses twice, and that may be undef.
-    /// What follows then takes those uses to agree, so `condition` may not be kept for it.
-    pub(crate) fn has_narrowed_twice_used(&mut self, condition: Value) -> bool {
-        let Some(root) = condition.as_inst() else { return false };
+    /// Whether `value` uses twice something that may be undef, other than through those that are
+    /// `settled`. Reasoning takes such uses to agree, so `value` may not be kept for what follows.
+    pub(crate) fn may_disagree_with_itself(
+        &mut self,
+        value: Value,
+        settled: impl Fn(Value) -> bool,
+    ) -> bool {
+        let Some(root) = value.as_inst() else { return false };
         let mut repeated = SmallVec::<[Value; 4]>::new();
-        self.undef_sources(root, LEAST_SEARCHED, |inst| repeated.push(inst.into()));
-        repeated.into_iter().any(|value| self.is_tested(value) && !self.is_never_undef(value))
+        self.undef_sources(root, LEAST_SEARCHED, settled, |inst| repeated.push(inst.into()));
+        repeated.into_iter().any(|used| !self.is_never_undef(used))
     }
 
     /// Whether what is known of `value` may rest on a hope.
     fn rests_on_hope(&mut self, value: Value) -> bool {
         let Some(root) = value.as_inst().filter(|_| self.state.hopes.any) else { return false };
         let limit = self.function.len().saturating_sub(self.state.hopes.searched);
-        let sources = self.undef_sources(root, limit.max(LEAST_SEARCHED), |_| {});
+        let sources = self.undef_sources(root, limit.max(LEAST_SEARCHED), |_| false, |_| {});
         self.state.hopes.searched += sources.as_ref().map_or(limit, Vec::len);
         sources.is_none_or(|sources| sources.iter().any(|&inst| self.state.marks[inst].hopeful))
     }
 
-    /// `root` and all whose undef it can see, unless they are more than `limit`. Each that is reached
-    /// a second time is passed to `again`.
+    /// `root` and all whose undef it can see, unless they are more than `limit`. The search stops at
+    /// any that is `skipped`. Each that is reached a second time is passed to `again`.
     fn undef_sources(
         &self,
         root: InstId,
         limit: usize,
+        skipped: impl Fn(Value) -> bool,
         mut again: impl FnMut(InstId),
     ) -> Option<Vec<InstId>> {
         let (mut found, mut next) = (vec![root], 0);
@@ -96,7 +110,9 @@ impl Analysis<'_> {
             if operands.len() > MAX_OPERANDS {
                 return None;
             }
-            for operand in operands.iter().filter_map(|used| used.as_inst()) {
+            for operand in
+                operands.iter().filter(|&&used| !skipped(used)).filter_map(|used| used.as_inst())
+            {
                 if !seen.insert(operand) {
                     again(operand);
                 } else if found.len() < limit {
@@ -109,10 +125,10 @@ impl Analysis<'_> {
         Some(found)
     }
 
-    /// Whether a fold to `replacement` must wait for a walk without hopes.
+    /// Whether a fold that keeps `value`, or freezes its facts, must wait for a walk without hopes.
     #[inline]
-    pub(crate) fn puts_off(&mut self, replacement: Value) -> bool {
-        let waits = self.rests_on_hope(replacement);
+    pub(crate) fn puts_off(&mut self, value: Value) -> bool {
+        let waits = self.rests_on_hope(value);
         self.state.hopes.put_off |= waits;
         waits
     }

@@ -257,8 +257,10 @@ impl<'a> Analysis<'a> {
         side: Side,
     ) -> [Option<(Value, i128)>; 2] {
         if let Some((kind, a, b)) = self.min_max(value) {
-            return [a, b]
-                .map(|operand| (operands_side(kind) == (reading, side)).then_some((operand, 0)));
+            let applies = operands_side(kind) == (reading, side);
+            return [(a, b), (b, a)].map(|(bound, other)| {
+                (applies && self.may_trust_test(value, other)).then_some((bound, 0))
+            });
         }
         let Some(op @ Op { operands: &[a, b], .. }) = self.arithmetic_def(value) else {
             return [None; 2];

@@ -127,7 +127,10 @@ impl Query<'_> {
         if parts == [x, y] || parts == [y, x] {
             Some(group)
         } else {
+            // One part may rest on `other` agreeing with itself, while the answer keeps it.
+            let keeps_other = parts.contains(&other);
             self.binary(inner, parts[0], parts[1])
+                .filter(|&answer| !keeps_other || self.stands_on(other, answer))
         }
     }
 }

@@ -39,13 +39,10 @@ impl Query<'_> {
     /// `first and second` if `neutral` is true, and `first or second` if it is false.
     fn connective(&mut self, neutral: bool, first: Value, second: Value) -> Option<Value> {
         let follows = self
-            .supposing(first, neutral, |analysis| {
-                let follows = analysis.known_truth(second)?;
-                (follows != neutral || !analysis.has_narrowed_twice_used(first)).then_some(follows)
-            })
+            .supposing(first, neutral, |analysis| analysis.known_truth(second))
             .unwrap_or(Some(!neutral))?;
         let answer = if follows == neutral { first } else { self.boolean(first, !neutral) };
-        self.because(&reason::IMPLIED, answer)
+        self.stands_on(first, answer).then(|| self.because(&reason::IMPLIED, answer))?
     }
 
     /// The constant `value`, with the type of `like`.
@@ -101,7 +98,7 @@ impl Query<'_> {
         }
         let answer =
             (arms != [yes, no]).then(|| self.made_up(op.on(&[condition, arms[0], arms[1]])))??;
-        self.because(&reason::IMPLIED, answer)
+        self.stands_on(condition, answer).then(|| self.because(&reason::IMPLIED, answer))?
     }
 
     /// What `value` simplifies to here, or else itself.

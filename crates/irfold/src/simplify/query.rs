@@ -116,6 +116,12 @@ impl<'a> Query<'a> {
             && value.as_const().is_some_and(|constant| self.pool().is_undef(constant))
     }
 
+    /// Whether `answer` holds for every choice of undef, though it was found by reasoning from
+    /// `premise` as if each undef in that had one value. A constant needs only that one choice.
+    pub(super) fn stands_on(&mut self, premise: Value, answer: Value) -> bool {
+        answer.is_const() || !self.may_disagree_with_itself(premise, |_| false)
+    }
+
     /// A simpler value for the instruction at the current place.
     #[inline(always)]
     pub(crate) fn instruction(&mut self, inst: InstId) -> Option<Value> {

@@ -120,23 +120,23 @@ impl Query<'_> {
         }
         for holds in [neutral, !neutral] {
             for pairs in self.substitutions(first, holds) {
-                let rewritten = self.rewritten(
-                    second,
-                    Equality { pairs: &pairs, condition: first, stays: false },
-                    true,
-                    MAX_HEIGHT,
-                );
+                let equality =
+                    Equality { pairs: &pairs, condition: first, stays: holds != neutral };
+                let rewritten = self.rewritten(second, equality, true, MAX_HEIGHT);
                 let Some(value) =
                     rewritten.and_then(|value| self.as_int(value)).map(|value| value.is_one())
                 else {
                     continue;
                 };
+                let is_equated =
+                    |value| pairs.iter().any(|&(from, to)| value == from || value == to);
                 let answer = match (holds == neutral, value == neutral) {
                     (true, true) => first,
                     (true, false) => self.boolean(first, !neutral),
-                    // Wherever `first` would decide the result, `second` does so too.
-                    (false, false) => second,
-                    (false, true) => continue,
+                    // Wherever `first` would decide the result, `second` does so too. It is sure to
+                    // only where the equal values each have one value, but other undefs stay free.
+                    (false, false) if !self.may_disagree_with_itself(second, is_equated) => second,
+                    (false, _) => continue,
                 };
                 return self.because(&reason::SUBSTITUTION, answer);
             }

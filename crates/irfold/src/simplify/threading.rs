@@ -42,6 +42,7 @@ impl Query<'_> {
         let &[condition, yes, no] = self.def(select)?.operands else { return None };
         let operands =
             |arm| if position == 0 { [arm, op.operands[1]] } else { [op.operands[0], arm] };
+        let mut supposed = false;
         let mut on_arm = |arm, chosen| {
             self.made_up(op.on(&operands(arm))).or_else(|| {
                 // Only a constant is taken from under the condition: that picks one value for any
@@ -52,6 +53,7 @@ impl Query<'_> {
                     })
                 })??;
                 let known = known.as_constant()?.clone();
+                supposed = true;
                 Some(self.pool_mut().int(op.ty, known).into())
             })
         };
@@ -59,7 +61,7 @@ impl Query<'_> {
         if first.is_none() && op.opcode.is_compare() {
             return None;
         }
-        match (first, on_arm(no, false)) {
+        let answer = match (first, on_arm(no, false)) {
             (Some(a), Some(b)) if (a, b) == (yes, no) && op.ty == self.type_of(select) => {
                 Some(select)
             }
@@ -73,7 +75,8 @@ impl Query<'_> {
                 self.is_instance(answer, op.on(&operands(yes))).then_some(answer)
             }
             (None, None) => None,
-        }
+        };
+        answer.filter(|&answer| !supposed || self.stands_on(condition, answer))
     }
 
     /// Whether `value` is defined as `op`, with no flag that `op` lacks.

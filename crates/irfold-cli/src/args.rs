@@ -35,7 +35,9 @@ pub struct Cli {
     pub simplify: Simplify,
 }
 
+// Deferred, so that start-up builds the options of at most one of them.
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Fold one instruction or constant expression
     Eval {
@@ -216,8 +218,8 @@ impl Cli {
                 Err(message) => command.error(ErrorKind::UnknownArgument, message).exit(),
             }
         }
-        let matches = command.get_matches_from(arguments);
-        Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())
+        let mut matches = command.get_matches_from(arguments);
+        Self::from_arg_matches_mut(&mut matches).unwrap_or_else(|error| error.exit())
     }
 }
 

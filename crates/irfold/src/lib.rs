@@ -51,7 +51,7 @@ pub use api::{
     Instruction, InstructionFold, Label, Misuse, Module, Type, TypeKind, Value,
 };
 pub use fold::Relocation;
-pub use ir::Linkage;
+pub use ir::{Linkage, LlvmVersion};
 pub use irfold_ops::{
     Flags, FloatClass, FloatPredicate, IntPredicate, Intrinsic, Opcode, Signedness,
 };

@@ -19,6 +19,7 @@ mod table;
 mod types;
 mod typing;
 mod value;
+mod version;
 
 pub(crate) use attributes::*;
 pub(crate) use changes::*;
@@ -37,3 +38,4 @@ pub(crate) use table::*;
 pub(crate) use types::*;
 pub(crate) use typing::*;
 pub(crate) use value::*;
+pub use version::LlvmVersion;

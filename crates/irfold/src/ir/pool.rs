@@ -5,7 +5,8 @@ use std::sync::Arc;
 use hashbrown::HashMap;
 
 use super::{
-    ConstId, Constants, DataLayout, Deferred, Global, GlobalFlags, GlobalId, Linkage, Table, Types,
+    ConstId, Constants, DataLayout, Deferred, Global, GlobalFlags, GlobalId, Linkage, LlvmVersion,
+    Table, Types,
 };
 
 /// The bytes of constants that a pool may gather before [`Pool::has_outgrown`] holds.
@@ -19,6 +20,8 @@ pub(crate) struct Pool {
     pub(crate) layout: DataLayout,
     /// The target triple, or empty.
     pub(crate) triple: Arc<str>,
+    /// The release whose language reference says what the module means.
+    pub(crate) version: LlvmVersion,
     /// The module flag `SemanticInterposition`.
     pub(crate) semantic_interposition: bool,
     pub(super) constants: Constants,

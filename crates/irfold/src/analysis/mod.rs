@@ -45,7 +45,7 @@ pub(crate) use float::unconstrained;
 pub(crate) use flow::Flow;
 pub(crate) use lanes::Lane;
 pub(crate) use overflow::checked_operator;
-pub(crate) use pointer::{Reach, Step};
+pub(crate) use pointer::Reach;
 
 use crate::fold::{CallSite, Folder};
 use crate::ir::{BlockId, Function, InstId, Op, Opcode, Pool, Table, TypeId, Types, Value};

@@ -1,6 +1,6 @@
 //! Addresses as a global and an offset, and what is known of a global's address.
 
-use super::{Folder, gep_offset};
+use super::Folder;
 use crate::ir::{
     AddressSpace, Align, ConstId, Flags, GlobalFlags, GlobalId, GlobalKind, Linkage, Opcode, Pool,
     Signedness,
@@ -96,15 +96,14 @@ impl Folder<'_> {
             return Some((self.aliasee(global)?, none));
         }
         let expr = self.pool.as_expr(pointer)?;
-        let (&inner, indices) = expr.operands.split_first()?;
+        let inner = *expr.operands.first()?;
         match expr.opcode {
             Opcode::BitCast => Some((inner, none)),
             Opcode::AddrSpaceCast if allowed == Offsets::AcrossSpaces => Some((inner, none)),
             Opcode::GetElementPtr
                 if allowed != Offsets::InBounds || expr.flags.contains(Flags::INBOUNDS) =>
             {
-                let indices = indices.iter().copied().map(Some);
-                Some((inner, gep_offset(self.pool, expr.source?, indices, layout.index_width)?))
+                Some((inner, self.pool.gep_offset(expr.op(ty), layout.index_width)?))
             }
             Opcode::IntToPtr if allowed == Offsets::Numeric && !layout.is_non_integral() => {
                 let [address, more] = self.operands_of(Opcode::Add, inner)?;

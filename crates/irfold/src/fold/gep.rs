@@ -6,35 +6,6 @@ use super::Folder;
 use crate::ir::{ConstId, Flags, InRange, Op, Opcode, Pool, Signedness, Type, TypeId};
 use crate::num::{Int, Width};
 
-/// The bytes, modulo 2^`width`, that a GEP over `source` adds to its base. An index that is not a
-/// constant is given as `None`.
-pub(crate) fn gep_offset(
-    pool: &Pool,
-    source: TypeId,
-    indices: impl IntoIterator<Item = Option<ConstId>>,
-    width: Width,
-) -> Option<Int> {
-    let mut offset = Int::zero(width);
-    let mut owner = None;
-    for index in indices {
-        let index = pool.as_int(index?)?;
-        let ty = step(pool, source, owner, Some(index))?;
-        if index.is_zero() {
-            // The member may well be scalable.
-        } else if let Some(owner) = owner.filter(|&owner| pool.types.fields(owner).is_some()) {
-            let layout = pool.layout_of(owner).filter(|layout| !layout.scalable)?;
-            offset += Int::from_u64(width, layout.offsets[index.low_u64() as usize]);
-        } else {
-            let in_vector = owner.is_some_and(|owner| pool.types.is_vector(owner));
-            let layout = pool.layout_of(ty).filter(|layout| !layout.scalable)?;
-            let stride = if in_vector { layout.store_size() } else { layout.alloc_size };
-            offset += index.resize(width, Signedness::Signed) * Int::from_u64(width, stride);
-        }
-        owner = Some(ty);
-    }
-    Some(offset)
-}
-
 /// The type that an index selects in `owner`. The first index has none, and steps over `source`.
 fn step(pool: &Pool, source: TypeId, owner: Option<TypeId>, index: Option<&Int>) -> Option<TypeId> {
     let Some(owner) = owner else { return Some(source) };
@@ -133,23 +104,19 @@ impl Folder<'_> {
         self.gep(op.on(resized.as_deref().unwrap_or(op.operands)), range)
     }
 
-    fn constant_offset(&self, op: Op<'_, ConstId>, width: Width) -> Option<Int> {
-        gep_offset(self.pool, op.source?, op.operands[1..].iter().copied().map(Some), width)
-    }
-
     fn byte_gep(
         &mut self,
         op: Op<'_, ConstId>,
         range: Option<InRange>,
         width: Width,
     ) -> Option<ConstId> {
-        let mut offset = self.constant_offset(op, width)?;
+        let mut offset = self.pool.gep_offset(op, width)?;
         // An `inrange` on an operand is lost, which only makes more behaviour defined.
         let mut range = moved(range, &Int::zero(width));
         let (mut base, mut flags) = (op.operands[0], op.flags);
         while let Some(inner) = self.pool.as_expr(base).filter(|inner| inner.opcode == op.opcode) {
             flags &= inner.flags;
-            let Some(more) = self.constant_offset(inner.op(op.ty), width) else { break };
+            let Some(more) = self.pool.gep_offset(inner.op(op.ty), width) else { break };
             range = match (range, moved(inner.in_range, &offset)) {
                 (Some(a), Some(b)) if a.0.max(b.0) >= a.1.min(b.1) => Some((0, 0)),
                 (Some(a), Some(b)) => Some((a.0.max(b.0), a.1.min(b.1))),

@@ -27,7 +27,6 @@ use hashbrown::HashMap;
 pub(crate) use address::Offsets;
 pub(crate) use binary::on_integers;
 pub(crate) use expr::Kinds;
-pub(crate) use gep::gep_offset;
 pub use parts::Relocation;
 
 use allowance::Allowance;

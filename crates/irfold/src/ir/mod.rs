@@ -7,9 +7,11 @@
 mod attributes;
 mod changes;
 mod constant;
+mod debug;
 mod effects;
 mod elements;
 mod function;
+mod gep;
 mod global;
 mod layout;
 mod per_value;
@@ -24,7 +26,9 @@ mod version;
 pub(crate) use attributes::*;
 pub(crate) use changes::*;
 pub(crate) use constant::*;
+pub(crate) use debug::*;
 pub(crate) use function::*;
+pub(crate) use gep::GepTerm;
 pub use global::Linkage;
 pub(crate) use global::*;
 pub(crate) use irfold_ops::{

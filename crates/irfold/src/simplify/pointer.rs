@@ -1,9 +1,9 @@
 //! Folds on pointers. A pointer is only ever replaced by one with its provenance and its very type.
 
 use super::{Query, reason};
-use crate::analysis::{Reach, Step};
+use crate::analysis::Reach;
 use crate::ir::{
-    Const, ConstId, Detail, Flags, InstId, Intrinsic, Op, Opcode, TypeId, Value, ValueKind,
+    Const, ConstId, Detail, Flags, GepTerm, InstId, Intrinsic, Op, Opcode, TypeId, Value, ValueKind,
 };
 use crate::num::Int;
 
@@ -75,11 +75,11 @@ impl Query<'_> {
             let undef = self.pool_mut().undef(gep.ty);
             return self.because(&reason::UNDEF_BASE, undef);
         }
-        let mut steps = self.gep_steps(gep)?;
+        let mut steps = self.pool().gep_terms(gep)?;
         steps.retain(|step| !step.index.is_some_and(|index| self.may_be_taken_as_zero(index)));
         let same = match steps[..] {
             [] => base,
-            [Step { index: Some(index), bytes, scalable: false }] if !index.is_const() => {
+            [GepTerm { index: Some(index), bytes, scalable: false }] if !index.is_const() => {
                 return self.follow_difference(gep, index, bytes);
             }
             _ => self.undo_gep(gep)?,
@@ -164,7 +164,8 @@ impl Query<'_> {
         let integer = match op.opcode {
             Opcode::IntToPtr if width <= layout.width => op.operands[0],
             Opcode::GetElementPtr if width == layout.index_width => {
-                let [Step { index: Some(index), bytes, scalable: false }] = self.gep_steps(op)?[..]
+                let [GepTerm { index: Some(index), bytes, scalable: false }] =
+                    self.pool().gep_terms(op)?[..]
                 else {
                     return None;
                 };

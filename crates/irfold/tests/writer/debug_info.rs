@@ -85,13 +85,13 @@ fn casts_and_arithmetic() {
             #dbg_value(ptr %p, !DIExpression())
             #dbg_value(!DIArgList(i32 %x, i32 %y), !DIExpression(LLVM_arg, 0, constu, 5, minus, LLVM_arg, 1, mul, stack_value))
             #dbg_value(i32 %x, !DIExpression(plus_uconst, 3, stack_value))
-            #dbg_value(i32 %x, !DIExpression(consts, 7, lt, stack_value))
+            #dbg_value(i32 %x, !DIExpression(constu, 32, shl, constu, 32, shra, consts, 7, lt, stack_value))
         "#]],
         expect![[r#"
             dbg.value(i32 %x, !DIExpression(LLVM_convert, 32, DW_ATE_signed, LLVM_convert, 64, DW_ATE_signed, stack_value, LLVM_fragment, 0, 64))
             dbg.value(ptr %p, !DIExpression())
             dbg.value(!DIArgList(i32 %x, i32 %y), !DIExpression(LLVM_arg, 0, constu, 5, minus, LLVM_arg, 1, mul, stack_value))
-            dbg.value(i32 %x, !DIExpression(plus_uconst, 1, plus_uconst, 2, stack_value))
+            dbg.value(i32 %x, !DIExpression(plus_uconst, 3, stack_value))
             dbg.value(i1 undef, !DIExpression())
         "#]],
     );
@@ -109,12 +109,12 @@ fn offsets() {
         ",
         expect![[r#"
             #dbg_declare(ptr %p, !DIExpression(plus_uconst, 16))
-            #dbg_value(!DIArgList(ptr %p, i32 %x), !DIExpression(LLVM_arg, 0, LLVM_arg, 1, constu, 8, mul, plus, plus_uconst, 2, stack_value))
+            #dbg_value(!DIArgList(ptr %p, i32 %x), !DIExpression(LLVM_arg, 0, LLVM_arg, 1, constu, 32, shl, constu, 32, shra, constu, 8, mul, plus, plus_uconst, 2, stack_value))
             #dbg_declare(ptr undef, !DIExpression())
         "#]],
         expect![[r#"
             dbg.declare(ptr %p, !DIExpression(plus_uconst, 16))
-            dbg.value(!DIArgList(ptr %p, i32 %x), !DIExpression(LLVM_arg, 0, LLVM_arg, 1, constu, 8, mul, plus, plus_uconst, 2, stack_value))
+            dbg.value(!DIArgList(ptr %p, i32 %x), !DIExpression(LLVM_arg, 0, LLVM_arg, 1, constu, 32, shl, constu, 32, shra, constu, 8, mul, plus, plus_uconst, 2, stack_value))
             dbg.declare(ptr undef, !DIExpression())
         "#]],
     );

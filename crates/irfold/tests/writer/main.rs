@@ -3,6 +3,7 @@
 
 mod constants;
 mod debug_info;
+mod debugger;
 mod layout;
 mod numbering;
 mod runs;

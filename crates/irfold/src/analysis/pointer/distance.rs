@@ -74,7 +74,7 @@ impl Analysis<'_> {
             return None;
         }
         let width = self.fact_width(op.ty)?;
-        for step in self.gep_steps(op)? {
+        for step in self.pool().gep_terms(op)? {
             if step.scalable || step.index.is_some_and(|index| self.width_of(index) > width) {
                 return None;
             }
@@ -234,7 +234,7 @@ impl Analysis<'_> {
             let rises =
                 |op: &Op<'_>| op.opcode == Opcode::GetElementPtr && op.flags.contains(Flags::NUW);
             let gep = self.def(a).filter(rises)?;
-            if self.gep_steps(gep)?.iter().any(|step| self.surely_moves(step)) {
+            if self.pool().gep_terms(gep)?.iter().any(|step| self.surely_moves(step)) {
                 least = Greater;
             }
             a = gep.operands[0];

@@ -1,12 +1,12 @@
 //! The facts about addresses: alignment, known offsets from it, and not being null.
 
-use super::{Reach, Step};
+use super::Reach;
 use crate::analysis::facts::FactId;
 use crate::analysis::{Analysis, IntFacts, KnownBits, Range};
 use crate::ir::Signedness::{Signed, Unsigned};
 use crate::ir::{
-    Align, Const, ConstId, Detail, Flags, GlobalId, InstId, Intrinsic, Op, Opcode, TypeId, Value,
-    ValueFlags,
+    Align, Const, ConstId, Detail, Flags, GepTerm, GlobalId, InstId, Intrinsic, Op, Opcode, TypeId,
+    Value, ValueFlags,
 };
 use crate::num::{Int, Width};
 
@@ -101,7 +101,7 @@ impl Analysis<'_> {
         let base = self.state.facts.int(base);
         let (mut bits, mut non_null) = (base.bits().clone(), avoids_null && base.is_non_zero());
         let says_more = !bits.is_unknown() || non_null != avoids_null;
-        let Some(steps) = says_more.then(|| self.gep_steps(gep)).flatten() else {
+        let Some(steps) = says_more.then(|| self.pool().gep_terms(gep)).flatten() else {
             return self.state.facts.aligned(width, 0, non_null);
         };
         non_null = non_null || avoids_null && steps.iter().any(|step| self.surely_moves(step));
@@ -119,11 +119,11 @@ impl Analysis<'_> {
     }
 
     /// Whether a step of a GEP that does not wrap adds something.
-    pub(super) fn surely_moves(&mut self, step: &Step) -> bool {
+    pub(super) fn surely_moves(&mut self, step: &GepTerm) -> bool {
         step.index.is_none_or(|index| self.is_non_zero(index))
     }
 
-    fn step_bits(&mut self, step: &Step, width: Width) -> KnownBits {
+    fn step_bits(&mut self, step: &GepTerm, width: Width) -> KnownBits {
         let bytes = Int::from_u64(width, step.bytes);
         let bits = match step.index.map(|index| (index, self.as_int(index))) {
             None => KnownBits::constant(bytes),

@@ -13,7 +13,7 @@ use hashbrown::HashMap;
 use crate::ir::InstId;
 use lifetime::Lifetimes;
 use origin::Origin;
-pub(crate) use origin::{Reach, Step};
+pub(crate) use origin::Reach;
 use table::{Entries, Slice};
 
 /// What the pointer analyses remember. Most functions need none of it.

@@ -3,8 +3,8 @@
 use smallvec::SmallVec;
 
 use crate::analysis::Analysis;
-use crate::fold::{Offsets, gep_offset};
-use crate::ir::{Flags, GlobalId, GlobalKind, InstId, Intrinsic, Op, Opcode, Type, Value};
+use crate::fold::Offsets;
+use crate::ir::{Flags, GlobalId, GlobalKind, InstId, Intrinsic, Op, Opcode, Value};
 use crate::num::Int;
 
 /// How far back a pointer is traced.
@@ -25,53 +25,13 @@ pub(super) struct Origin {
     pub(super) offset: i128,
 }
 
-/// What one index of a GEP adds: `bytes`, times `index` if there is one.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Step {
-    pub(crate) index: Option<Value>,
-    pub(crate) bytes: u64,
-    /// It is also multiplied by `vscale`.
-    pub(crate) scalable: bool,
-}
-
 /// Chains up to this long are cheaper to walk again than to remember.
 const SHORT_CHAIN: usize = 6;
 
 impl Analysis<'_> {
-    /// The steps of a GEP that may move the pointer, unless it indexes an unsized type.
-    pub(crate) fn gep_steps(&self, gep: Op<'_>) -> Option<SmallVec<[Step; 4]>> {
-        let (pool, mut steps) = (self.pool(), SmallVec::new());
-        let mut owner = None;
-        for &operand in &gep.operands[1..] {
-            let (member, step) = match owner.map(|owner| (owner, pool.types.get(owner))) {
-                Some((owner, Type::Struct(_))) => {
-                    let (field, layout) = (self.as_int(operand)?.to_u64()?, pool.layout_of(owner)?);
-                    let (bytes, scalable) = (*layout.offsets.get(field as usize)?, layout.scalable);
-                    (pool.types.element(owner, field)?, Step { index: None, bytes, scalable })
-                }
-                sequence => {
-                    let (member, packed) = match sequence {
-                        Some((_, Type::Array { element, .. })) => (element, false),
-                        Some((_, Type::Vector { element, .. })) => (element, true),
-                        _ => (gep.source?, false),
-                    };
-                    let layout = pool.layout_of(member)?;
-                    let bytes = if packed { layout.store_size() } else { layout.alloc_size };
-                    (member, Step { index: Some(operand), bytes, scalable: layout.scalable })
-                }
-            };
-            if step.bytes != 0 && !step.index.is_some_and(|index| self.is_zero(index)) {
-                steps.push(step);
-            }
-            owner = Some(member);
-        }
-        Some(steps)
-    }
-
     /// The bytes that a GEP with constant indices adds to its base.
     pub(crate) fn constant_offset(&self, gep: Op<'_>) -> Option<Int> {
-        let indices = gep.operands[1..].iter().map(|index| index.as_const());
-        gep_offset(self.pool(), gep.source?, indices, self.fact_width(gep.ty)?)
+        self.pool().gep_offset(gep, self.fact_width(gep.ty)?)
     }
 
     /// The pointer whose provenance `pointer` has.

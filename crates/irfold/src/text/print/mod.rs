@@ -1,6 +1,7 @@
 //! Spells types, constants, instructions and globals from the IR alone.
 
 mod constant;
+mod debug;
 mod function;
 mod global;
 mod types;

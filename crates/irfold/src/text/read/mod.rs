@@ -14,6 +14,7 @@ mod call;
 mod constant;
 mod control;
 mod debug;
+mod debug_expression;
 mod function_attributes;
 mod index;
 mod instruction;

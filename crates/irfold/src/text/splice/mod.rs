@@ -1,7 +1,6 @@
 //! Writes a simplified function by editing its text: what no change touches is copied as it is.
 
 mod cursor;
-mod expression;
 mod numbers;
 mod salvage;
 

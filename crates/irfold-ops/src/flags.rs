@@ -48,7 +48,6 @@ const KEYWORDS: [(&str, Flags); 16] = [
     ("nsw", Flags::NSW),
     ("exact", Flags::EXACT),
     ("disjoint", Flags::DISJOINT),
-    ("nneg", Flags::NNEG),
     ("samesign", Flags::SAMESIGN),
     ("fast", Flags::FAST),
     ("reassoc", Flags::REASSOC),
@@ -58,6 +57,7 @@ const KEYWORDS: [(&str, Flags); 16] = [
     ("arcp", Flags::ARCP),
     ("contract", Flags::CONTRACT),
     ("afn", Flags::AFN),
+    ("nneg", Flags::NNEG),
 ];
 
 impl Flags {

@@ -5,6 +5,7 @@ mod convert;
 mod double_double;
 mod exact;
 mod format;
+mod literal;
 mod scale;
 #[cfg(test)]
 mod tests;

@@ -21,8 +21,10 @@ impl Float {
         if !is_number(&digits) || !is_number(power) {
             return None;
         }
-        if format == FloatFormat::Double {
-            return text.parse::<f64>().ok().map(Self::from);
+        match format {
+            FloatFormat::Single => return text.parse::<f32>().ok().map(Self::from),
+            FloatFormat::Double => return text.parse::<f64>().ok().map(Self::from),
+            _ => {}
         }
         let power = i64::from(power.parse().unwrap_or(u32::MAX));
         let power = (if shrinks { -power } else { power } - fraction.len() as i64)
@@ -47,11 +49,11 @@ impl Float {
     }
 }
 
-fn split_sign(text: &str) -> (bool, &str) {
+pub(super) fn split_sign(text: &str) -> (bool, &str) {
     (text.starts_with('-'), text.strip_prefix(['+', '-']).unwrap_or(text))
 }
 
-/// The value as IR spells it: in decimal if six digits give it exactly, and else as its bits.
+/// The value as every LLVM reads it: in decimal if six digits give it exactly, and else as its bits.
 impl fmt::Display for Float {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let [low, high] = self.words;

@@ -31,7 +31,7 @@ pub(super) fn starts_constant(word: &[u8]) -> bool {
             | b"no_cfi"
             | b"ptrauth"
             | b"asm"
-            | [b'u' | b's', b'0', b'x', ..]
+            | [b'u' | b's' | b'f', b'0', b'x', ..]
     )
 }
 
@@ -76,7 +76,7 @@ impl Parser<'_, '_> {
             b"zeroinitializer" if has_values => self.pool.zero(ty),
             b"undef" if has_values => self.pool.undef(ty),
             b"poison" if has_values => self.pool.poison(ty),
-            [b'u' | b's', b'0', b'x', ..] => return self.literal(ty),
+            [b'u' | b's' | b'f', b'0', b'x', ..] => return self.literal(ty),
             _ => return self.nested(|this| this.compound_constant(ty)),
         };
         self.pass(word.len());

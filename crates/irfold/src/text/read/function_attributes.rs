@@ -6,7 +6,7 @@ use super::lexer::{Fault, Parsed};
 use super::names::unescape;
 use super::parser::Parser;
 use crate::ir::{Align, Const, FunctionAttrs, FunctionFlags, TypeId, Untouched};
-use crate::num::DenormalMode;
+use crate::num::{DenormalKind, DenormalMode};
 
 fn is_calling_convention(word: &[u8]) -> bool {
     let families = ["aarch64_", "amdgpu_", "cheriot_", "ptx_", "spir_"];
@@ -158,7 +158,8 @@ impl Parser<'_, '_> {
             b"argmemonly" | b"inaccessiblememonly" | b"inaccessiblemem_or_argmemonly" => {
                 attrs.untouched |= Untouched::ERRNO_WRITES;
             }
-            b"memory" | b"allockind" | b"vscale_range" | b"align" | b"alignstack" => {}
+            b"memory" | b"allockind" | b"vscale_range" | b"align" | b"alignstack"
+            | b"denormal_fpenv" => {}
             _ if self.is_carried(word) => return self.skip_attribute(word).map(|()| true),
             _ => return Ok(false),
         }
@@ -167,6 +168,7 @@ impl Parser<'_, '_> {
             b"memory" => attrs.untouched = self.memory_effects()?,
             b"allockind" => attrs.flags |= self.allocation_kind()?,
             b"vscale_range" => attrs.vscale_range = self.vscale_range()?,
+            b"denormal_fpenv" => self.denormal_environment(attrs)?,
             // A group spells these two with `=`.
             b"align" | b"alignstack" => {
                 self.eat(b'=');
@@ -204,6 +206,41 @@ impl Parser<'_, '_> {
                 return Ok(errno & (default & elsewhere | Untouched::ERRNO_WRITES));
             }
         }
+    }
+
+    /// `(mode)`, `(mode, float: mode)` or `(float: mode)`.
+    fn denormal_environment(&mut self, attrs: &mut FunctionAttrs) -> Parsed<()> {
+        self.expect(b'(')?;
+        if self.word() != b"float" {
+            attrs.denormal = self.denormal_mode()?;
+            if !self.continues(b')')? {
+                return Ok(());
+            }
+        }
+        self.expect_word("float")?;
+        self.expect(b':')?;
+        attrs.denormal_f32 = Some(self.denormal_mode()?);
+        self.expect(b')')
+    }
+
+    /// `output|input`, or one word for both.
+    fn denormal_mode(&mut self) -> Parsed<DenormalMode> {
+        let output = self.denormal_kind()?;
+        let input = if self.eat(b'|') { self.denormal_kind()? } else { output };
+        Ok(DenormalMode { output, input })
+    }
+
+    fn denormal_kind(&mut self) -> Parsed<DenormalKind> {
+        let word = self.word();
+        let kind = match word {
+            b"ieee" => DenormalKind::Ieee,
+            b"preservesign" => DenormalKind::PreserveSign,
+            b"positivezero" => DenormalKind::PositiveZero,
+            b"dynamic" => DenormalKind::Dynamic,
+            _ => return Err(self.expected("`ieee`, `preservesign`, `positivezero` or `dynamic`")),
+        };
+        self.pass(word.len());
+        Ok(kind)
     }
 
     fn allocation_kind(&mut self) -> Parsed<FunctionFlags> {

@@ -126,7 +126,10 @@ impl Body<'_, '_> {
     }
 
     fn computation(&mut self, opcode: Opcode) -> Parsed<()> {
-        let flags = self.flags(opcode.allowed_flags());
+        // Only LLVM 23 has fast-math flags on these, so the builder, which the table guides, has none.
+        let from_int = matches!(opcode, Opcode::SIToFP | Opcode::UIToFP);
+        let newer = if from_int { Flags::FAST } else { Flags::NONE };
+        let flags = self.flags(opcode.allowed_flags() | newer);
         if opcode.is_binary() {
             return self.binary(opcode, flags);
         }

@@ -4,16 +4,25 @@ use super::lexer::{Fault, Lexer, Parsed, is_word_byte};
 use super::parser::Parser;
 use super::scan::{self, in_word};
 use crate::ir::{ConstId, Id, Type, TypeId};
-use crate::num::{Float, FloatFormat, Int, Width};
+use crate::num::{Float, Int, Width};
 
 impl Lexer<'_> {
     /// The end of the number that comes next, in any spelling.
     pub(super) fn number_end(&self) -> usize {
-        if self.sees(b"0x") || self.peek().is_ascii_alphabetic() {
-            return scan::run_end(self.text, self.at, in_word);
-        }
         let signed = |offset: usize| offset + usize::from(matches!(self.byte(offset), b'-' | b'+'));
-        let whole = scan::digits_end(self.text, signed(self.at));
+        let word_end = |offset: usize| scan::run_end(self.text, offset, in_word);
+        let start = signed(self.at);
+        if self.text[start..].starts_with(b"0x") || self.byte(start).is_ascii_alphabetic() {
+            let end = word_end(start);
+            return match self.byte(end) {
+                // The payload in `+nan(0x1)`.
+                b'(' if self.byte(word_end(end + 1)) == b')' => word_end(end + 1) + 1,
+                // The fraction and the exponent in `0x1.8p+1`.
+                b'.' => scan::digits_end(self.text, signed(word_end(end + 1))),
+                _ => end,
+            };
+        }
+        let whole = scan::digits_end(self.text, start);
         if self.byte(whole) != b'.' {
             return whole;
         }
@@ -66,7 +75,9 @@ impl Parser<'_, '_> {
         let spelling = str::from_utf8(&self.text[self.at..end]).unwrap_or_default();
         let constant = match self.pool.types.get(ty) {
             Type::Int(width) => int(width, spelling).map(|value| self.pool.int(ty, value)),
-            Type::Float(format) => float(format, spelling).map(|value| self.pool.float(ty, value)),
+            Type::Float(format) => {
+                Float::from_literal(format, spelling).map(|value| self.pool.float(ty, value))
+            }
             _ => None,
         };
         let shown = &spelling[..spelling.len().min(60)];
@@ -91,35 +102,4 @@ fn int(width: Width, spelling: &str) -> Option<Int> {
     };
     let sign_weight = format!("{:x}{}", 2 << top.ilog2(), "0".repeat(significant.len() - 1));
     Some(&value - &Int::parse(width, &sign_weight, 16)?)
-}
-
-fn float(format: FloatFormat, spelling: &str) -> Option<Float> {
-    let Some(digits) = spelling.strip_prefix("0x") else {
-        return Float::parse(FloatFormat::Double, spelling)
-            .filter(|_| spelling.contains('.'))?
-            .respell(format);
-    };
-    let hex = |digits: &str| {
-        if digits.is_empty() {
-            Some(0)
-        } else {
-            u64::from_str_radix(digits, 16).ok().map(u128::from)
-        }
-    };
-    let bits = match (format, digits.split_at_checked(1)?) {
-        (FloatFormat::Half, ("H", digits)) | (FloatFormat::BFloat, ("R", digits)) => {
-            u16::from_str_radix(digits, 16).ok()?.into()
-        }
-        (FloatFormat::X87, ("K", digits)) => {
-            let (high, low) = digits.split_at(digits.len().min(4));
-            hex(high)? << 64 | hex(low)?
-        }
-        // The low half is written first, unless there are too few digits for it.
-        (FloatFormat::Quad, ("L", digits)) | (FloatFormat::DoubleDouble, ("M", digits)) => {
-            let (low, high) = digits.split_at_checked(16).unwrap_or(("", digits));
-            hex(high)? << 64 | hex(low)?
-        }
-        _ => return Float::from_bits(FloatFormat::Double, hex(digits)?).respell(format),
-    };
-    Some(Float::from_bits(format, bits))
 }

@@ -135,9 +135,7 @@ impl<'a, 'p> TopLevel<'a, 'p> {
                 _ if self.eat_word("define") => self.function_definition(start)?,
                 _ if self.eat_word("declare") => self.function_declaration()?,
                 _ if self.eat_word("attributes") => self.attribute_group()?,
-                _ if self.eat_word("module") => {
-                    self.expect_word("asm").and_then(|()| self.string().map(drop))?
-                }
+                _ if self.eat_word("module") => self.module_assembly()?,
                 // Before LLVM 16 these could stand anywhere.
                 _ if matches!(self.word(), b"target" | b"source_filename") => {
                     self.target_lines(target)?
@@ -277,6 +275,19 @@ impl<'a, 'p> TopLevel<'a, 'p> {
             return Err(Fault::new(start, message));
         }
         self.symbols_mut().types.insert(ident, NamedType { ty, abbreviation, defined: true });
+        Ok(())
+    }
+
+    /// `asm "line"`. LLVM 23 allows properties in parentheses first, and any number of lines.
+    fn module_assembly(&mut self) -> Parsed<()> {
+        self.expect_word("asm")?;
+        if self.peek() == b'(' {
+            self.skip_group()?;
+        }
+        self.string()?;
+        while self.peek() == b'"' {
+            self.string()?;
+        }
         Ok(())
     }
 

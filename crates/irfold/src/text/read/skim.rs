@@ -119,7 +119,7 @@ impl Lexer<'_> {
             b"null" | b"none" | b"undef" | b"poison" | b"zeroinitializer" | b"true" | b"false" => {
                 Ok(())
             }
-            [b'u' | b's', b'0', b'x', _, ..] => Ok(()),
+            [b'u' | b's' | b'f', b'0', b'x', _, ..] => Ok(()),
             b"c" => self.string().map(drop),
             b"dso_local_equivalent" | b"no_cfi" => self.ident_with(b'@', "a global").map(drop),
             _ => {

@@ -89,7 +89,7 @@ impl Library {
         let part = |prefix: &str| rest.split('-').find_map(|part| part.strip_prefix(prefix));
         let has = |prefixes: &[&str]| prefixes.iter().any(|prefix| part(prefix).is_some());
         let is = |prefixes: &[&str]| prefixes.iter().any(|prefix| architecture.starts_with(prefix));
-        Some(if is(&["amdgcn", "r600", "nvptx", "dxil", "avr"]) {
+        Some(if is(&["amdgcn", "amdgpu", "r600", "nvptx", "dxil", "avr"]) {
             return None;
         } else if is(&["msp430"]) {
             Self::Small

@@ -5,7 +5,10 @@
 //! %b = and i8 %a, 15  ; => 0
 //! ```
 //!
-//! An instruction with neither mark must stay. A line `; ---` starts another module, which can
+//! An instruction with neither mark must stay. So does one whose uses alone are replaced, for the
+//! sake of its effect: its mark ends in `, stays`.
+//!
+//! A line `; ---` starts another module, which can
 //! have another target. `UPDATE_EXPECT=1 cargo test --test folds` rewrites the marks.
 
 use std::collections::HashMap;
@@ -82,7 +85,8 @@ fn marked(module: &str) -> Result<String, Box<dyn std::error::Error>> {
         }
     }
     for fold in report.folds() {
-        marks.insert(fold.line(), format!("; => {}", fold.replacement()));
+        let stays = if marks.contains_key(&fold.line()) { "" } else { ", stays" };
+        marks.insert(fold.line(), format!("; => {}{stays}", fold.replacement()));
     }
     let mark = |(number, line): (usize, &str)| {
         let (code, old) = split_mark(line);

@@ -31,6 +31,44 @@ fn a_later_branch_informs_the_end_of_a_long_chain() {
 }
 
 #[test]
+fn an_undef_that_is_used_twice_counts_at_any_distance() {
+    for depth in [20, 300] {
+        let steps = lines(depth, |i| {
+            format!("  %t{i} = load i1, ptr %p\n  %c{} = and i1 %t{i}, %c{i}", i + 1)
+        });
+        let module = format!(
+            "define i1 @f(i1 %a, i1 %b, ptr %p) {{\n  %sum = xor i1 %a, %b\n  %c0 = icmp ugt i1 %a, %sum\n{steps}  %r = and i1 %c{depth}, %b\n  ret i1 %r\n}}"
+        );
+        assert_eq!(returned(&module), "ret i1 %r");
+    }
+}
+
+/// A function that asks whether `loads` different slices of `@t` are even, the last one last.
+fn table_reader(name: &str, loads: u64) -> String {
+    let steps = lines(loads, |i| {
+        format!(
+            "  %q{i} = getelementptr inbounds i8, ptr %p, i64 {}\n  %v{i} = load i64, ptr %q{i}\n  \
+             %odd{i} = trunc i64 %v{i} to i1\n  store i1 %odd{i}, ptr %out",
+            loads - i
+        )
+    });
+    format!(
+        "define i1 @{name}(i64 %x, ptr %out) {{\n  %i = and i64 %x, 511\n  \
+         %p = getelementptr inbounds i8, ptr @t, i64 %i\n{steps}  ret i1 %odd{}\n}}\n",
+        loads - 1
+    )
+}
+
+#[test]
+fn each_function_pays_for_the_tables_that_it_reads() {
+    let table = format!("@t = constant [3000 x i8] c\"{}\"\n", "\\02\\04\\06".repeat(1000));
+    let (small, large) = (table_reader("small", 1), table_reader("large", 2000));
+    // What the other function has read, or could not afford to, makes no difference.
+    assert_eq!(returned(&format!("{table}{large}{small}")), "ret i1 false");
+    assert_eq!(returned(&format!("{table}{small}{large}")), "ret i1 %odd1999");
+}
+
+#[test]
 fn an_array_is_filled_one_element_at_a_time() {
     let ty = "[5000 x i32]";
     let steps =

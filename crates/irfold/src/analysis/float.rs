@@ -194,7 +194,8 @@ impl Analysis<'_> {
         if poisoned {
             return FloatFacts::EMPTY;
         }
-        if op.flags.intersects(REWRITES) { facts.approximate() } else { facts }.under(op.flags)
+        let is_approximate = op.flags.intersects(REWRITES) || self.function.has_loose_floats;
+        if is_approximate { facts.approximate() } else { facts }.under(op.flags)
     }
 
     /// The operands of `op` that are not metadata, and `env` as the others change it.

@@ -13,7 +13,9 @@ use crate::ir::{InstId, Op, Opcode, Value};
 /// How many of a value's sources may always be searched. A value with too many is taken to rest on
 /// a hope.
 const LEAST_SEARCHED: usize = 32;
-/// So is one that is computed from an instruction with more operands than this.
+/// How many are searched for an undef that is used twice, if there is fuel for it.
+const MOST_SEARCHED: usize = 512;
+/// A search gives up at an instruction with more operands than this.
 const MAX_OPERANDS: usize = 256;
 
 #[derive(Debug, Default)]
@@ -76,9 +78,18 @@ impl Analysis<'_> {
         settled: impl Fn(Value) -> bool,
     ) -> bool {
         let Some(root) = value.as_inst() else { return false };
-        let mut repeated = SmallVec::<[Value; 4]>::new();
-        self.undef_sources(root, LEAST_SEARCHED, settled, |inst| repeated.push(inst.into()));
-        repeated.into_iter().any(|used| !self.is_never_undef(used))
+        if self.is_never_undef(value) {
+            return false;
+        }
+        let search = |this: &Self, limit| {
+            let mut repeated = SmallVec::<[Value; 4]>::new();
+            this.undef_sources(root, limit, &settled, |inst| repeated.push(inst.into()))?;
+            Some(repeated)
+        };
+        let repeated = search(self, LEAST_SEARCHED)
+            .or_else(|| self.spend(MOST_SEARCHED).then(|| search(self, MOST_SEARCHED))?);
+        // A search that gives up has ruled nothing out.
+        repeated.is_none_or(|repeated| repeated.into_iter().any(|used| !self.is_never_undef(used)))
     }
 
     /// Whether what is known of `value` may rest on a hope.

@@ -1,5 +1,7 @@
 //! Addresses as a global and an offset, and what is known of a global's address.
 
+use std::iter::successors;
+
 use super::Folder;
 use crate::ir::{
     AddressSpace, Align, ConstId, Flags, GlobalFlags, GlobalId, GlobalKind, Linkage, Opcode, Pool,
@@ -17,14 +19,33 @@ pub(crate) enum Offsets {
     InBounds,
     /// Any GEP.
     Any,
-    /// Any GEP, and an `addrspacecast`: the result names the same memory, but not the same number.
+    /// Any GEP, an `addrspacecast`, and an alias that may have another address than its target: the
+    /// result names the same contents, but not the same number.
     AcrossSpaces,
     /// Any GEP, and additions on the address as an integer: the same number, but perhaps not the
     /// same provenance.
     Numeric,
 }
 
+/// What an alias must share with its target, for the target to be taken in its place.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Sameness {
+    /// The very address, and so the object.
+    Address,
+    /// The bytes that a load of constant memory reads, which a copy has too.
+    Contents,
+}
+
 impl Pool {
+    /// Whether a symbol's address is surely that of its definition in this module. It is not if
+    /// the linker may pick another module's, even an equivalent one, or may merge or copy it.
+    fn keeps_address(&self, id: GlobalId) -> bool {
+        let global = self.global(id);
+        (global.linkage == Linkage::External || global.linkage.is_local())
+            && !self.is_interposable(id)
+            && !global.flags.intersects(GlobalFlags::UNNAMED_ADDR | GlobalFlags::LOCAL_UNNAMED_ADDR)
+    }
+
     /// The alignment that a global's address has under any data layout.
     pub(super) fn declared_align(&self, id: GlobalId) -> Align {
         let global = self.global(id);
@@ -61,7 +82,7 @@ impl Pool {
     pub(crate) fn is_non_null(&self, id: GlobalId) -> bool {
         let global = self.global(id);
         global.linkage != Linkage::ExternWeak
-            && global.kind != GlobalKind::Alias
+            && !matches!(global.kind, GlobalKind::Alias | GlobalKind::IFunc)
             && !global.flags.contains(GlobalFlags::ABSOLUTE)
             && self.types.address_space(global.ty) == Some(AddressSpace(0))
     }
@@ -93,7 +114,11 @@ impl Folder<'_> {
         let layout = *self.pool.pointer_layout(ty).filter(|_| !self.pool.types.is_vector(ty))?;
         let none = Int::zero(layout.index_width);
         if let Some(global) = self.pool.as_global(pointer) {
-            return Some((self.aliasee(global)?, none));
+            let sameness = match allowed {
+                Offsets::AcrossSpaces => Sameness::Contents,
+                _ => Sameness::Address,
+            };
+            return Some((self.aliasee(global, sameness)?, none));
         }
         let expr = self.pool.as_expr(pointer)?;
         let inner = *expr.operands.first()?;
@@ -116,17 +141,31 @@ impl Folder<'_> {
     }
 
     /// What an alias stands for, unless the linker may change that.
-    fn aliasee(&mut self, id: GlobalId) -> Option<ConstId> {
-        let settled =
-            self.pool.global(id).kind == GlobalKind::Alias && !self.pool.is_interposable(id);
-        settled.then(|| self.pool.definition(id, self.deferred))?
+    fn aliasee(&mut self, id: GlobalId, sameness: Sameness) -> Option<ConstId> {
+        if self.pool.global(id).kind != GlobalKind::Alias || self.pool.is_interposable(id) {
+            return None;
+        }
+        let aliasee = self.pool.definition(id, self.deferred)?;
+        // The alias names this module's definition of the target, and the target's name may not.
+        let operands =
+            successors(Some(aliasee), |&outer| self.pool.as_expr(outer)?.operands.first().copied());
+        let target = self.pool.as_global(operands.take(MAX_STEPS).last()?)?;
+        let is_same = match sameness {
+            Sameness::Address => self.pool.keeps_address(id) && self.pool.keeps_address(target),
+            Sameness::Contents => !self.pool.is_interposable(target),
+        };
+        is_same.then_some(aliasee)
     }
 
     /// The global that a pointer is based on, at whatever offset.
-    pub(crate) fn underlying_global(&mut self, mut pointer: ConstId) -> Option<GlobalId> {
+    pub(crate) fn underlying_global(
+        &mut self,
+        mut pointer: ConstId,
+        sameness: Sameness,
+    ) -> Option<GlobalId> {
         for _ in 0..MAX_STEPS {
             pointer = match self.pool.as_global(pointer) {
-                Some(global) => match self.aliasee(global) {
+                Some(global) => match self.aliasee(global, sameness) {
                     Some(aliasee) => aliasee,
                     None => return Some(global),
                 },

@@ -78,7 +78,7 @@ impl Folder<'_> {
     }
 
     /// Runs `fold`, whose result will be remembered.
-    pub(super) fn in_expression(&mut self, fold: impl FnOnce(&mut Self) -> ConstId) -> ConstId {
+    pub(crate) fn in_expression<T>(&mut self, fold: impl FnOnce(&mut Self) -> T) -> T {
         let outer = self.cache.allowance;
         if !self.makes_all_kinds() {
             self.cache.allowance = Allowance::InExpression;

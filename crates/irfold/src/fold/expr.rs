@@ -2,6 +2,7 @@
 
 use super::Folder;
 use crate::ir::{Const, ConstId, Contents, Flags, InRange, Op, Opcode, Type, TypeId};
+use crate::num::{Float, FloatFormat};
 
 /// The kinds of constant expression that folds may make.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -89,6 +90,18 @@ impl Folder<'_> {
         self.pool.summary(constant).weight <= MAX_WRITTEN_WEIGHT
             && self.is_shallow(constant)
             && self.pool.types.get(self.pool.type_of(constant)) != Type::X86Amx
+            && !self.is_odd_x87(constant)
+    }
+
+    /// Whether this is an `x86_fp80` whose integer bit belies its exponent, or a vector with one.
+    /// LLVM would read it back with other bits.
+    fn is_odd_x87(&self, constant: ConstId) -> bool {
+        let is_odd = |lane| {
+            let bits = self.pool.as_float(lane).map(Float::to_bits);
+            bits.is_some_and(|bits| (bits >> 64 & 0x7fff == 0) == (bits >> 63 & 1 == 1))
+        };
+        self.pool.types.float_format(self.pool.type_of(constant)) == Some(FloatFormat::X87)
+            && self.pool.elements(constant).map_or(is_odd(constant), |mut lanes| lanes.any(is_odd))
     }
 
     /// `constant` as LLVM holds it after parsing: folded as far as needs no data layout.

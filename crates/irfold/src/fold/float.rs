@@ -39,7 +39,13 @@ impl Folder<'_> {
                 {
                     None
                 }
-                _ => folder.reduce(op),
+                // Arithmetic that flushes subnormals cannot give every value, but can give a NaN.
+                _ => match (folder.reduce(op)?, folder.pool.types.float_format(op.ty)) {
+                    (result, Some(format)) if folder.pool.is_undef(result) => {
+                        Some(folder.pool.float(op.ty, Float::nan(format)))
+                    }
+                    (result, _) => Some(result),
+                },
             }
         })
     }
@@ -74,8 +80,10 @@ impl Folder<'_> {
         b: ConstId,
     ) -> ConstId {
         let negates = opcode == Opcode::FSub && self.is_float_right_identity(Opcode::FAdd, a);
+        // The result is undef only if it can be any value, and no remainder is infinite.
+        let is_free = negates || a == b && opcode != Opcode::FRem;
         match self.pool.types.float_format(ty) {
-            Some(format) if a != b && !negates => self.pool.float(ty, Float::nan(format)),
+            Some(format) if !is_free => self.pool.float(ty, Float::nan(format)),
             _ => self.pool.undef(ty),
         }
     }

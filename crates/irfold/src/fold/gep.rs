@@ -30,7 +30,14 @@ impl Folder<'_> {
             return Some(self.pool.poison(op.ty));
         }
         if self.pool.is_undef(base) {
-            return Some(self.pool.undef(op.ty));
+            let base_type = self.pool.type_of(base);
+            if self.pool.types.lanes(base_type) == self.pool.types.lanes(op.ty) {
+                return Some(self.pool.undef(op.ty));
+            }
+            // Lanes that share one base lie whole strides apart, so they cannot be undef.
+            let mut operands = SmallVec::<[_; 4]>::from(op.operands);
+            operands[0] = self.pool.zero(base_type);
+            return self.gep(op.on(&operands), range);
         }
         let stays =
             indices.iter().all(|&index| self.pool.is_zero(index) || self.pool.is_undef(index));

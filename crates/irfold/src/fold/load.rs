@@ -1,7 +1,7 @@
 //! Loads from constant globals.
 
 use super::bits::{Bits, MAX_BITS};
-use super::{Folder, Offsets};
+use super::{Folder, Offsets, Sameness};
 use crate::ir::{
     ConstId, Contents, GlobalFlags, GlobalId, GlobalKind, Linkage, Opcode, Type, TypeId,
 };
@@ -16,7 +16,7 @@ impl Folder<'_> {
         match self.pool.as_global(base) {
             Some(global) => self.load_from(global, ty, offset.to_i64()?),
             None => {
-                let global = self.underlying_global(base)?;
+                let global = self.underlying_global(base, Sameness::Contents)?;
                 self.load_uniform(global, ty)
             }
         }
@@ -51,7 +51,45 @@ impl Folder<'_> {
         Some(self.refold(contents))
     }
 
-    /// The value of type `ty` at `offset` bytes into an object that holds `contents`.
+    /// Whether a load of a number, pointer or vector `ty`, at `offset` bytes into `contents`, can
+    /// give nothing but what [`Self::load_at`] finds: it reads no undef and no padding.
+    pub(crate) fn is_definite(&mut self, contents: ConstId, ty: TypeId, offset: i64) -> bool {
+        let mut check = || {
+            let start = u64::try_from(offset).ok()?;
+            let wanted = self.pool.layout_of(ty)?;
+            let (end, fills_bytes) =
+                (start.checked_add(wanted.store_size())?, wanted.bits % 8 == 0);
+            let mut at = start;
+            while at < end {
+                let (leaf, within) = self.leaf_at(contents, at)?;
+                let own = self.pool.type_of(leaf);
+                let layout = self.pool.layout_of(own)?;
+                // A value that does not fill its bytes can be read back only as it was written.
+                let is_readable =
+                    fills_bytes && layout.bits % 8 == 0 || own == ty && at == start && within == 0;
+                (is_readable && !self.pool.holds(leaf, Contents::UNDEF)).then_some(())?;
+                at += layout.store_size().checked_sub(within).filter(|&rest| rest > 0)?;
+            }
+            Some(())
+        };
+        check().is_some()
+    }
+
+    /// The last member that starts at or before `offset` and is no aggregate, with the distance
+    /// from its start.
+    fn leaf_at(&mut self, mut owner: ConstId, mut offset: u64) -> Option<(ConstId, u64)> {
+        while let ty = self.pool.type_of(owner)
+            && self.pool.types.is_aggregate(ty)
+        {
+            let index = self.member_index(ty, offset)?;
+            offset -= self.member_offset(ty, index)?;
+            owner = self.pool.element(owner, index)?;
+        }
+        Some((owner, offset))
+    }
+
+    /// The value of type `ty` at `offset` bytes into an object that holds `contents`. It picks a
+    /// value for undefined bits, so it may replace a load, but does not describe one that stays.
     pub(crate) fn load_at(
         &mut self,
         contents: ConstId,

@@ -24,7 +24,7 @@ mod select;
 
 use hashbrown::HashMap;
 
-pub(crate) use address::Offsets;
+pub(crate) use address::{Offsets, Sameness};
 pub(crate) use binary::on_integers;
 pub(crate) use expr::Kinds;
 pub use parts::Relocation;

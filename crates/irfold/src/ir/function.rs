@@ -107,6 +107,8 @@ struct Block {
 #[derive(Clone, Debug)]
 pub(crate) struct Function {
     global: GlobalId,
+    /// Whether some instruction has `!fpmath`, and so need not be correctly rounded.
+    pub(crate) has_loose_floats: bool,
     param_count: usize,
     insts: Table<InstId, Inst>,
     blocks: Table<BlockId, Block>,
@@ -135,6 +137,7 @@ impl Function {
     pub(crate) fn new(pool: &Pool, global: GlobalId) -> Self {
         let mut function = Self {
             global,
+            has_loose_floats: false,
             param_count: 0,
             insts: Table::default(),
             blocks: Table::default(),
@@ -152,6 +155,7 @@ impl Function {
     /// Makes this what [`Self::new`] would return.
     pub(crate) fn reset(&mut self, pool: &Pool, global: GlobalId) {
         self.global = global;
+        self.has_loose_floats = false;
         self.insts.clear();
         self.blocks.reset(1, Block::default());
         self.uses.clear();

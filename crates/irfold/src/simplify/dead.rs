@@ -76,6 +76,12 @@ impl Query<'_> {
     fn intrinsic_anchor(&mut self, call: InstId, intrinsic: Intrinsic) -> Anchor {
         let function = self.function;
         match (intrinsic, function.operands(call)) {
+            // The bundles of an assume are its own facts, and no runtime reads them.
+            _ if intrinsic != Intrinsic::Assume
+                && function.has_writing_bundle(self.pool(), call) =>
+            {
+                Anchor::Effect
+            }
             _ if intrinsic.is_removable() => Anchor::None,
             (Intrinsic::LifetimeStart | Intrinsic::LifetimeEnd, &[.., object]) => match object
                 .as_inst()
@@ -103,27 +109,28 @@ impl Query<'_> {
 
     fn is_removable_call(&mut self, call: InstId) -> bool {
         let (function, pool) = (self.function, self.pool());
+        let is_idle = function.always_continues(pool, call)
+            && (function.untouched(pool, call).contains(Untouched::WRITES)
+                || self.is_idle_allocator_call(call));
+        (is_idle || self.is_target_arithmetic(call) || self.is_noop_call(call))
+            && !self.is_must_tail(call)
+            && !function.has_writing_bundle(self.pool(), call)
+    }
+
+    /// Whether a call only allocates, or frees no object. It may still throw or abort.
+    fn is_idle_allocator_call(&self, call: InstId) -> bool {
+        let (function, pool) = (self.function, self.pool());
         let flags = function.call_flags(pool, call);
-        if self.is_must_tail(call) {
-            return false;
+        if !flags.contains(FunctionFlags::FREES) {
+            return flags.contains(FunctionFlags::ALLOCATES);
         }
-        if flags.contains(FunctionFlags::NOUNWIND | FunctionFlags::WILLRETURN)
-            && function.untouched(pool, call).contains(Untouched::WRITES)
-        {
-            return true;
-        }
-        if flags.contains(FunctionFlags::FREES) {
-            let mut arguments = function.operands(call).iter().enumerate();
-            let freed = arguments.find(|&(index, _)| {
-                function.arg_attrs(pool, call, index).flags.contains(ValueFlags::ALLOCATED_POINTER)
-            });
-            return freed.is_some_and(|(_, &pointer)| {
-                self.is_zero(pointer) || self.is_undef_or_poison(pointer)
-            });
-        }
-        flags.contains(FunctionFlags::ALLOCATES)
-            || self.is_target_arithmetic(call)
-            || self.is_noop_call(call)
+        let freed = function.operands(call).iter().enumerate().find(|&(index, _)| {
+            function.arg_attrs(pool, call, index).flags.contains(ValueFlags::ALLOCATED_POINTER)
+        });
+        freed.is_some_and(|(_, &pointer)| {
+            self.is_zero(pointer) && !self.null_is_valid(pointer)
+                || self.is_undef_or_poison(pointer)
+        })
     }
 
     /// Whether a call is to a target's intrinsic that only computes. LLVM knows that of it even if

@@ -330,7 +330,15 @@ impl Query<'_> {
     }
 
     pub(super) fn has_unique_encodings(&self, value: Value) -> bool {
-        self.types().float_format(self.type_of(value)) != Some(FloatFormat::DoubleDouble)
+        match self.types().float_format(self.type_of(value)) {
+            Some(FloatFormat::DoubleDouble) => false,
+            // A pseudo-denormal equals a normal number that has the least exponent.
+            Some(format @ FloatFormat::X87) => {
+                let number = value.as_const().and_then(|constant| self.pool().as_float(constant));
+                number.is_some_and(|number| number.ilogb() != Some(format.min_exponent()))
+            }
+            _ => true,
+        }
     }
 
     /// The rounding mode and exception behaviour that `op` runs under.

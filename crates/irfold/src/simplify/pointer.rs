@@ -71,7 +71,9 @@ impl Query<'_> {
     #[inline]
     fn simplify_gep(&mut self, gep: Op<'_>) -> Option<Value> {
         let base = gep.operands[0];
-        if self.is_choosable_undef(base) {
+        if self.is_choosable_undef(base)
+            && self.types().lanes(self.type_of(base)) == self.types().lanes(gep.ty)
+        {
             let undef = self.pool_mut().undef(gep.ty);
             return self.because(&reason::UNDEF_BASE, undef);
         }

@@ -134,7 +134,8 @@ impl<'a> Query<'a> {
                 self.note_opaque(inst);
                 false
             }
-            (Opcode::Alloca, _) => false,
+            // An `llvm.callbr.landingpad` must name the `callbr` itself.
+            (Opcode::Alloca | Opcode::CallBr, _) => false,
             _ => data.ty != TypeId::VOID && data.ty != TypeId::TOKEN,
         };
         if may_fold { self.simplify_instruction(inst) } else { None }

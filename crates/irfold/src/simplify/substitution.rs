@@ -7,7 +7,7 @@ use super::{Query, reason};
 use crate::analysis::IntFacts;
 use crate::ir::{
     ConstId, Contents, Flags, FloatClass, FloatPredicate, IntPredicate, Intrinsic, Op, Opcode,
-    Value,
+    Type, Value,
 };
 
 /// How many operations deep a value is rewritten.
@@ -44,8 +44,8 @@ impl Query<'_> {
                         constant.class().intersects(FloatClass::NORMAL | FloatClass::INF)
                     })
                 };
-                (equal && self.has_unique_encodings(a) && (unique(a) || unique(b)))
-                    .then_some((a, b))
+                let pins_bits = |value: Value| unique(value) && self.has_unique_encodings(value);
+                (equal && (pins_bits(a) || pins_bits(b))).then_some((a, b))
             }
             _ => None,
         }
@@ -90,16 +90,24 @@ impl Query<'_> {
     ) -> Option<Value> {
         for (holds, equal_arm, other_arm) in [(true, yes, no), (false, no, yes)] {
             for pairs in self.substitutions(condition, holds) {
-                if !pairs.iter().all(|&(from, to)| self.may_replace(from, to)) {
+                let is_same = pairs.iter().all(|&(from, to)| self.has_same_provenance(from, to));
+                let is_null =
+                    |&(_, to): &(Value, Value)| self.is_zero(to) && !self.null_is_valid(to);
+                if !is_same && !pairs.iter().all(is_null) {
                     continue;
                 }
+                // Null can access nothing. So a pointer that equals it may take its place in the
+                // result, but null may not take the pointer's.
+                let scalar = self.types().scalar(self.type_of(equal_arm));
+                let is_number = matches!(self.types().get(scalar), Type::Int(_) | Type::Float(_));
                 let equality = Equality { pairs: &pairs, condition, stays: false };
                 // The arm that is dropped may be refined; the one that stays must be exactly itself.
                 let exactly = Equality { stays: true, ..equality };
                 let kept =
                     self.rewritten(other_arm, exactly, false, MAX_HEIGHT).unwrap_or(other_arm);
                 if kept == equal_arm
-                    || Some(kept) == self.rewritten(equal_arm, equality, true, MAX_HEIGHT)
+                    || (is_same || is_number)
+                        && Some(kept) == self.rewritten(equal_arm, equality, true, MAX_HEIGHT)
                 {
                     return self.because(&reason::SUBSTITUTION, other_arm);
                 }
@@ -144,11 +152,11 @@ impl Query<'_> {
         None
     }
 
-    /// Whether `to` can stand for `from` given that they compare equal. Equal pointers may differ
-    /// in what they can be used to access.
-    fn may_replace(&mut self, from: Value, to: Value) -> bool {
-        self.types().address_space(self.type_of(from)).is_none()
-            || self.has_provenance_for(from, to)
+    /// Whether two values that compare equal can be used to access the same memory, as equal
+    /// pointers need not.
+    fn has_same_provenance(&mut self, a: Value, b: Value) -> bool {
+        self.types().address_space(self.type_of(a)).is_none()
+            || self.object_of(a) == self.object_of(b)
     }
 
     /// What `value` simplifies to under `equality`, if the replacements make it any simpler.
@@ -205,7 +213,8 @@ impl Query<'_> {
         };
         (Flags::NNAN | Flags::NINF).contains(op.flags & Flags::FAST)
             && (!rounds
-                || self.has_ieee_subnormals(op.operands[0])
+                || !self.function.has_loose_floats
+                    && self.has_ieee_subnormals(op.operands[0])
                     && self.has_ieee_subnormals(result)
                     && !self.float_facts(result).can_be(FloatClass::NAN))
     }

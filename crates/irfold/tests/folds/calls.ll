@@ -1,5 +1,5 @@
 define i32 @undefined_callee(i32 %x) {
-  %r = call i32 null(i32 %x)  ; => poison
+  %r = call i32 null(i32 %x)  ; => poison, stays
   ret i32 %r
 }
 
@@ -45,3 +45,46 @@ define void @tile(ptr %p) {
   ret void
 }
 declare void @llvm.x86.tilestored64.internal(i16, i16, ptr, i64, x86_amx)
+; ---
+; No fold may leave a call that LLVM's verifier rejects.
+declare void @target()
+declare void @throws(ptr swifterror)
+declare void @takes(ptr inalloca(i8))
+@slot = constant ptr @target
+
+define void @authenticated(ptr %f) {
+  %known = load ptr, ptr @slot
+  call void %known() [ "ptrauth"(i32 0, i64 0) ]
+  %unknown = select i1 true, ptr %f, ptr null  ; => %f
+  call void %unknown() [ "ptrauth"(i32 0, i64 0) ]
+  %checked = load ptr, ptr @slot  ; => @target
+  call void %checked() [ "kcfi"(i32 1) ]
+  ret void
+}
+
+define void @authenticated_in_a_loop() {
+entry:
+  br label %loop
+loop:
+  %first = phi ptr [ @target, %entry ], [ %again, %loop ]
+  %same = select i1 true, ptr %first, ptr null  ; => %first
+  call void %same() [ "ptrauth"(i32 0, i64 0) ]
+  %again = load ptr, ptr @slot  ; => @target
+  br label %loop
+}
+
+define void @demanding_parameters(ptr %p) {
+  %callee = select i1 true, ptr @throws, ptr null
+  call void %callee(ptr %p)
+  %ordinary = alloca [2 x i8]
+  %hidden = select i1 true, ptr %ordinary, ptr null
+  %second = getelementptr inbounds i8, ptr %hidden, i64 1
+  call void @takes(ptr inalloca(i8) %second)
+  ret void
+}
+
+define <4 x i8> @short_stride(ptr %p) {
+  %stride = add i64 0, 1
+  %m = call <4 x i8> @llvm.matrix.column.major.load.v4i8.i64(ptr %p, i64 %stride, i1 false, i32 2, i32 2)
+  ret <4 x i8> %m
+}

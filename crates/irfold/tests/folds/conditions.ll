@@ -170,3 +170,69 @@ define i1 @bound_through_a_sum(i16 %start, i16 %len, i16 %limit) {
   %past = icmp ugt i16 %start, %limit  ; => false
   ret i1 %past
 }
+; ---
+; An assume says nothing of what comes before an instruction that control may not get past.
+declare void @llvm.experimental.memset.pattern.p0.i8.i64(ptr, i8, i64, i1) nounwind willreturn
+
+define void @plain_fill(ptr %p, i8 %x) {
+  %is_zero = icmp eq i8 %x, 0  ; => false
+  %seen = zext i1 %is_zero to i8  ; => 0
+  call void @llvm.memset.p0.i64(ptr %p, i8 %seen, i64 1, i1 false)
+  %not_zero = icmp ne i8 %x, 0
+  call void @llvm.assume(i1 %not_zero)
+  ret void
+}
+
+define void @volatile_fill(ptr %p, i8 %x) {
+  %is_zero = icmp eq i8 %x, 0
+  %seen = zext i1 %is_zero to i8
+  call void @llvm.memset.p0.i64(ptr %p, i8 %seen, i64 1, i1 true)
+  %not_zero = icmp ne i8 %x, 0
+  call void @llvm.assume(i1 %not_zero)
+  ret void
+}
+
+define void @volatile_copy(ptr %p, i8 %x) {
+  %is_zero = icmp eq i8 %x, 0
+  %seen = zext i1 %is_zero to i64
+  call void @llvm.memcpy.inline.p0.p0.i64(ptr %p, ptr %p, i64 %seen, i1 true)
+  %not_zero = icmp ne i8 %x, 0
+  call void @llvm.assume(i1 %not_zero)
+  ret void
+}
+
+define void @volatile_move(ptr %p, i8 %x) {
+  %is_zero = icmp eq i8 %x, 0
+  %seen = zext i1 %is_zero to i64
+  call void @llvm.memmove.p0.p0.i64(ptr %p, ptr %p, i64 %seen, i1 true)
+  %not_zero = icmp ne i8 %x, 0
+  call void @llvm.assume(i1 %not_zero)
+  ret void
+}
+
+define void @volatile_pattern(ptr %p, i8 %x) {
+  %is_zero = icmp eq i8 %x, 0
+  %seen = zext i1 %is_zero to i8
+  call void @llvm.experimental.memset.pattern.p0.i8.i64(ptr %p, i8 %seen, i64 1, i1 true)
+  %not_zero = icmp ne i8 %x, 0
+  call void @llvm.assume(i1 %not_zero)
+  ret void
+}
+
+define void @float_trap(ptr %p, i8 %x) strictfp {
+  %is_zero = icmp eq i8 %x, 0
+  %seen = zext i1 %is_zero to i64
+  %f = call float @llvm.experimental.constrained.uitofp.f32.i64(i64 %seen, metadata !"round.dynamic", metadata !"fpexcept.strict") strictfp
+  %not_zero = icmp ne i8 %x, 0
+  call void @llvm.assume(i1 %not_zero)
+  ret void
+}
+
+; Nor does a use that must not be poison.
+define void @frozen_for_a_device(ptr %p, i1 %c) {
+  %fixed = freeze i1 %c
+  %byte = zext i1 %fixed to i8
+  call void @llvm.memset.p0.i64(ptr %p, i8 %byte, i64 1, i1 true)
+  call void @llvm.assume(i1 %c)
+  ret void
+}

@@ -80,3 +80,43 @@ define i1 @perhaps_null(i64 %i) null_pointer_is_valid {
   %r = icmp eq ptr %label, null
   ret i1 %r
 }
+; ---
+; A load that stays may see anything in undef and in padding, so the masks do something.
+declare void @use(...)
+@defined = constant [2 x [2 x i8]] [[2 x i8] [i8 1, i8 0], [2 x i8] [i8 7, i8 0]]
+@bytes = constant [2 x [2 x i8]] [[2 x i8] [i8 1, i8 undef], [2 x i8] [i8 7, i8 undef]]
+@lanes = constant [2 x <2 x i8>] [<2 x i8> <i8 1, i8 undef>, <2 x i8> <i8 7, i8 undef>]
+@between = constant [2 x { i8, i16 }] [{ i8, i16 } { i8 1, i16 0 }, { i8, i16 } zeroinitializer]
+@after = constant [2 x i24] [i24 1, i24 7]
+@alike = constant [2 x [2 x i8]] [[2 x i8] [i8 1, i8 undef], [2 x i8] [i8 1, i8 undef]]
+
+define void @masks(i64 %i) {
+  %defined.at = getelementptr inbounds i16, ptr @defined, i64 %i
+  %defined.entry = load i16, ptr %defined.at
+  %defined = and i16 %defined.entry, 255  ; => %defined.entry
+  call void (...) @use(i16 %defined)
+  %bytes.at = getelementptr inbounds i16, ptr @bytes, i64 %i
+  %bytes.entry = load i16, ptr %bytes.at
+  %bytes = and i16 %bytes.entry, 255
+  call void (...) @use(i16 %bytes)
+  %lanes.at = getelementptr inbounds i16, ptr @lanes, i64 %i
+  %lanes.entry = load i16, ptr %lanes.at
+  %lanes = and i16 %lanes.entry, 255
+  call void (...) @use(i16 %lanes)
+  %between.at = getelementptr inbounds i32, ptr @between, i64 %i
+  %between.entry = load i32, ptr %between.at
+  %between = and i32 %between.entry, 255
+  call void (...) @use(i32 %between)
+  %after.at = getelementptr inbounds i32, ptr @after, i64 %i
+  %after.entry = load i32, ptr %after.at
+  %after = and i32 %after.entry, 255
+  call void (...) @use(i32 %after)
+  ret void
+}
+
+; One that goes can pick a value for them.
+define i16 @replaced(i64 %i) {
+  %at = getelementptr inbounds i16, ptr @alike, i64 %i  ; dead
+  %entry = load i16, ptr %at  ; => 1
+  ret i16 %entry
+}

@@ -32,11 +32,11 @@ define void @observed_exceptions(ptr %out) strictfp {
   store double %v1, ptr %out
   %v2 = call double @llvm.experimental.constrained.rint.f64(double 1.5, metadata !"round.tonearest", metadata !"fpexcept.strict") strictfp
   store double %v2, ptr %out
-  %v3 = call double @llvm.experimental.constrained.nearbyint.f64(double 1.5, metadata !"round.tonearest", metadata !"fpexcept.strict") strictfp  ; => 2.000000e+00
+  %v3 = call double @llvm.experimental.constrained.nearbyint.f64(double 1.5, metadata !"round.tonearest", metadata !"fpexcept.strict") strictfp  ; => 2.000000e+00, stays
   store double %v3, ptr %out
-  %v4 = call double @llvm.experimental.constrained.floor.f64(double 1.5, metadata !"fpexcept.strict") strictfp  ; => 1.000000e+00
+  %v4 = call double @llvm.experimental.constrained.floor.f64(double 1.5, metadata !"fpexcept.strict") strictfp  ; => 1.000000e+00, stays
   store double %v4, ptr %out
-  %v5 = call i1 @llvm.experimental.constrained.fcmp.f64(double 1.0, double 0x7FF8000000000000, metadata !"ult", metadata !"fpexcept.strict") strictfp  ; => true
+  %v5 = call i1 @llvm.experimental.constrained.fcmp.f64(double 1.0, double 0x7FF8000000000000, metadata !"ult", metadata !"fpexcept.strict") strictfp  ; => true, stays
   store i1 %v5, ptr %out
   %v6 = call i1 @llvm.experimental.constrained.fcmps.f64(double 1.0, double 0x7FF8000000000000, metadata !"ult", metadata !"fpexcept.strict") strictfp
   store i1 %v6, ptr %out

@@ -122,3 +122,30 @@ exit:
   %r = fcmp oge double %next, 1.0  ; => true
   ret i1 %r
 }
+; ---
+; With `!fpmath`, a quotient may be a few units off.
+!0 = !{float 2.5}
+
+define void @loose(ptr %out, i8 %n, float %x) {
+  %whole = uitofp i8 %n to float
+  %share = fdiv float %whole, 255.0, !fpmath !0
+  %within = fcmp ole float %share, 1.0
+  store i1 %within, ptr %out
+  %inverse = fdiv float 1.0, %x, !fpmath !0
+  %is_two = fcmp oeq float %x, 2.0
+  %fixed = select i1 %is_two, float 0.5, float %inverse
+  store float %fixed, ptr %out
+  ret void
+}
+
+define void @correctly_rounded(ptr %out, i8 %n, float %x) {
+  %whole = uitofp i8 %n to float  ; dead
+  %share = fdiv float %whole, 255.0  ; dead
+  %within = fcmp ole float %share, 1.0  ; => true
+  store i1 %within, ptr %out
+  %inverse = fdiv float 1.0, %x
+  %is_two = fcmp oeq float %x, 2.0  ; dead
+  %fixed = select i1 %is_two, float 0.5, float %inverse  ; => %inverse
+  store float %fixed, ptr %out
+  ret void
+}

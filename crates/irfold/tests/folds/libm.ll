@@ -33,13 +33,13 @@ define void @exact(ptr %out) {
 
 ; These calls stay for their effect on errno, and give their value where C defines it.
 define void @sets_errno(ptr %out) {
-  %v0 = call float @powf(float 10.0, float 50.0)  ; => 0x7FF0000000000000
+  %v0 = call float @powf(float 10.0, float 50.0)  ; => 0x7FF0000000000000, stays
   store float %v0, ptr %out
-  %v1 = call double @log(double 0.0)  ; => 0xFFF0000000000000
+  %v1 = call double @log(double 0.0)  ; => 0xFFF0000000000000, stays
   store double %v1, ptr %out
   %v2 = call double @sqrt(double -1.0)
   store double %v2, ptr %out
-  %v3 = call double @exp(double -800.0)  ; => 0.000000e+00
+  %v3 = call double @exp(double -800.0)  ; => 0.000000e+00, stays
   store double %v3, ptr %out
   %v4 = call double @fmod(double 1.0, double 0.0)
   store double %v4, ptr %out
@@ -57,7 +57,7 @@ define double @errno_is_not_kept() {
 
 define void @unused() {
   %fine = call double @log(double 3.0)  ; => 0x3FF193EA7AAD030B
-  %pole = call double @log(double 0.0)  ; => 0xFFF0000000000000
+  %pole = call double @log(double 0.0)  ; => 0xFFF0000000000000, stays
   ret void
 }
 
@@ -166,3 +166,39 @@ define void @no_library(ptr %out) {
 }
 
 declare double @exp(double) nounwind willreturn
+; ---
+; A result that underflows to a subnormal may set `errno`, and so does one too large for a float.
+target triple = "x86_64-unknown-linux-gnu"
+declare float @expf(float)
+declare float @exp2f(float)
+declare float @exp10f(float)
+declare float @powf(float, float)
+declare double @atan2(double, double)
+
+define void @range_errors() {
+  %a = call float @expf(float -103.5)  ; => 0x36A0000000000000, stays
+  %b = call float @exp2f(float -149.5)  ; => 0x36A0000000000000, stays
+  %c = call float @exp10f(float -45.0)  ; => 0x36A0000000000000, stays
+  %d = call float @powf(float 2.0, float -149.5)  ; => 0x36A0000000000000, stays
+  %e = call double @atan2(double 1.0e-300, double 1.0e10)  ; => 1.000000e-310, stays
+  %f = call float @powf(float 10.0, float 50.0)  ; => 0x7FF0000000000000, stays
+  %g = call float @exp2f(float -126.0)  ; => 0x3810000000000000
+  ret void
+}
+
+; The module's own function is not the library's, whatever its linkage.
+define weak double @log(double %x) {
+  ret double 7.0
+}
+@cosh = alias double (double), ptr @log
+@tanh = ifunc double (double), ptr @choose
+define ptr @choose() {
+  ret ptr @log
+}
+
+define void @own_functions() {
+  %a = call double @log(double 1.0)
+  %b = call double @cosh(double 0.0)
+  %c = call double @tanh(double 0.0)
+  ret void
+}

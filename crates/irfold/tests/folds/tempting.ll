@@ -136,7 +136,7 @@ out:
 ; 10 to the 50th fits a double but overflows a float, so this call sets errno and must stay.
 target triple = "x86_64-unknown-linux-gnu"
 define float @too_big() {
-  %r = call float @powf(float 10.0, float 50.0)  ; => 0x7FF0000000000000
+  %r = call float @powf(float 10.0, float 50.0)  ; => 0x7FF0000000000000, stays
   ret float %r
 }
 declare float @powf(float, float) nounwind willreturn memory(errnomem: write)
@@ -226,5 +226,32 @@ define void @bits_beyond_the_address(ptr %p) {
   %clear = icmp eq i64 %bits, 0
   %both = and i1 %null, %clear
   call void (...) @use(ptr %same, i1 %both)
+  ret void
+}
+; ---
+; A pseudo-denormal equals an `x86_fp80` with other bits, but none equals 1.0.
+define void @extended(ptr %out, x86_fp80 %x, x86_fp80 nofpclass(zero sub) %y) {
+  %equal = fcmp oeq x86_fp80 %x, %y
+  %a = select i1 %equal, x86_fp80 %x, x86_fp80 %y
+  store x86_fp80 %a, ptr %out
+  %is_least = fcmp oeq x86_fp80 %x, 0xK00018000000000000000
+  %b = select i1 %is_least, x86_fp80 0xK00018000000000000000, x86_fp80 %x
+  store x86_fp80 %b, ptr %out
+  %is_one = fcmp oeq x86_fp80 %x, 0xK3FFF8000000000000000  ; dead
+  %c = select i1 %is_one, x86_fp80 0xK3FFF8000000000000000, x86_fp80 %x  ; => %x
+  store x86_fp80 %c, ptr %out
+  ; LLVM would read this number back with other bits.
+  %unnormal = bitcast i80 u0x3FFF0000000000000001 to x86_fp80
+  store x86_fp80 %unnormal, ptr %out
+  ret void
+}
+
+; A pointer at address zero may be moved back into its object, and null may not.
+define void @equal_to_null(ptr %out, ptr %p) {
+  %is_null = icmp eq ptr %p, null
+  %loses = select i1 %is_null, ptr %p, ptr null
+  store ptr %loses, ptr %out
+  %gains = select i1 %is_null, ptr null, ptr %p  ; => %p
+  store ptr %gains, ptr %out
   ret void
 }

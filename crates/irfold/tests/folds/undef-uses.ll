@@ -245,3 +245,36 @@ define double @an_extension_cannot_give_every_value() {
   %wide = fpext float undef to double  ; => 0.000000e+00
   ret double %wide
 }
+; ---
+; If `%x` is partly undef, `%low` may have several bits set.
+define i8 @lowest_bit_twice(i8 %x) {
+  %minus = sub i8 0, %x
+  %low = and i8 %x, %minus
+  %negated = sub i8 0, %low
+  %r = and i8 %low, %negated
+  ret i8 %r
+}
+
+define i8 @lowest_bit_of_a_defined_value(i8 noundef %x) {
+  %minus = sub i8 0, %x
+  %low = and i8 %x, %minus
+  %negated = sub i8 0, %low  ; dead
+  %r = and i8 %low, %negated  ; => %low
+  ret i8 %r
+}
+
+; These cannot give every value, so they are not undef.
+define void @not_free(ptr %out, <2 x i64> %i) {
+  %remainder = frem float undef, undef  ; => 0x7FF8000000000000
+  store float %remainder, ptr %out
+  %lanes = getelementptr i32, ptr undef, <2 x i64> %i
+  store <2 x ptr> %lanes, ptr %out
+  %constant = getelementptr i32, ptr undef, <2 x i64> <i64 0, i64 1>  ; => getelementptr (i32, ptr null, <2 x i64> <i64 0, i64 1>)
+  store <2 x ptr> %constant, ptr %out
+  ret void
+}
+
+define float @never_subnormal() "denormal-fp-math"="preserve-sign" {
+  %r = fsub float -0.0, undef  ; => 0x7FF8000000000000
+  ret float %r
+}

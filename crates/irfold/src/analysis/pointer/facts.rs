@@ -3,6 +3,7 @@
 use super::Reach;
 use crate::analysis::facts::FactId;
 use crate::analysis::{Analysis, IntFacts, KnownBits, Range};
+use crate::fold::Offsets;
 use crate::ir::Signedness::{Signed, Unsigned};
 use crate::ir::{
     Align, Const, ConstId, Detail, Flags, GepTerm, GlobalId, InstId, Intrinsic, Op, Opcode, TypeId,
@@ -168,6 +169,17 @@ impl Analysis<'_> {
         let target = self.origin(address.into(), Reach::InBounds);
         let global = self.as_global(target.base).unwrap_or(global);
         let align = self.pool().known_align(global).log2().min(target.offset.trailing_zeros());
-        IntFacts::aligned(width, align, self.pool().is_non_null(global))
+        let non_null = self.pool().is_non_null(global) || self.is_copy_of_non_null(address);
+        IntFacts::aligned(width, align, non_null)
+    }
+
+    /// Whether `alias` names the contents of a global that is not at null. Then neither is it.
+    fn is_copy_of_non_null(&mut self, alias: ConstId) -> bool {
+        self.folder.strip_offsets(alias, Offsets::AcrossSpaces).is_some_and(|(base, offset)| {
+            let pool = self.pool();
+            offset.is_zero()
+                && pool.types.address_space(pool.type_of(alias)).is_some_and(|space| space.0 == 0)
+                && pool.as_global(base).is_some_and(|target| pool.is_non_null(target))
+        })
     }
 }

@@ -14,7 +14,7 @@ use crate::ir::InstId;
 use lifetime::Lifetimes;
 use origin::Origin;
 pub(crate) use origin::Reach;
-use table::{Entries, Slice};
+use table::Tables;
 
 /// What the pointer analyses remember. Most functions need none of it.
 #[derive(Debug, Default)]
@@ -22,8 +22,7 @@ pub(super) struct Memory {
     /// The ends of long chains of pointers.
     origins: HashMap<(InstId, Reach), Origin>,
     lifetimes: Option<Lifetimes>,
-    /// This outlasts a function, as it depends on the slice and the pool alone.
-    tables: HashMap<Slice, Entries>,
+    tables: Tables,
 }
 
 impl Memory {
@@ -33,5 +32,6 @@ impl Memory {
             self.origins = HashMap::new();
         }
         self.lifetimes = None;
+        self.tables.reset();
     }
 }

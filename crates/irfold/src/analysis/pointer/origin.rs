@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use crate::analysis::Analysis;
-use crate::fold::Offsets;
+use crate::fold::{Offsets, Sameness};
 use crate::ir::{Flags, GlobalId, GlobalKind, InstId, Intrinsic, Op, Opcode, Value};
 use crate::num::Int;
 
@@ -40,12 +40,6 @@ impl Analysis<'_> {
         self.origin(pointer, Reach::Object).base
     }
 
-    /// Whether `to` may stand for `from`, given that their addresses are equal. Equal pointers
-    /// may still differ in what they can be used to access.
-    pub(crate) fn has_provenance_for(&mut self, from: Value, to: Value) -> bool {
-        self.is_zero(to) && !self.null_is_valid(to) || self.object_of(from) == self.object_of(to)
-    }
-
     /// Traces `pointer` back over constant offsets. With [`Reach::Object`] the offset means nothing.
     pub(super) fn origin(&mut self, pointer: Value, reach: Reach) -> Origin {
         let mut chain = SmallVec::<[(InstId, i128); SHORT_CHAIN]>::new();
@@ -76,7 +70,7 @@ impl Analysis<'_> {
             Reach::InBounds => self.folder.strip_offsets(constant, Offsets::InBounds),
             Reach::Wrapping => self.folder.strip_offsets(constant, Offsets::Any),
             Reach::Object => {
-                let global = self.folder.underlying_global(constant);
+                let global = self.folder.underlying_global(constant, Sameness::Address);
                 let base = global.map_or(constant, |global| self.pool_mut().address(global));
                 return Origin { base: base.into(), offset: 0 };
             }

@@ -1,31 +1,49 @@
 //! What a load from constant memory can give, whatever its address turns out to be.
 
+use hashbrown::HashMap;
+
 use super::Reach;
 use crate::analysis::{Analysis, IntFacts};
-use crate::fold::Offsets;
-use crate::ir::{
-    ConstId, Detail, FunctionFlags, GlobalFlags, GlobalId, InstId, Opcode, TypeId, Value,
-};
+use crate::fold::{Offsets, Sameness};
+use crate::ir::{ConstId, Contents, Detail, GlobalFlags, GlobalId, InstId, Opcode, TypeId, Value};
 use crate::num::Int;
 
 /// The values of type `ty` at evenly spaced offsets in a global.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Slice {
+struct Slice {
     global: GlobalId,
     ty: TypeId,
     first: i64,
     stride: i64,
     count: i64,
-    /// Whether the reader allows an object at null, which changes what is known of addresses.
-    null_is_valid: bool,
 }
 
 /// What the entries of a [`Slice`] have in common.
-#[derive(Clone, Debug)]
-pub(super) enum Entries {
-    Same(ConstId),
-    Within(IntFacts),
-    Nothing,
+#[derive(Clone, Debug, Default)]
+struct Entries {
+    /// A constant that refines each entry, and so may replace the load.
+    same: Option<ConstId>,
+    /// What holds of each entry whatever its undefined bits are, and so of a load that stays.
+    facts: Option<IntFacts>,
+}
+
+/// The slices that have been read.
+#[derive(Debug, Default)]
+pub(super) struct Tables {
+    /// Those that this walk has paid fuel for.
+    paid: HashMap<Slice, Entries>,
+    /// Those of tables of plain numbers. These outlast a function, since nothing about a function
+    /// bears on them. Each walk still pays, so that it gets as far as it would alone.
+    numeric: HashMap<Slice, Entries>,
+}
+
+impl Tables {
+    /// Starts a walk, which has paid for nothing.
+    pub(super) fn reset(&mut self) {
+        if !self.paid.is_empty() {
+            self.paid = HashMap::new();
+        }
+    }
 }
 
 /// A load that may read more entries than this is not looked into.
@@ -45,10 +63,7 @@ impl Analysis<'_> {
             let offset = Int::from_i128(more.width(), origin.offset) + more;
             return self.folder.load_from(global, ty, offset.to_i64()?);
         }
-        self.folder.load_uniform(global, ty).or_else(|| {
-            let Entries::Same(value) = self.entries(global, ty, address)? else { return None };
-            Some(value)
-        })
+        self.folder.load_uniform(global, ty).or_else(|| self.entries(global, ty, address)?.same)
     }
 
     /// Whether it is plain at a glance that `load` reads no constant global.
@@ -71,11 +86,7 @@ impl Analysis<'_> {
     #[inline]
     pub(super) fn table_facts(&mut self, load: InstId, address: Value) -> Option<IntFacts> {
         let global = self.constant_read_by(load, address)?;
-        match self.entries(global, self.function[load].ty, address)? {
-            Entries::Same(value) => Some(self.constant_facts(value)),
-            Entries::Within(facts) => Some(facts),
-            Entries::Nothing => None,
-        }
+        self.entries(global, self.function[load].ty, address)?.facts
     }
 
     /// The constant global that a load reads, unless it is volatile.
@@ -84,8 +95,8 @@ impl Analysis<'_> {
         if self.reads_variable(load) {
             return None;
         }
-        let object = self.object_of(address);
-        let global = self.as_global(object)?;
+        let object = self.object_of(address).as_const()?;
+        let global = self.folder.underlying_global(object, Sameness::Contents)?;
         let is_volatile =
             matches!(self.function[load].detail, Detail::Access(access) if access.volatile);
         (self.pool().global(global).flags.contains(GlobalFlags::CONSTANT) && !is_volatile)
@@ -95,12 +106,21 @@ impl Analysis<'_> {
     #[cold]
     fn entries(&mut self, global: GlobalId, ty: TypeId, address: Value) -> Option<Entries> {
         let slice = self.slice(global, ty, address)?;
-        if let Some(known) = self.state.memory.tables.get(&slice) {
+        if let Some(known) = self.state.memory.tables.paid.get(&slice) {
             return Some(known.clone());
         }
-        // What is remembered must not depend on how deeply this question is nested.
-        let entries = self.unnested(|this| this.read_entries(slice)).unwrap_or(Entries::Nothing);
-        self.state.memory.tables.insert(slice, entries.clone());
+        let contents = self.folder.constant_contents(global)?;
+        let bytes = self.pool().layout_of(ty)?.store_size().checked_mul(slice.count as u64)?;
+        (bytes > 0 && self.spend(usize::try_from(bytes).ok()?)).then_some(())?;
+
+        let entries = self.state.memory.tables.numeric.get(&slice).cloned().unwrap_or_else(|| {
+            // What is remembered must not depend on how deeply this question is nested.
+            self.unnested(|this| this.read_entries(contents, slice)).unwrap_or_default()
+        });
+        if !self.pool().holds(contents, Contents::SYMBOL | Contents::EXPR) {
+            self.state.memory.tables.numeric.insert(slice, entries.clone());
+        }
+        self.state.memory.tables.paid.insert(slice, entries.clone());
         Some(entries)
     }
 
@@ -112,7 +132,7 @@ impl Analysis<'_> {
         let (reach, distance) =
             [Reach::InBounds, Reach::Wrapping].into_iter().find_map(|reach| {
                 let (base, distance) = self.bases(address, reach).pop()?;
-                (self.as_global(base) == Some(global) && distance.is_closed())
+                (self.starts_contents_of(base, global) && distance.is_closed())
                     .then_some((reach, distance))
             })?;
         let (mut least, mut most) = self.distance_bounds(&distance);
@@ -130,36 +150,44 @@ impl Analysis<'_> {
         (1..=MAX_ENTRIES).contains(&count).then_some(())?;
         let [first, stride, count] =
             [first, stride, count].map(|number| i64::try_from(number).ok());
-        let null_is_valid = self.folder.caller.flags.contains(FunctionFlags::NULL_POINTER_IS_VALID);
-        Some(Slice { global, ty, first: first?, stride: stride?, count: count?, null_is_valid })
+        Some(Slice { global, ty, first: first?, stride: stride?, count: count? })
     }
 
-    fn read_entries(&mut self, slice: Slice) -> Option<Entries> {
-        let contents = self.folder.constant_contents(slice.global)?;
-        let mut entries = None;
-        for offset in (0..slice.count).map(|index| slice.first + index * slice.stride) {
-            let value = self.folder.load_at(contents, slice.ty, offset)?;
-            let so_far = match entries.take().unwrap_or(Entries::Same(value)) {
-                Entries::Same(only) if only == value => {
-                    entries = Some(Entries::Same(only));
-                    continue;
+    /// Whether `pointer` is `global`, or an alias through which the same bytes are read.
+    fn starts_contents_of(&mut self, pointer: Value, global: GlobalId) -> bool {
+        let start = pointer.as_const();
+        let start = start.and_then(|start| self.folder.strip_offsets(start, Offsets::AcrossSpaces));
+        start.is_some_and(|(base, offset)| {
+            offset.is_zero() && self.pool().as_global(base) == Some(global)
+        })
+    }
+
+    /// `None` if the entries have nothing in common.
+    fn read_entries(&mut self, contents: ConstId, slice: Slice) -> Option<Entries> {
+        let Slice { ty, first, stride, count, .. } = slice;
+        let read = |this: &mut Self, index: i64| {
+            let offset = first + index * stride;
+            let value = this.folder.in_expression(|folder| folder.load_at(contents, ty, offset))?;
+            let has_facts = this.fact_width(ty).is_some();
+            Some((value, has_facts && this.folder.is_definite(contents, ty, offset)))
+        };
+        let (value, is_definite) = read(self, 0)?;
+        let facts = is_definite.then(|| self.constant_facts(value));
+        let mut entries = Entries { same: Some(value), facts };
+        for index in 1..count {
+            let (value, is_definite) = read(self, index)?;
+            entries.same = entries.same.filter(|&same| same == value);
+            entries.facts = entries.facts.filter(|_| is_definite).and_then(|facts| {
+                if self.as_int(value.into()).is_some_and(|int| facts.contains(int)) {
+                    return Some(facts);
                 }
-                Entries::Same(only) => {
-                    self.fact_width(slice.ty).map(|_| self.constant_facts(only))?
-                }
-                Entries::Within(facts)
-                    if self.as_int(value.into()).is_some_and(|int| facts.contains(int)) =>
-                {
-                    entries = Some(Entries::Within(facts));
-                    continue;
-                }
-                Entries::Within(facts) => facts,
-                Entries::Nothing => return None,
-            };
-            let facts = Some(so_far.join(&self.constant_facts(value)));
-            entries = Some(Entries::Within(facts.filter(|facts| !facts.is_unknown())?));
+                Some(facts.join(&self.constant_facts(value))).filter(|facts| !facts.is_unknown())
+            });
+            if entries.same.is_none() && entries.facts.is_none() {
+                return None;
+            }
         }
-        entries
+        Some(entries)
     }
 }
 

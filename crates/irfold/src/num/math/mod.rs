@@ -123,13 +123,14 @@ impl MathFunction {
         is_clear.then(|| rounded(result))
     }
 
-    /// Whether a call that returns `result` sets `errno`: on a domain error, a pole, an overflow,
-    /// or an underflow to zero.
+    /// Whether a call that returns `result` may set `errno`: on a domain error, a pole, an overflow
+    /// or an underflow. Libraries differ on which subnormal results they count as underflows.
     pub(crate) fn sets_errno(self, arguments: &[Float], result: Float) -> bool {
         let all = |test: fn(Float) -> bool| arguments.iter().copied().all(test);
         match self {
             _ if result.is_nan() => all(|x| !x.is_nan()),
             _ if result.is_infinite() => all(Float::is_finite),
+            _ if result.is_subnormal() => true,
             // C allows a domain error at the origin.
             Self::Atan2 if all(Float::is_zero) => true,
             Self::Exp | Self::Exp2 | Self::Exp10 | Self::Pow | Self::Atan2 => {

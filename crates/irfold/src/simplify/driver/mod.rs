@@ -1,10 +1,12 @@
 //! Simplifies one function to a fixed point.
 
+mod pins;
 mod removal;
 
 use hashbrown::HashMap;
 use smallvec::SmallVec;
 
+use self::pins::Pins;
 use super::schedule::{Schedule, Step};
 use super::{Query, Reason, reason};
 use crate::analysis::{self, Analysis};
@@ -53,6 +55,7 @@ pub(crate) struct Simplifier {
     folds: Vec<Fold>,
     /// Instructions whose value is a constant that cannot be written, or is too large to write lightly.
     held: HashMap<InstId, Held>,
+    pins: Pins,
     /// Whether the fate of a value is other than to be kept.
     replaced: PerValue<bool>,
     live: PerValue<bool>,
@@ -86,6 +89,7 @@ impl Simplifier {
         self.replaced.reset(function, false, false);
         self.folds.clear();
         self.held.clear();
+        self.pins = Pins::default();
         if !pool.global(function.global()).attrs.flags.contains(FunctionFlags::OPTNONE)
             && self.tools.fold_cache.admits(pool, function)
         {
@@ -108,9 +112,6 @@ impl Simplifier {
         &self.folds
     }
 }
-
-/// The one rule that keeps a value on a hope, because `opt` does: see `docs/differences.md`.
-const HOPEFUL_RULE: &str = "and_lowest_bit";
 
 /// Whether a sweep may take the uses of an undef to agree.
 #[derive(PartialEq)]
@@ -160,8 +161,7 @@ impl Tools {
 #[inline(always)]
 fn visit(query: &mut Query<'_>, inst: InstId) -> Option<Fold> {
     let found = query.instruction(inst);
-    let stands = |&value: &Value| query.reason().name == HOPEFUL_RULE || !query.puts_off(value);
-    let Some(replacement) = found.filter(stands) else {
+    let Some(replacement) = found.filter(|&value| !query.puts_off(value)) else {
         query.pass(inst);
         return None;
     };
@@ -328,8 +328,10 @@ impl Run<'_> {
                 .and_then(|inst| held.get(&inst).filter(|held| held.is_certain))
                 .map_or(operand, |held| held.constant.into())
         };
-        let computes = !matches!(opcode, Opcode::Load | Opcode::Store | Opcode::Alloca)
-            && !opcode.is_terminator();
+        // A held constant may have picked a value for undef, and a `freeze` that stays picks its own.
+        let computes =
+            !matches!(opcode, Opcode::Load | Opcode::Store | Opcode::Alloca | Opcode::Freeze)
+                && !opcode.is_terminator();
         (computes && !held.is_empty())
             .then(|| self.function.operands(inst).iter().map(value).collect())
     }
@@ -346,6 +348,9 @@ impl Run<'_> {
             let mut query = self.query();
             let is_certain = query.makes_no_choice(query.function.op(fold.inst), fold.replacement);
             self.own.held.insert(fold.inst, Held { constant, is_certain });
+            return;
+        }
+        if !self.own.pins.admit(self.function, self.pool, fold.inst, fold.replacement) {
             return;
         }
         let Simplifier { tools: Tools { analysis, .. }, schedule, overtaken, .. } = &mut *self.own;

@@ -101,6 +101,7 @@ impl<'a> BodyReader<'a> {
         let index = self.index;
         let mut body = self.start(pool, definition);
         body.read(definition).map_err(|fault| index.locate(fault))?;
+        body.state.function.has_loose_floats = body.saw_fpmath;
         let state = self.state.as_mut().expect("`start` made the state");
         Ok((&mut state.function, &state.spans))
     }

@@ -125,7 +125,7 @@ impl Parser<'_, '_> {
     /// Passes the attachments at the end of an instruction.
     pub(super) fn attachments(&mut self) -> Parsed<()> {
         while self.eat(b',') {
-            self.attachment()?;
+            self.saw_fpmath |= self.attachment()?.0 == b"fpmath";
         }
         Ok(())
     }
@@ -149,6 +149,7 @@ impl Parser<'_, '_> {
 
     fn apply_attachment(&mut self, attrs: &mut ValueAttrs, name: &[u8], node: usize) -> Parsed<()> {
         match name {
+            b"fpmath" => self.saw_fpmath = true,
             b"nonnull" => attrs.flags |= ValueFlags::NONNULL,
             b"noundef" => attrs.flags |= ValueFlags::NOUNDEF,
             b"range" => attrs.range = Some(self.range_node(node)?),

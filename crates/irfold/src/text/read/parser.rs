@@ -112,6 +112,8 @@ pub(super) struct Parser<'a, 'p> {
     pub(super) expanded: usize,
     /// Whether the keyword `ptr` was passed.
     pub(super) saw_ptr: bool,
+    /// Whether an instruction with `!fpmath` was passed.
+    pub(super) saw_fpmath: bool,
 }
 
 impl<'a> Deref for Parser<'a, '_> {
@@ -137,7 +139,17 @@ impl<'a, 'p> Parser<'a, 'p> {
         scope: Scope<'a, 'p>,
         caches: &'p mut Caches,
     ) -> Self {
-        Self { lexer, pool, scope, caches, depth: 0, deepest: 0, expanded: 0, saw_ptr: false }
+        Self {
+            lexer,
+            pool,
+            scope,
+            caches,
+            depth: 0,
+            deepest: 0,
+            expanded: 0,
+            saw_ptr: false,
+            saw_fpmath: false,
+        }
     }
 
     #[inline(always)]

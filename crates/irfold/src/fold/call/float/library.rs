@@ -6,7 +6,9 @@ use super::availability::{Library, Symbol};
 use super::intrinsic::clamped_power;
 use super::lane::{Answer, Lane};
 use crate::fold::{CallSite, Folder};
-use crate::ir::{Const, ConstId, FunctionFlags, Intrinsic, Op, Opcode, Signedness, TypeId};
+use crate::ir::{
+    Const, ConstId, FunctionFlags, GlobalFlags, Intrinsic, Linkage, Op, Opcode, Signedness, TypeId,
+};
 use crate::num::{DenormalMode, Float, FloatStatus, Int, MathFunction, Rounding, Width};
 
 /// What a library function computes.
@@ -223,7 +225,10 @@ impl Folder<'_> {
         let flags = site.attrs.flags | callee.attrs.flags;
         let opted_out = flags.contains(FunctionFlags::NOBUILTIN)
             && !site.attrs.flags.contains(FunctionFlags::BUILTIN);
-        let is_own = callee.linkage.is_local();
+        // The module's own function may do anything, but an inlinable copy is of the library's.
+        let is_own = callee.flags.contains(GlobalFlags::DEFINED)
+            && callee.linkage != Linkage::AvailableExternally
+            || callee.linkage.is_local();
         // An exponent that can be read off is exact in every mode, and raises nothing.
         let modes_matter = self.is_strict(site) && !matches!(symbol.function, Function::Ilogb);
         let usable = !opted_out

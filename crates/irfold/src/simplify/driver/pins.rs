@@ -1,0 +1,96 @@
+//! The values that some replacements would leave in a call that LLVM's verifier rejects.
+//!
+//! Most of the verifier's rules on an operand, such as `immarg`, `swifterror` and those on lifetime
+//! markers, ask for a constant, an `alloca` or a parameter, and no fold replaces those. The rules
+//! here are the ones that pass an unknown value and then reject what it turns out to be.
+
+use hashbrown::HashMap;
+
+use crate::ir::{Function, InstId, Opcode, Pool, Value, ValueFlags, bit_set};
+
+bit_set! {
+    /// The uses of a value that restrict what may replace it.
+    struct Pin(u8) {
+        /// It is called. A direct call must have what the function's parameters demand.
+        CALLED = 1;
+        /// It is called with a `ptrauth` bundle, which a direct call may not have.
+        AUTHENTICATED = 1 << 1;
+        /// It is the stride of a matrix, which as a constant may not be less than a column.
+        STRIDE = 1 << 2;
+        /// An `inalloca` argument is derived from it, and may not come from an ordinary `alloca`.
+        IN_ALLOCA = 1 << 3;
+    }
+}
+
+/// The intrinsics that take the stride of a matrix, and its position.
+const STRIDES: [(&[u8], usize); 2] =
+    [(b"llvm.matrix.column.major.load", 1), (b"llvm.matrix.column.major.store", 2)];
+
+/// The pins of one function, gathered before its first replacement.
+#[derive(Debug, Default)]
+pub(super) struct Pins(Option<HashMap<InstId, Pin>>);
+
+impl Pins {
+    /// Whether every use of `old` stays valid with `new`. If so, `new` takes over its pins.
+    pub(super) fn admit(
+        &mut self,
+        function: &Function,
+        pool: &Pool,
+        old: InstId,
+        new: Value,
+    ) -> bool {
+        let pins = self.0.get_or_insert_with(|| gather(function, pool));
+        let Some(&pin) = pins.get(&old) else { return true };
+        let callee = new.as_const().and_then(|new| pool.as_global(new)).map(|id| pool.global(id));
+        let demanding = ValueFlags::SWIFT_ERROR | ValueFlags::CALLER_COPY;
+        let is_refused = pin.contains(Pin::IN_ALLOCA)
+            || pin.contains(Pin::STRIDE) && new.is_const()
+            || callee.is_some_and(|callee| {
+                pin.contains(Pin::AUTHENTICATED)
+                    || callee.param_attrs.iter().any(|param| param.flags.intersects(demanding))
+            });
+        if let Some(heir) = new.as_inst().filter(|_| !is_refused) {
+            *pins.entry(heir).or_default() |= pin;
+        }
+        !is_refused
+    }
+}
+
+fn gather(function: &Function, pool: &Pool) -> HashMap<InstId, Pin> {
+    let mut pins = HashMap::<InstId, Pin>::new();
+    // Gives the instruction, if it did not have that pin yet.
+    let mut add = |value: Value, pin: Pin| {
+        let inst = value.as_inst()?;
+        let known = pins.entry(inst).or_default();
+        (std::mem::replace(known, *known | pin) & pin).is_empty().then_some(inst)
+    };
+    let is_ordinary_call =
+        |&inst: &InstId| matches!(function[inst].opcode, Opcode::Call | Opcode::Invoke);
+    for call in function.ids().filter(is_ordinary_call) {
+        let arguments = function.operands(call);
+        if let Some(callee) = function.callee(pool, call) {
+            let name = &pool.global(callee).name;
+            let stride = STRIDES.iter().find(|(stem, _)| name.starts_with(stem));
+            if let Some(&stride) = stride.and_then(|&(_, position)| arguments.get(position)) {
+                add(stride, Pin::STRIDE);
+            }
+        } else if let Some(&callee) = function.uses(call).last() {
+            let mut tags = function.bundles(call).map(|(tag, _)| pool.as_string(tag));
+            let is_authenticated = tags.any(|tag| tag == Some(b"ptrauth"));
+            add(callee, if is_authenticated { Pin::AUTHENTICATED } else { Pin::CALLED });
+        }
+        // Only the last argument can be `inalloca`.
+        if let Some((&last, others)) = arguments.split_last()
+            && function.arg_attrs(pool, call, others.len()).flags.contains(ValueFlags::CALLER_COPY)
+        {
+            use Opcode::{AddrSpaceCast, BitCast, GetElementPtr};
+            let mut pointer = last;
+            while let Some(inst) = add(pointer, Pin::IN_ALLOCA)
+                && matches!(function[inst].opcode, GetElementPtr | BitCast | AddrSpaceCast)
+            {
+                pointer = function.operands(inst)[0];
+            }
+        }
+    }
+    pins
+}

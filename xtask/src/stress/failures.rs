@@ -17,9 +17,6 @@ pub enum Fault {
     Panic(String),
     Output(String),
     Miscompile(String),
-    /// Wrong where an undef, the sign of a zero or the bits of a NaN are open, and `opt` is wrong
-    /// there too.
-    SharedWithOpt(String),
     /// A second run changes the output.
     Unfinished,
 }
@@ -30,11 +27,6 @@ impl Fault {
     pub fn is_like(&self, other: &Self) -> bool {
         discriminant(self) == discriminant(other) && !matches!(self, Self::Input(_))
     }
-
-    /// Whether it is of the kinds that a few inputs are known to have.
-    pub fn is_tolerated(&self) -> bool {
-        matches!(self, Self::SharedWithOpt(_) | Self::Unfinished)
-    }
 }
 
 impl fmt::Display for Fault {
@@ -44,7 +36,6 @@ impl fmt::Display for Fault {
             Self::Panic(why) => write!(f, "panic: {why}"),
             Self::Output(why) => write!(f, "invalid output: {why}"),
             Self::Miscompile(why) => write!(f, "miscompile: {why}"),
-            Self::SharedWithOpt(why) => write!(f, "wrong as in opt: {why}"),
             Self::Unfinished => f.write_str("a second run changes the output"),
         }
     }
@@ -103,13 +94,12 @@ impl Failures {
         }
     }
 
-    /// Fails on any fault, but for the tolerated ones on a few of the `inputs`.
+    /// Fails on any fault, but for a missed fold in a few of the `inputs`.
     pub fn finish(self, inputs: u64) -> Result<()> {
         let mut counts = self.counts.into_inner()?;
-        let [shared, unfinished] = [Fault::SharedWithOpt(String::new()), Fault::Unfinished]
-            .map(|fault| counts.remove(&discriminant(&fault)).unwrap_or_default());
+        let unfinished = counts.remove(&discriminant(&Fault::Unfinished)).unwrap_or_default();
         let (failed, folder) = (counts.values().sum::<usize>(), self.folder.display());
-        println!("{failed} failed, {shared} wrong as in opt, {unfinished} changed by a second run");
+        println!("{failed} failed, {unfinished} changed by a second run");
         ensure!(failed == 0, "see {folder}");
         ensure!(
             unfinished as u64 <= inputs.div_ceil(100),

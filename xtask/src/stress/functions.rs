@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 use std::mem::replace;
 use std::ops::Range;
-use std::process::Command;
 
 use anyhow::{Context, Result};
 use fastrand::Rng;
@@ -14,7 +13,6 @@ use rayon::prelude::*;
 use super::generate::{self, Inputs};
 use super::interpret::{Coverage, Program, refines};
 use super::{Failures, Fault, shrink::shrink, simplify};
-use crate::process::piped;
 use crate::workspace;
 
 #[derive(Default)]
@@ -66,8 +64,7 @@ fn check(text: &str, prover: Option<&mut Prover>, tally: &mut Tally) -> Result<(
         }
     }
     let (new, after) = load(&output).map_err(|error| Fault::Output(error.to_string()))?;
-    let coverage =
-        refines(&before, &after).map_err(|found| Fault::Miscompile(found.description))?;
+    let coverage = refines(&before, &after).map_err(Fault::Miscompile)?;
     let mut is_proved = false;
     if let Some(prover) = prover.filter(|_| coverage != Coverage::Exhaustive)
         && let Some((old, new)) = old.functions().zip(new.functions()).next()
@@ -89,41 +86,20 @@ fn check(text: &str, prover: Option<&mut Prover>, tally: &mut Tally) -> Result<(
     Ok(())
 }
 
-/// Tells a miscompile of irfold's own from one that it makes in order to match `opt`.
-fn blame(small: &str, why: String) -> Fault {
-    let opt_is_wrong = || -> Result<bool> {
-        let output = piped(Command::new("opt-22").args(["-S", "-passes=instsimplify"]), small)?;
-        Ok(refines(&load(small)?.1, &load(&output)?.1).is_err_and(|found| found.open))
-    };
-    if opt_is_wrong().unwrap_or(false) { Fault::SharedWithOpt(why) } else { Fault::Miscompile(why) }
-}
-
-/// Counts `found`, and shrinks and saves it if it is among the first of its kind. Returns whether
-/// the campaign tolerates it.
+/// Counts `found`, and shrinks and saves it if it is among the first of its kind.
 fn record(
     seed: u64,
     text: String,
     found: Fault,
     mut prover: Option<&mut Prover>,
     failures: &Failures,
-) -> bool {
-    // Whether opt shares a miscompile shows only once it is shrunk.
-    if !matches!(found, Fault::Miscompile(_)) && !failures.admit(&found) {
-        return found.is_tolerated();
+) {
+    if failures.admit(&found) {
+        let mut fault =
+            |text: &str| check(text, prover.as_deref_mut(), &mut Tally::default()).err();
+        let small = shrink(text, |text| fault(text).is_some_and(|other| other.is_like(&found)));
+        failures.save(&format!("function-{seed}"), &fault(&small).unwrap_or(found), &small);
     }
-    let mut fault = |text: &str| check(text, prover.as_deref_mut(), &mut Tally::default()).err();
-    let small = shrink(text, |text| fault(text).is_some_and(|other| other.is_like(&found)));
-    let (admitted, found) = match fault(&small).unwrap_or(found) {
-        Fault::Miscompile(why) => {
-            let found = blame(&small, why);
-            (failures.admit(&found), found)
-        }
-        found => (true, found),
-    };
-    if admitted {
-        failures.save(&format!("function-{seed}"), &found, &small);
-    }
-    found.is_tolerated()
 }
 
 /// Each seed gives functions until one that changes is checked in full, or one fails. The
@@ -140,10 +116,12 @@ pub fn run(seeds: Range<u64>, prove: bool, failures: &Failures) -> Result<()> {
         let mut inputs = Inputs::Any;
         while tally.checked() == checked {
             let text = generate::module(rng.fork(), replace(&mut inputs, Inputs::Few), &rules);
-            if let Err(found) = check(&text, prover.as_mut(), &mut tally)
-                && !record(seed, text, found, prover.as_mut(), failures)
-            {
-                break;
+            if let Err(found) = check(&text, prover.as_mut(), &mut tally) {
+                let is_missed_fold = matches!(found, Fault::Unfinished);
+                record(seed, text, found, prover.as_mut(), failures);
+                if !is_missed_fold {
+                    break;
+                }
             }
         }
         (tally, prover)

@@ -31,13 +31,6 @@ pub enum Coverage {
     Undecided,
 }
 
-/// Inputs on which the second version does what the first cannot.
-pub struct Mismatch {
-    pub description: String,
-    /// Whether the first had some freedom there: an undef, or a choice.
-    pub open: bool,
-}
-
 /// The values to try for one lane of a parameter, and whether they are all that there are.
 fn candidates(scalar: Scalar, program: &Program, rng: &mut Rng) -> (Vec<Lane>, bool) {
     let mentioned = program.constants.iter().filter(|constant| constant.0 == scalar);
@@ -103,7 +96,7 @@ fn difference(old: &Trace, new: &Trace) -> Option<String> {
 }
 
 /// Checks that `after` refines `before`, or describes inputs on which it does not.
-pub fn refines(before: &Program, after: &Program) -> Result<Coverage, Mismatch> {
+pub fn refines(before: &Program, after: &Program) -> Result<Coverage, String> {
     let mut rng = Rng::with_seed(0);
     let lanes = before
         .parameters
@@ -137,7 +130,6 @@ pub fn refines(before: &Program, after: &Program) -> Result<Coverage, Mismatch> 
         let Some(found) = difference(&old.trace, &new.trace) else { continue };
 
         let mut other = Machine::new(before, Choices::enumerating());
-        let untouched = budget;
         loop {
             other.run(&inputs, run as u64);
             if difference(&other.trace, &new.trace).is_none() {
@@ -148,9 +140,7 @@ pub fn refines(before: &Program, after: &Program) -> Result<Coverage, Mismatch> 
                 let values = before.parameters.iter().map(|parameter| {
                     format!("%{} = {:x?}, ", parameter.name, &inputs[parameter.slot.lanes()])
                 });
-                let undef = inputs.iter().chain(&before.lanes).any(|lane| lane.values().len() > 1);
-                let description = format!("{}{found}", values.collect::<String>());
-                return Err(Mismatch { description, open: undef || budget < untouched });
+                return Err(format!("{}{found}", values.collect::<String>()));
             }
             let Some(rest) = budget.checked_sub(1) else { return Ok(Coverage::Undecided) };
             budget = rest;

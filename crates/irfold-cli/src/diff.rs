@@ -6,8 +6,8 @@ use std::ops::Range;
 
 use clap::builder::styling::Style;
 use encoding_rs::{Encoding, UTF_8};
-use similar::{Algorithm, DiffTag, capture_diff_slices};
 
+use crate::alignment;
 use crate::terminal::{ADDED, NOTE, REMOVED, STRONG, styled};
 
 /// Unchanged lines shown around a change.
@@ -52,11 +52,11 @@ fn lines(text: &[u8]) -> Vec<&[u8]> {
     text.split_inclusive(|&byte| byte == b'\n').collect()
 }
 
-/// A diff takes time in the square of the lines that differ. So this takes one function at a time,
-/// and lines up lines that differ only in their numbering.
+/// Takes one function at a time, and lines up lines that differ only in their numbering.
 fn changes(old: &[&[u8]], new: &[&[u8]], renumbered: bool) -> Vec<Change> {
     let mut changes: Vec<Change> = Vec::new();
     let mut add = |old: Range<usize>, new: Range<usize>| match changes.last_mut() {
+        _ if old.is_empty() && new.is_empty() => {}
         Some(last) if last.old.end == old.start && last.new.end == new.start => {
             (last.old.end, last.new.end) = (old.end, new.end);
         }
@@ -74,17 +74,13 @@ fn changes(old: &[&[u8]], new: &[&[u8]], renumbered: bool) -> Vec<Change> {
         let key = |line: &&[u8]| if renumbered { without_numbers(line) } else { line.to_vec() };
         let [old_keys, new_keys] = parts.map(|lines| lines.iter().map(key).collect::<Vec<_>>());
         let (mut i, mut j) = (a[0], b[0]);
-        for operation in capture_diff_slices(Algorithm::Myers, &old_keys, &new_keys) {
-            let (removed, added) =
-                (i..i + operation.old_range().len(), j..j + operation.new_range().len());
-            (i, j) = (removed.end, added.end);
-            if operation.tag() == DiffTag::Equal {
-                let differing = removed.zip(added).filter(|&(i, j)| old[i] != new[j]);
-                differing.for_each(|(i, j)| add(i..i + 1, j..j + 1));
-            } else {
-                add(removed, added);
-            }
+        for (old_line, new_line) in alignment::matches(&old_keys, &new_keys) {
+            let (old_line, new_line) = (a[0] + old_line, b[0] + new_line);
+            let differs = usize::from(old[old_line] != new[new_line]);
+            add(i..old_line + differs, j..new_line + differs);
+            (i, j) = (old_line + 1, new_line + 1);
         }
+        add(i..a[1], j..b[1]);
     }
     changes
 }

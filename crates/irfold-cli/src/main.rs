@@ -1,5 +1,6 @@
 //! The `irfold` command.
 
+mod alignment;
 mod args;
 mod bitcode;
 mod catalogue;

@@ -14,6 +14,7 @@ mod output;
 mod passes;
 mod simplify;
 mod stats;
+mod temporary;
 mod terminal;
 mod verify;
 

@@ -4,9 +4,8 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use tempfile::NamedTempFile;
-
 use crate::input::is_dash;
+use crate::temporary::Temporary;
 
 /// Linux's limit on a chain of symbolic links.
 const MAX_LINKS: usize = 40;
@@ -24,7 +23,8 @@ pub enum Output {
     },
     /// A new file beside the old one, which it replaces in one step.
     File {
-        new: NamedTempFile,
+        new: File,
+        temporary: Temporary,
         length: usize,
         path: PathBuf,
     },
@@ -53,23 +53,17 @@ impl Output {
             // Renaming would get past a file's being read-only.
             File::options().append(true).open(&path)?;
         }
-        // Made by hand so that the umask applies, and so that errors do not name this file.
-        let create = |path: &Path| {
-            let mut options = File::options();
-            #[cfg(unix)]
-            if old.is_some() {
-                // No one else may open it before it has the old file's permissions.
-                std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-            }
-            options.write(true).create_new(true).open(path)
-        };
-        let folder = path.parent().unwrap_or(Path::new(""));
-        let new =
-            tempfile::Builder::new().prefix(".irfold-").suffix(".tmp").make_in(folder, create)?;
-        if let Some(old) = old {
-            inherit(new.as_file(), &old)?;
+        let mut options = File::options();
+        #[cfg(unix)]
+        if old.is_some() {
+            // No one else may open it before it has the old file's permissions.
+            std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
         }
-        Ok(Self::File { new, length: 0, path })
+        let (new, temporary) = Temporary::create(path.parent().unwrap_or(Path::new("")), &options)?;
+        if let Some(old) = old {
+            inherit(&new, &old)?;
+        }
+        Ok(Self::File { new, temporary, length: 0, path })
     }
 
     pub fn commit(self) -> io::Result<()> {
@@ -80,9 +74,7 @@ impl Output {
                 let mut stdout = io::stdout().lock();
                 stdout.write_all(&held).and_then(|()| stdout.flush())
             }
-            Self::File { new, path, .. } => {
-                new.persist(path).map(drop).map_err(|failure| failure.error)
-            }
+            Self::File { temporary, path, .. } => temporary.rename(&path),
         }
     }
 }
@@ -97,7 +89,7 @@ impl Write for Output {
             }
             Self::File { new, length, .. } => {
                 let room = STRIDE_BYTES - *length % STRIDE_BYTES;
-                let written = new.as_file_mut().write(&bytes[..bytes.len().min(room)])?;
+                let written = new.write(&bytes[..bytes.len().min(room)])?;
                 *length += written;
                 Ok(written)
             }

@@ -102,6 +102,9 @@ pub struct Simplify {
     /// Simplify only this function; may be repeated
     #[arg(long, value_name = "NAME", help_heading = "Folding")]
     function: Vec<String>,
+    /// Simplify functions marked `optnone` too, as clang -O0 marks them all
+    #[arg(long, help_heading = "Folding")]
+    ignore_optnone: bool,
     /// Turn off rules, as `irfold rules` names them
     #[arg(long, value_name = "NAME", value_delimiter = ',', help_heading = "Folding")]
     #[arg(value_parser = rule_name)]
@@ -189,6 +192,7 @@ impl Simplify {
         let mut options = (self.target.options())
             .threads(self.jobs.map_or(0, usize::from))
             .check_only(check_only)
+            .ignore_optnone(self.ignore_optnone)
             .keep_numbers(self.keep_numbers)
             .keep_going(self.keep_going)
             .explain(self.explain.is_some())

@@ -25,6 +25,7 @@ pub struct Options {
     pub(super) numbering: Numbering,
     pub(super) keep_going: bool,
     functions: Vec<String>,
+    ignore_optnone: bool,
     pub(super) fuel: Option<u64>,
     pub(super) explain: bool,
     pub(super) measure: bool,
@@ -77,6 +78,12 @@ impl Options {
     pub fn function(mut self, name: impl Into<String>) -> Self {
         self.functions.push(name.into());
         self
+    }
+
+    /// Simplifies functions that are marked `optnone` too, as `clang -O0` marks them all. They keep
+    /// the attribute.
+    pub fn ignore_optnone(self, ignore: bool) -> Self {
+        Self { ignore_optnone: ignore, ..self }
     }
 
     /// Turns off one of [`rules`](crate::rules).
@@ -157,6 +164,7 @@ impl Options {
             library: self.library.clone(),
             disabled_rules: self.disabled_rules.clone(),
             fuel: self.fuel,
+            ignore_optnone: self.ignore_optnone,
         })
     }
 }

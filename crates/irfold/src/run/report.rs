@@ -68,6 +68,7 @@ impl Phase {
 pub struct Report {
     pub(super) functions: usize,
     pub(super) changed_functions: usize,
+    pub(super) optnone_functions: usize,
     pub(super) instructions: usize,
     pub(super) removed_instructions: usize,
     pub(super) folds: Vec<Fold>,
@@ -90,6 +91,11 @@ impl Report {
     /// How many of those changed.
     pub fn changed_functions(&self) -> usize {
         self.changed_functions
+    }
+
+    /// How many were left as they are for being `optnone`: see [`Options::ignore_optnone`].
+    pub fn optnone_functions(&self) -> usize {
+        self.optnone_functions
     }
 
     /// How many instructions those bodies had, debug intrinsics aside.
@@ -131,6 +137,7 @@ impl Report {
     pub(super) fn absorb(&mut self, later: Self) {
         self.functions += later.functions;
         self.changed_functions += later.changed_functions;
+        self.optnone_functions += later.optnone_functions;
         self.instructions += later.instructions;
         self.removed_instructions += later.removed_instructions;
         self.folds.extend(later.folds);

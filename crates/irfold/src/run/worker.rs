@@ -90,6 +90,7 @@ impl<'a> Worker<'a> {
             let changes = simplifier.changes();
             stopwatch.lap(Phase::Simplify, &mut report);
             if changes.is_empty() {
+                report.optnone_functions += usize::from(settings.obeys_optnone(pool, function));
                 continue;
             }
 

@@ -23,6 +23,15 @@ pub(crate) struct Settings {
     pub(crate) disabled_rules: Vec<String>,
     /// How many folds the function may have.
     pub(crate) fuel: Option<u64>,
+    pub(crate) ignore_optnone: bool,
+}
+
+impl Settings {
+    /// Whether `function` is left as it is because it asks not to be optimised.
+    pub(crate) fn obeys_optnone(&self, pool: &Pool, function: &Function) -> bool {
+        pool.global(function.global()).attrs.flags.contains(FunctionFlags::OPTNONE)
+            && !self.ignore_optnone
+    }
 }
 
 /// One replacement, as it was made: `replacement` may itself have been replaced later.
@@ -90,9 +99,7 @@ impl Simplifier {
         self.folds.clear();
         self.held.clear();
         self.pins = Pins::default();
-        if !pool.global(function.global()).attrs.flags.contains(FunctionFlags::OPTNONE)
-            && self.tools.fold_cache.admits(pool, function)
-        {
+        if !settings.obeys_optnone(pool, function) && self.tools.fold_cache.admits(pool, function) {
             self.tools.analysis.begin(function);
             let mut run = Run { own: self, pool, deferred, function, settings };
             run.refold_expressions();

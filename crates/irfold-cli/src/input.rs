@@ -8,7 +8,7 @@ use std::path::Path;
 use irfold::MAX_MODULE_BYTES;
 use memmap2::Mmap;
 
-use crate::bitcode;
+use crate::bitcode::{self, Converted};
 use crate::diagnostic::Failure;
 
 /// Below this, a copy costs less than a mapping.
@@ -40,17 +40,26 @@ pub fn name(path: &Path) -> String {
     if is_dash(path) { "<stdin>".to_owned() } else { path.display().to_string() }
 }
 
-/// The text of the module at `path`, disassembled if it is bitcode.
-pub fn read(path: &Path, llvm_bin: Option<&Path>) -> Result<Input, Failure> {
+/// A module to work on.
+pub struct Source {
+    pub text: Input,
+    /// The major release of LLVM that wrote it, if it was bitcode that says so.
+    pub release: Option<u32>,
+    /// What there is to say of its conversion from bitcode.
+    pub warnings: Vec<String>,
+}
+
+/// The module at `path`, disassembled if it is bitcode.
+pub fn read(path: &Path, llvm_bin: Option<&Path>) -> Result<Source, Failure> {
     let bytes = if is_dash(path) { copy(io::stdin().lock(), 0) } else { open(path) };
-    let text = bytes.and_then(|bytes| {
-        if bitcode::is_bitcode(&bytes) {
-            bitcode::disassemble(&bytes, llvm_bin).map(Input::Owned)
-        } else {
-            Ok(bytes)
+    let source = bytes.and_then(|bytes| {
+        if !bitcode::is_bitcode(&bytes) {
+            return Ok(Source { text: bytes, release: None, warnings: Vec::new() });
         }
+        let (Converted { bytes, warnings }, release) = bitcode::disassemble(&bytes, llvm_bin)?;
+        Ok(Source { text: Input::Owned(bytes), release, warnings })
     });
-    text.map_err(|error| Failure::new(format_args!("cannot read {}: {error}", name(path))))
+    source.map_err(|error| Failure::new(format_args!("cannot read {}: {error}", name(path))))
 }
 
 fn open(path: &Path) -> io::Result<Input> {

@@ -8,6 +8,7 @@ use irfold::{Options, Report, RunError};
 
 use crate::args::Simplify;
 use crate::diagnostic::{self, Failure};
+use crate::input::Source;
 use crate::output::Output;
 use crate::{bitcode, diff, explain, input, verify};
 
@@ -28,7 +29,7 @@ impl Job {
     pub fn run(&self, args: &Simplify, options: &Options) -> Result<Outcome, Failure> {
         let name = input::name(&self.input);
         let llvm_bin = args.llvm_bin.as_deref();
-        let before = input::read(&self.input, llvm_bin)?;
+        let Source { text: before, release, mut warnings } = input::read(&self.input, llvm_bin)?;
         let proofs =
             args.verify.then(|| verify::folds(&name, &before, args, options)).transpose()?;
         let unwritable = |error| self.unwritable(&error);
@@ -54,7 +55,10 @@ impl Job {
         }
         let written = match &after {
             Some(text) if is_bitcode => {
-                bitcode::assemble(text, llvm_bin).and_then(|bits| output.write_all(&bits))
+                bitcode::assemble(text, release, llvm_bin).and_then(|bits| {
+                    warnings.extend(bits.warnings);
+                    output.write_all(&bits.bytes)
+                })
             }
             Some(text) => output.write_all(text),
             None => Ok(()),
@@ -65,11 +69,13 @@ impl Job {
             .filter(|_| args.diff)
             .map(|after| diff::unified(&name, &before, &after, !args.keep_numbers));
         let explanation = args.explain.map(|format| explain::folds(format, &name, report.folds()));
+        warnings.dedup();
+        let warn =
+            |warning| diagnostic::unlocated(Level::WARNING, format_args!("{name}: {warning}"));
         Ok(Outcome {
-            warnings: report
-                .skipped()
-                .iter()
-                .map(|error| skipped(&name, error))
+            warnings: (warnings.iter().map(warn))
+                .chain(report.skipped().iter().map(|error| skipped(&name, error)))
+                .chain(optnone_note(&name, &report))
                 .chain(proofs)
                 .collect(),
             explanation: explanation.unwrap_or_default(),
@@ -97,4 +103,16 @@ impl Job {
 fn skipped(file: &str, error: &irfold::Error) -> String {
     diagnostic::located(Level::WARNING, file, error)
         + &diagnostic::unlocated(Level::NOTE, "this function was copied as it is")
+}
+
+/// Says why a run changed nothing, if it met functions that ask to be left alone.
+fn optnone_note(file: &str, report: &Report) -> Option<String> {
+    let (optnone, all) = (report.optnone_functions(), report.functions());
+    (optnone > 0 && report.changed_functions() == 0).then(|| {
+        let message = format_args!(
+            "nothing changed in {file}, where `optnone` marks {optnone} of {all} functions; \
+             `--ignore-optnone` simplifies those too"
+        );
+        diagnostic::unlocated(Level::NOTE, message)
+    })
 }

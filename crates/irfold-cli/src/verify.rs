@@ -21,7 +21,7 @@ const STACK_BYTES: usize = 8 << 20;
 pub fn modules(args: &Verify) -> Result<ExitCode, Failure> {
     let options = args.target.options();
     let parse = |path: &Path| {
-        let text = input::read(path, args.llvm_bin.as_deref())?;
+        let text = input::read(path, args.llvm_bin.as_deref())?.text;
         options.parse(&*text).map_err(|error| Failure::input(&input::name(path), &error))
     };
     let (before, after) = (parse(&args.before)?, parse(&args.after)?);

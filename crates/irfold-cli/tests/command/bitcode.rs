@@ -1,46 +1,152 @@
-//! Bitcode goes through LLVM's tools. Scripts stand in for them, with a format that is the magic
-//! number and then the text.
+//! Bitcode goes through LLVM's tools. Scripts stand in for them, with a format that is the start
+//! of a real file and then the text.
 
 use std::fs;
+use std::os::unix::process::ExitStatusExt;
 use std::process::Command;
 
 use crate::{AFTER, BEFORE, Ran, Sandbox};
 
-const MAGIC: &[u8] = b"BC\xC0\xDE";
+/// The magic number, the block in which LLVM 14 names itself, and a module block.
+const HEAD: &[u8; 44] = b"BC\xC0\xDE\x35\x14\0\0\x05\0\0\0\x62\x0c\x30\x24\x4a\x59\xbe\x66\x8d\xfb\
+                          \xb4\xaf\x0b\x51\x80\x4c\x01\0\0\0\x21\x0c\0\0\x01\0\0\0\0\0\0\0";
+const DISASSEMBLE: &str = "tail -c +45";
+/// Puts its own name first, so that a test can see which tool ran.
+const ASSEMBLE: &str = r#"basename "$0"; cat"#;
+const TOO_OLD: &str = "echo too new >&2; exit 1";
 
-fn with_tools(disassembler: &str) -> Sandbox {
+/// Puts each script in `bin`, under its name. Those with no number say that they are `release`.
+fn with_tools(release: u32, tools: &[(&str, &str)]) -> Sandbox {
     let sandbox = Sandbox::new();
-    sandbox.write("in.bc", [MAGIC, BEFORE.as_bytes()].concat());
-    sandbox.write("scripts/llvm-dis", format!("#!/bin/sh\n{disassembler}\n"));
-    sandbox.write("scripts/llvm-as-19", "#!/bin/sh\nprintf 'BC\\300\\336'; cat\n");
+    sandbox.write("in.bc", [HEAD, BEFORE.as_bytes()].concat());
+    for (name, script) in tools {
+        let version = format!(r#"[ "$1" = --version ] && exec echo LLVM version {release}.0.1"#);
+        sandbox.write(&format!("scripts/{name}"), format!("#!/bin/sh\n{version}\n{script}\n"));
+    }
     // A file that this process wrote may still be open in another test's fork, and so not run.
-    let install = ["-c", "cp -r scripts bin && chmod +x bin/*"];
+    let install = ["-c", "cp -r scripts bin && chmod +x bin/* && rm -r scripts"];
     Ran::from(Command::new("sh").args(install).current_dir(sandbox.path(""))).quiet();
     sandbox
 }
 
+/// The tool that assembled the simplified `input`, and the warnings.
+#[track_caller]
+fn assembler(sandbox: &Sandbox, input: &str) -> (String, String) {
+    let Ran { status, stderr, .. } = sandbox.run(&format!("{input} -o out.bc --llvm-bin bin"));
+    assert_eq!(status, Some(0), "{stderr}");
+    (sandbox.read("out.bc").strip_suffix(AFTER).unwrap().trim().to_owned(), stderr)
+}
+
 #[test]
 fn bitcode_is_read_and_written() {
-    let sandbox = with_tools("tail -c +5");
+    let sandbox = with_tools(14, &[("llvm-dis", DISASSEMBLE), ("llvm-as-19", ASSEMBLE)]);
     assert_eq!(sandbox.run("in.bc --llvm-bin bin").quiet(), AFTER);
-    sandbox.run("in.ll -o out.bc --llvm-bin bin").quiet();
-    assert_eq!(fs::read(sandbox.path("out.bc")).unwrap(), [MAGIC, AFTER.as_bytes()].concat());
+    assert_eq!(assembler(&sandbox, "in.ll"), ("llvm-as-19".into(), String::new()));
     sandbox.run("in.ll -S -o out.bc").quiet();
     assert_eq!(sandbox.read("out.bc"), AFTER);
 }
 
 #[test]
+fn the_producer_chooses_the_tools() {
+    let others = [("llvm-dis-22", "exit 1"), ("llvm-as-22", ASSEMBLE), ("llvm-as", ASSEMBLE)];
+    let named = [("llvm-dis", TOO_OLD), ("llvm-dis-14", DISASSEMBLE), ("llvm-as-14", ASSEMBLE)];
+    let sandbox = with_tools(13, &[others, named].concat());
+    assert_eq!(assembler(&sandbox, "in.bc"), ("llvm-as-14".into(), String::new()));
+    let sandbox = with_tools(14, &[&others[..], &[("llvm-dis", DISASSEMBLE)]].concat());
+    assert_eq!(assembler(&sandbox, "in.bc"), ("llvm-as".into(), String::new()));
+}
+
+#[test]
+fn a_newer_tool_stands_in_with_a_warning_and_an_older_one_never() {
+    let old = [("llvm-dis", DISASSEMBLE), ("llvm-as", ASSEMBLE)];
+    let message = with_tools(13, &old).run("in.bc --llvm-bin bin").failure(1);
+    assert!(
+        message.contains("needs llvm-dis of LLVM 14 or newer, which is not in bin"),
+        "{message}"
+    );
+
+    let new = [("llvm-dis-19", DISASSEMBLE), ("llvm-as-19", ASSEMBLE), ("llvm-as-22", ASSEMBLE)];
+    let warning =
+        "warning: in.bc: LLVM 19's tools stood in for LLVM 14's, which may not read the result\n";
+    let sandbox = with_tools(13, &[&old[..], &new].concat());
+    assert_eq!(assembler(&sandbox, "in.bc"), ("llvm-as-19".into(), warning.into()));
+}
+
+#[test]
+fn text_goes_to_the_usual_tool_unless_that_fails() {
+    for (usual, chosen) in [(ASSEMBLE, "llvm-as"), (TOO_OLD, "llvm-as-22")] {
+        let tools = [("llvm-as", usual), ("llvm-as-15", ASSEMBLE), ("llvm-as-22", ASSEMBLE)];
+        assert_eq!(assembler(&with_tools(14, &tools), "in.ll"), (chosen.into(), String::new()));
+    }
+}
+
+#[test]
 fn a_tool_that_fails_or_is_missing_is_named() {
-    let sandbox = with_tools("echo too new >&2; exit 1");
+    let sandbox = with_tools(14, &[("llvm-dis", TOO_OLD)]);
     let message = sandbox.run("in.bc --llvm-bin bin").failure(1);
     assert!(message.contains("bin/llvm-dis failed") && message.contains("too new"), "{message}");
     for (arguments, tool) in [("in.bc", "llvm-dis"), ("in.ll -o out.bc", "llvm-as")] {
         let message =
             Ran::from(sandbox.command(arguments).env("PATH", sandbox.path(""))).failure(1);
-        assert!(
-            message.contains(&format!("bitcode needs {tool}, which is not on PATH")),
-            "{message}"
-        );
+        assert!(message.contains(&format!("needs {tool}")) && message.contains("not on PATH"));
     }
     assert!(!sandbox.path("out.bc").exists());
+}
+
+#[test]
+fn what_a_tool_warns_of_is_passed_on() {
+    let sandbox =
+        with_tools(14, &[("llvm-dis", &format!("echo no debug info >&2; {DISASSEMBLE}"))]);
+    let Ran { stdout, stderr, .. } = sandbox.run("in.bc --llvm-bin bin");
+    assert_eq!((&*stdout, &*stderr), (AFTER, "warning: in.bc: bin/llvm-dis: no debug info\n"));
+}
+
+#[test]
+fn no_module_is_lost() {
+    let one = [HEAD, BEFORE.as_bytes()].concat();
+    for (file, disassemble, assemble, complaint) in [
+        ([&HEAD[..], &HEAD[4..]].concat(), DISASSEMBLE, ASSEMBLE, "it holds 2 modules"),
+        (one.clone(), "true", ASSEMBLE, "it wrote nothing"),
+        (one, DISASSEMBLE, "true", "it wrote nothing"),
+    ] {
+        let sandbox = with_tools(14, &[("llvm-dis", disassemble), ("llvm-as", assemble)]);
+        sandbox.write("in.bc", &file);
+        let message = sandbox.run("in.bc -o in.bc --llvm-bin bin").failure(1);
+        assert!(message.contains(complaint), "{message}");
+        assert_eq!(fs::read(sandbox.path("in.bc")).unwrap(), file);
+        assert_eq!(sandbox.names(""), ["bin", "in.bc", "in.ll"]);
+    }
+}
+
+/// The assembler runs while the temporary file exists, so it is well placed to send the signal.
+#[test]
+fn a_request_to_stop_leaves_no_temporary_file() {
+    for signal in [libc::SIGINT, libc::SIGTERM, libc::SIGHUP] {
+        let send = format!("test -f .irfold-*.tmp && kill -{signal} $PPID");
+        let wait = "for _ in $(seq 500); do kill -0 $PPID && sleep 0.02; done";
+        let sandbox = with_tools(22, &[("llvm-as", &format!("{send}; {wait}"))]);
+        sandbox.write("out.bc", "old");
+        let mut command = sandbox.command("in.ll -o out.bc --llvm-bin bin");
+        // SAFETY: `signal` may be called between `fork` and `exec`. The tests may themselves run
+        // with this signal ignored, as a shell's background jobs do.
+        unsafe {
+            std::os::unix::process::CommandExt::pre_exec(&mut command, move || {
+                libc::signal(signal, libc::SIG_DFL);
+                Ok(())
+            });
+        }
+        assert_eq!(command.status().unwrap().signal(), Some(signal));
+        assert_eq!(sandbox.names(""), ["bin", "in.bc", "in.ll", "out.bc"]);
+        assert_eq!(sandbox.read("out.bc"), "old");
+    }
+}
+
+#[test]
+fn an_ignored_signal_stays_ignored() {
+    let sandbox = with_tools(22, &[("llvm-as", "kill -HUP $PPID; sleep 0.1; cat")]);
+    let script = r#"trap '' HUP; exec "$0" in.ll -o out.bc --llvm-bin bin"#;
+    let mut shell = Command::new("sh");
+    shell.args(["-c", script, env!("CARGO_BIN_EXE_irfold")]).current_dir(sandbox.path(""));
+    Ran::from(&mut shell).quiet();
+    assert_eq!(sandbox.read("out.bc"), AFTER);
 }

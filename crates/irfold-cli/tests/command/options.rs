@@ -157,3 +157,22 @@ fn help_and_completions() {
     assert!(sandbox.run("-help").quiet().contains("Exit status"));
     assert!(sandbox.run("completions bash").quiet().contains("--disable-rule"));
 }
+
+#[test]
+fn optnone_is_obeyed_aloud_or_ignored() {
+    let sandbox = Sandbox::new();
+    let [before, after] = [BEFORE, AFTER].map(|text| text.replace("()", "() noinline optnone"));
+    sandbox.write("in.ll", &before);
+    let Ran { status, stdout, stderr } = sandbox.run("in.ll");
+    assert_eq!((status, &stdout), (Some(0), &before));
+    expect![[r#"
+        note: nothing changed in in.ll, where `optnone` marks 1 of 1 functions; `--ignore-optnone` simplifies those too
+    "#]]
+    .assert_eq(&stderr);
+    assert_eq!(sandbox.run("in.ll -passes=verify").quiet(), before);
+    assert_eq!(sandbox.run("in.ll --ignore-optnone").quiet(), after);
+    assert!(sandbox.run("in.ll --ignore-optnone --verify").stderr.contains("folds: 1 proved"));
+
+    sandbox.write("in.ll", before.clone() + &BEFORE.replace("@f", "@g"));
+    assert_eq!(sandbox.run("in.ll").quiet(), before + &AFTER.replace("@f", "@g"));
+}

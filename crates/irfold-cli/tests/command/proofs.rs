@@ -43,3 +43,28 @@ fn without_z3_the_error_says_how_to_install_it() {
     assert!(ran.failure(1).contains("pip install z3-solver"));
     assert_eq!(sandbox.names(""), ["in.ll"]);
 }
+
+#[test]
+fn a_fold_may_rest_on_the_branch_that_follows_it() {
+    let sandbox = Sandbox::new();
+    let body =
+        "  %v = freeze i1 %b\n  br i1 %b, label %x, label %y\nx:\n  ret i1 %v\ny:\n  ret i1 %v\n";
+    sandbox.write("in.ll", format!("define i1 @f(i1 %b) {{\n{body}}}\n"));
+    let ran = sandbox.run("--verify --disable-output in.ll");
+    assert_eq!(ran.stderr, "in.ll: folds: 1 proved, 0 refuted, 0 unknown\n");
+}
+
+#[test]
+fn each_fold_in_a_long_chain_of_blocks_is_proved() {
+    let sandbox = Sandbox::new();
+    let block = |i| {
+        format!("b{i}:\n  %k{i} = icmp ult i8 1, 2\n  br i1 %k{i}, label %b{}, label %out\n", i + 1)
+    };
+    let body: String = (0..20_000).map(block).collect();
+    sandbox.write(
+        "in.ll",
+        format!("define void @f() {{\n{body}b20000:\n  ret void\nout:\n  ret void\n}}"),
+    );
+    let ran = sandbox.run("--verify --disable-output in.ll");
+    assert_eq!(ran.stderr, "in.ll: folds: 20000 proved, 0 refuted, 0 unknown\n");
+}

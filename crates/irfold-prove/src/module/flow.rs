@@ -1,5 +1,7 @@
 //! A function's control flow: order, predecessors and dominators.
 
+use std::ops::Range;
+
 use foldhash::HashMap;
 use irfold::{Block, Function};
 
@@ -7,10 +9,12 @@ use irfold::{Block, Function};
 pub(super) struct Flow<'m> {
     pub(super) blocks: Vec<Block<'m>>,
     numbers: HashMap<Block<'m>, usize>,
-    /// Without repeats.
+    /// In order, without repeats.
     pub(super) predecessors: Vec<Vec<usize>>,
     /// The immediate dominator of each block. The entry has itself.
     pub(super) dominator: Vec<usize>,
+    /// Each block's subtree, as positions in a preorder of the dominator tree.
+    subtrees: Vec<Range<usize>>,
 }
 
 impl<'m> Flow<'m> {
@@ -18,15 +22,19 @@ impl<'m> Flow<'m> {
         function: Function<'m>,
         successors: impl Fn(Block<'m>) -> Vec<Block<'m>>,
     ) -> Self {
-        let mut numbers = HashMap::default();
-        let mut blocks = Vec::new();
-        let mut stack: Vec<_> = function.blocks().take(1).map(|entry| (entry, false)).collect();
-        while let Some((block, finished)) = stack.pop() {
-            if finished {
+        let (mut numbers, mut blocks, mut discoveries) =
+            (HashMap::default(), Vec::new(), Vec::new());
+        let mut stack: Vec<_> =
+            function.blocks().take(1).map(|entry| (entry, Some(entry))).collect();
+        while let Some((block, parent)) = stack.pop() {
+            let Some(parent) = parent else {
                 blocks.push(block);
-            } else if numbers.insert(block, 0).is_none() {
-                stack.push((block, true));
-                stack.extend(successors(block).into_iter().map(|next| (next, false)));
+                continue;
+            };
+            if numbers.insert(block, 0).is_none() {
+                discoveries.push([block, parent]);
+                stack.push((block, None));
+                stack.extend(successors(block).into_iter().map(|next| (next, Some(block))));
             }
         }
         blocks.reverse();
@@ -38,7 +46,10 @@ impl<'m> Flow<'m> {
             }
         }
         predecessors.iter_mut().for_each(Vec::dedup);
-        Self { blocks, numbers, dominator: dominators(&predecessors), predecessors }
+        let search: Vec<_> =
+            discoveries.iter().map(|pair| pair.map(|block| numbers[&block])).collect();
+        let dominator = dominators(&search, &predecessors);
+        Self { blocks, numbers, subtrees: subtrees(&dominator), dominator, predecessors }
     }
 
     pub(super) fn number(&self, block: Block<'m>) -> Option<usize> {
@@ -47,7 +58,7 @@ impl<'m> Flow<'m> {
 
     /// Whether an edge goes back to `block`.
     pub(super) fn is_in_cycle(&self, block: usize) -> bool {
-        self.predecessors[block].iter().any(|&from| from >= block)
+        self.predecessors[block].last().is_some_and(|&from| from >= block)
     }
 
     /// `block` and its dominators, nearest first.
@@ -56,27 +67,106 @@ impl<'m> Flow<'m> {
     }
 
     pub(super) fn dominates(&self, above: usize, block: usize) -> bool {
-        self.chain(block).find(|&block| block <= above) == Some(above)
+        self.subtrees[above].contains(&self.subtrees[block].start)
     }
 }
 
-/// The iterative algorithm of Cooper, Harvey and Kennedy.
-fn dominators(predecessors: &[Vec<usize>]) -> Vec<usize> {
-    // Each block but the entry starts with its first predecessor, which comes before it.
-    let mut dominator: Vec<_> =
-        predecessors.iter().map(|from| from.first().copied().unwrap_or(0)).collect();
-    dominator[0] = 0;
-    let mut changed = true;
-    while std::mem::take(&mut changed) {
-        for (block, predecessors) in predecessors.iter().enumerate().skip(1) {
-            let common = predecessors.iter().fold(dominator[block], |mut a, &(mut b)| {
-                while a != b {
-                    (a, b) = (a.min(b), dominator[a.max(b)]);
-                }
-                a
-            });
-            changed |= std::mem::replace(&mut dominator[block], common) != common;
+/// Lays out the tree in which each block but the first has the parent `dominator[block] < block`.
+fn subtrees(dominator: &[usize]) -> Vec<Range<usize>> {
+    let mut sizes = vec![1; dominator.len()];
+    for block in (1..sizes.len()).rev() {
+        sizes[dominator[block]] += sizes[block];
+    }
+    // Each range grows from the block itself, as its children take their places.
+    let mut subtrees = vec![Range { start: 0, end: 1 }; sizes.len()];
+    for block in 1..sizes.len() {
+        let start = subtrees[dominator[block]].end;
+        subtrees[dominator[block]].end += sizes[block];
+        subtrees[block] = start..start + 1;
+    }
+    subtrees
+}
+
+/// The simple algorithm of Lengauer and Tarjan. `search` has each block with its parent, in the
+/// order that a depth-first search found them. Inside, a block is known by its place in that.
+fn dominators(search: &[[usize; 2]], predecessors: &[Vec<usize>]) -> Vec<usize> {
+    let mut place = vec![0; search.len()];
+    search.iter().enumerate().for_each(|(at, &[block, _])| place[block] = at);
+    let parent: Vec<_> = search.iter().map(|&[_, parent]| place[parent]).collect();
+    let own: Vec<_> = (0..search.len()).collect();
+    let mut forest = Forest { ancestor: parent.clone(), least: own.clone(), semidominator: own };
+    let (mut above, mut waiting) = (vec![0; search.len()], vec![Vec::new(); search.len()]);
+    for block in (1..search.len()).rev() {
+        for &from in &predecessors[search[block][0]] {
+            let least = forest.least_on_path(place[from], block + 1);
+            forest.semidominator[block] =
+                forest.semidominator[block].min(forest.semidominator[least]);
+        }
+        waiting[forest.semidominator[block]].push(block);
+        for below in std::mem::take(&mut waiting[parent[block]]) {
+            let least = forest.least_on_path(below, block);
+            let is_direct = forest.semidominator[least] == parent[block];
+            above[below] = if is_direct { parent[block] } else { least };
         }
     }
-    dominator
+    for block in 1..search.len() {
+        if above[block] != forest.semidominator[block] {
+            above[block] = above[above[block]];
+        }
+    }
+    place.iter().map(|&at| search[above[at]][0]).collect()
+}
+
+/// The tree of a depth-first search, with its paths compressed.
+struct Forest {
+    ancestor: Vec<usize>,
+    /// The block with the least semidominator, from each block up to but without its `ancestor`.
+    least: Vec<usize>,
+    semidominator: Vec<usize>,
+}
+
+impl Forest {
+    /// Of `block` and its ancestors from `linked` on, the one with the least semidominator.
+    fn least_on_path(&mut self, block: usize, linked: usize) -> usize {
+        let up = |&below: &usize| Some(self.ancestor[below]).filter(|&above| above >= linked);
+        let path: Vec<_> = std::iter::successors(Some(block), up).collect();
+        for &[below, above] in path.array_windows().rev() {
+            if self.semidominator[self.least[above]] < self.semidominator[self.least[below]] {
+                self.least[below] = self.least[above];
+            }
+            self.ancestor[below] = self.ancestor[above];
+        }
+        self.least[block]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_block_dominates_those_that_cannot_be_reached_without_it() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..300 {
+            let count = random.usize(2..14);
+            let block = |at| {
+                let [a, b] = [(); 2].map(|()| random.usize(1..count));
+                format!("b{at}: br i1 %c, label %b{a}, label %b{b}\n")
+            };
+            let body: String = (0..count).map(block).collect();
+            let module =
+                irfold::Module::parse(format!("define void @f(i1 %c) {{ {body} }}")).unwrap();
+            let function = module.function("f").unwrap();
+            let flow = Flow::new(function, Block::successors);
+            for (above, &closed) in flow.blocks.iter().enumerate() {
+                let without = Flow::new(function, |block| {
+                    if block == closed { Vec::new() } else { block.successors() }
+                });
+                for (below, &block) in flow.blocks.iter().enumerate() {
+                    let expected = below == above || without.number(block).is_none();
+                    assert_eq!(flow.dominates(above, below), expected, "{body}");
+                }
+            }
+        }
+    }
 }

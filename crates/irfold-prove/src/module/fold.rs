@@ -4,20 +4,32 @@ use foldhash::{HashMap, HashSet};
 use irfold::{Block, Function, Instruction, Opcode, Value};
 
 use super::flow::Flow;
+use super::outline::{BlockOutline, Outline};
 use super::plan::REACHES;
 use super::slice::Slice;
 use crate::model::{Undef, decide};
 use crate::{Error, Prover, Verdict};
 
+/// Finding the flow afresh for each branch that becomes constant would be quadratic. So a function
+/// may visit only this many blocks and edges for that, and so many more for each of its folds.
+const PRUNING_STEPS: usize = 1 << 19;
+const PRUNING_STEPS_PER_FOLD: usize = 64;
+
 /// Checks the folds of one function, in the order that they were made.
 pub struct FoldChecker<'m> {
     pub(super) function: Function<'m>,
     replacements: HashMap<Value<'m>, Value<'m>>,
-    /// Without the edges that a constant branch never takes.
+    pub(super) outline: Outline<'m>,
+    /// Without the edges that constant branches never take, as of the last pruning. An edge too
+    /// many can only make a proof fail.
     pub(super) flow: Flow<'m>,
+    /// Whether a branch has become constant since then.
+    is_pruning_due: bool,
+    /// The steps that one pruning takes, and those that are left for it.
+    pruning_cost: usize,
+    pruning_steps: usize,
     /// The values that branches test.
     tested: HashSet<Value<'m>>,
-    pub(super) terminators: HashMap<Block<'m>, Instruction<'m>>,
 }
 
 impl std::fmt::Debug for FoldChecker<'_> {
@@ -29,14 +41,17 @@ impl std::fmt::Debug for FoldChecker<'_> {
 impl<'m> FoldChecker<'m> {
     /// A checker for `function`, with no fold made yet.
     pub fn new(function: Function<'m>) -> Self {
-        let last = |block: Block<'m>| Some((block, block.instructions().last()?));
-        let terminators: HashMap<_, _> = function.blocks().filter_map(last).collect();
-        let tested = terminators.values().filter_map(|&terminator| tested(terminator)).collect();
-        let flow = Flow::new(function, Block::successors);
-        let mut checker =
-            Self { function, replacements: HashMap::default(), flow, tested, terminators };
-        checker.prune();
-        checker
+        let outline = Outline::new(function);
+        Self {
+            function,
+            replacements: HashMap::default(),
+            flow: Flow::new(function, Block::successors),
+            is_pruning_due: true,
+            pruning_cost: function.blocks().map(|block| 1 + block.successors().len()).sum(),
+            pruning_steps: PRUNING_STEPS,
+            tested: outline.blocks.values().filter_map(|block| block.tested).collect(),
+            outline,
+        }
     }
 
     /// Checks that `replacement` refines `instruction` wherever that runs, and then takes the fold
@@ -55,7 +70,7 @@ impl<'m> FoldChecker<'m> {
         let is_own = match replacement.as_instruction() {
             Some(definition) => definition.block().function() == self.function,
             None => {
-                replacement.as_constant().is_some() || self.function.params().contains(&replacement)
+                replacement.as_constant().is_some() || self.outline.params.contains(&replacement)
             }
         };
         if !is_own
@@ -64,15 +79,15 @@ impl<'m> FoldChecker<'m> {
         {
             return Ok(Verdict::Unknown("this is not a fold of this function".into()));
         }
+        self.pruning_steps += PRUNING_STEPS_PER_FOLD;
+        self.prune();
         let verdict = self.decide(prover, instruction, replacement)?;
         if replacement != instruction.into() {
             self.replacements.insert(instruction.into(), replacement);
         }
         if self.tested.contains(&instruction.into()) {
             self.tested.insert(replacement);
-            if replacement.as_constant().is_some() {
-                self.prune();
-            }
+            self.is_pruning_due |= replacement.as_constant().is_some();
         }
         Ok(verdict)
     }
@@ -120,9 +135,8 @@ impl<'m> FoldChecker<'m> {
                 .number(definition.block())
                 .is_some_and(|above| self.flow.dominates(above, block));
         }
-        let mut earlier =
-            instruction.block().instructions().take_while(|&other| other != instruction);
-        definition.opcode() == Opcode::Phi || earlier.any(|other| other == definition)
+        let index = |instruction| self.outline.positions[&instruction].index;
+        definition.opcode() == Opcode::Phi || index(definition) < index(instruction)
     }
 
     /// What `value` has become.
@@ -133,14 +147,18 @@ impl<'m> FoldChecker<'m> {
         value
     }
 
+    /// Takes the edges that are never taken out of the flow, if that is due and can be afforded.
     fn prune(&mut self) {
+        if !self.is_pruning_due || self.pruning_steps < self.pruning_cost {
+            return;
+        }
+        self.pruning_steps -= self.pruning_cost;
+        self.is_pruning_due = false;
         self.flow = Flow::new(self.function, |block| {
-            let (successors, terminator) =
-                (block.successors(), self.terminators.get(&block).copied());
-            let known = terminator
-                .and_then(tested)
-                .and_then(|value| self.resolve(value).as_constant()?.as_int());
-            let (Some(terminator), Some(known)) = (terminator, known) else { return successors };
+            let BlockOutline { terminator, tested, .. } = self.outline.blocks[&block];
+            let known = tested.and_then(|value| self.resolve(value).as_constant()?.as_int());
+            let successors = block.successors();
+            let Some(known) = known else { return successors };
             let is_known = |case: &Value<'m>| {
                 case.as_constant().and_then(|case| case.as_int()).as_ref() == Some(&known)
             };
@@ -153,10 +171,4 @@ impl<'m> FoldChecker<'m> {
             vec![successors[taken]]
         });
     }
-}
-
-/// The value that a conditional `br` or a `switch` tests.
-pub(super) fn tested(terminator: Instruction<'_>) -> Option<Value<'_>> {
-    matches!(terminator.opcode(), Opcode::Br | Opcode::Switch)
-        .then(|| terminator.operands().first().copied())?
 }

@@ -7,6 +7,7 @@ mod flow;
 mod fold;
 mod function;
 mod memory;
+mod outline;
 mod plan;
 mod run;
 mod slice;

@@ -6,14 +6,17 @@ use foldhash::HashSet;
 use irfold::{Instruction, Intrinsic, Opcode, Value};
 
 use super::encoder::{is_pure, returned, uses};
-use super::fold::{FoldChecker, tested};
+use super::fold::FoldChecker;
+use super::outline::FactKind;
 
 /// How much of the function a slice takes in.
 #[derive(Clone, Copy)]
 pub(super) struct Reach {
-    /// How many operands deep it goes from the fold, and from each fact.
+    /// How many operands deep it goes from the fold, and from each condition.
     depth: usize,
-    fact_depth: usize,
+    condition_depth: usize,
+    /// The same from each demand. Only the deeper slices ask what loads, stores and calls imply.
+    demand_depth: Option<usize>,
     /// How many times it looks for facts about the values that it has so far.
     rounds: usize,
     /// Whether it takes in every fact and every path, relevant or not.
@@ -21,24 +24,31 @@ pub(super) struct Reach {
 }
 
 pub(super) const REACHES: [Reach; 7] = {
-    const fn reach(depth: usize, fact_depth: usize, rounds: usize) -> Reach {
-        Reach { depth, fact_depth, rounds, everything: false }
+    const fn reach(
+        depth: usize,
+        condition_depth: usize,
+        demand_depth: Option<usize>,
+        rounds: usize,
+    ) -> Reach {
+        Reach { depth, condition_depth, demand_depth, rounds, everything: false }
     }
     [
-        reach(1, 0, 0),
-        reach(2, 0, 0),
-        reach(2, 2, 1),
-        reach(4, 3, 1),
-        reach(7, 4, 2),
-        reach(16, 6, 3),
-        Reach { everything: true, ..reach(MAX_VALUES, MAX_VALUES, 1) },
+        reach(1, 0, None, 0),
+        reach(2, 0, None, 0),
+        reach(2, 2, None, 1),
+        reach(4, 3, Some(0), 1),
+        reach(7, 4, Some(0), 2),
+        reach(16, 6, Some(3), 3),
+        Reach { everything: true, ..reach(MAX_VALUES, MAX_VALUES, Some(MAX_VALUES), 1) },
     ]
 };
 
 /// Limits on one slice: its instructions, its facts, and the blocks searched for facts.
 const MAX_VALUES: usize = 160;
 const MAX_FACTS: usize = 48;
-const MAX_BLOCKS: usize = 600;
+pub(super) const MAX_BLOCKS: usize = 600;
+/// How many facts of one kind are considered in each direction from the fold.
+const MAX_CANDIDATES: usize = 1024;
 
 /// The part of a function that a proof looks at.
 #[derive(Default, PartialEq)]
@@ -49,8 +59,10 @@ pub(super) struct Plan<'m> {
     mentioned: HashSet<Value<'m>>,
     /// The blocks with several predecessors whose way in counts.
     pub(super) joins: Vec<usize>,
-    /// The branches whose conditions count, and the instructions known to have run without
-    /// undefined behaviour.
+    /// The later blocks that control surely goes on to from the fold, in order.
+    pub(super) ahead: Vec<usize>,
+    /// The branches whose conditions count, and the instructions that have run without undefined
+    /// behaviour, or surely will run.
     pub(super) facts: Vec<Instruction<'m>>,
     /// Whether no fact was left out.
     pub(super) is_complete: bool,
@@ -69,43 +81,62 @@ impl<'m> FoldChecker<'m> {
         let hidden = (reach.depth <= 2).then_some(replacement);
         self.open(&mut plan, vec![instruction.into(), replacement], reach.depth, hidden);
         if reach.everything {
-            plan.joins = (0..self.flow.blocks.len())
-                .filter(|&join| self.flow.predecessors[join].len() > 1)
-                .collect();
+            // Every way to the fold goes through earlier blocks, or else round a loop.
+            let joins = (0..=block).take(MAX_BLOCKS).filter(|&join| {
+                self.flow.predecessors[join].len() > 1 && !plan.joins.contains(&join)
+            });
+            plan.joins.extend(joins.collect::<Vec<_>>());
+            plan.is_complete &= block < MAX_BLOCKS;
+        }
+        if reach.rounds > 0 {
+            plan.ahead = self.blocks_ahead(instruction, block).take(MAX_BLOCKS).collect();
+            plan.is_complete &= plan.ahead.len() < MAX_BLOCKS;
         }
         for _ in 0..reach.rounds {
-            let mut found = Vec::new();
-            for fact in self.facts_in_reach(&mut plan, instruction, block) {
-                let operands = tested(fact).map_or_else(|| uses(fact), |value| vec![value]);
-                let leads_to_join = || {
-                    fact.opcode().is_terminator()
-                        && (fact
-                            .block()
-                            .successors()
-                            .into_iter()
-                            .filter_map(|next| self.flow.number(next)))
-                        .any(|next| plan.joins.contains(&next))
+            self.add_facts(&mut plan, instruction, block, reach);
+        }
+        plan
+    }
+
+    /// Takes in the facts that bear on what `plan` has so far, and the definitions behind them.
+    fn add_facts(&self, plan: &mut Plan<'m>, folded: Instruction<'m>, block: usize, reach: Reach) {
+        let behind = self.blocks_behind(plan, block);
+        let mut found = Vec::new();
+        let kinds = [
+            (FactKind::Condition, Some(reach.condition_depth)),
+            (FactKind::Demand, reach.demand_depth),
+        ];
+        for (kind, depth) in kinds {
+            let Some(depth) = depth else { continue };
+            for fact in self.facts_near(folded, &behind, &plan.ahead, kind) {
+                let Some(subjects) = self.outline.subjects(fact) else {
+                    plan.is_complete = false;
+                    continue;
                 };
-                let depth =
-                    if tested(fact).is_some() || is_assume(fact) { reach.fact_depth } else { 0 };
                 let relevant = reach.everything
-                    || operands.iter().any(|&operand| self.mentions(&plan, operand, depth))
-                    || reach.depth > 2 && leads_to_join();
-                // Only the deeper slices ask what loads, stores and calls imply.
-                if !relevant || plan.facts.contains(&fact) || depth == 0 && reach.depth < 4 {
+                    || subjects.iter().any(|&subject| self.mentions(plan, subject, depth))
+                    || reach.depth > 2 && self.leads_to_join(plan, fact);
+                if !relevant || plan.facts.contains(&fact) {
                     continue;
                 } else if plan.facts.len() == MAX_FACTS {
                     plan.is_complete = false;
                     break;
                 }
                 plan.facts.push(fact);
-                found.push((operands, depth));
-            }
-            for (operands, depth) in found {
-                self.open(&mut plan, operands, depth, None);
+                found.push((subjects, depth));
             }
         }
-        plan
+        for (subjects, depth) in found {
+            self.open(plan, subjects, depth, None);
+        }
+    }
+
+    /// Whether `fact` is a branch straight to one of the plan's joins.
+    fn leads_to_join(&self, plan: &Plan<'m>, fact: Instruction<'m>) -> bool {
+        let from = self.outline.tested_by(fact).and_then(|_| self.flow.number(fact.block()));
+        from.is_some_and(|from| {
+            plan.joins.iter().any(|&join| self.flow.predecessors[join].binary_search(&from).is_ok())
+        })
     }
 
     /// Takes in the definitions of `roots`, to `depth`.
@@ -126,6 +157,10 @@ impl<'m> FoldChecker<'m> {
             plan.mentioned.insert(value);
             let is_wanted = depth > 0 && Some(value) != hidden && plan.open.len() < MAX_VALUES;
             let Some(instruction) = value.as_instruction().filter(|_| is_wanted) else { continue };
+            // The first value to be opened is the fold's own.
+            if self.outline.wide.contains(&instruction) && !plan.open.is_empty() {
+                continue;
+            }
             let block = self.flow.number(instruction.block());
             match instruction.opcode() {
                 Opcode::Phi => plan.joins.extend(block.filter(|block| !plan.joins.contains(block))),
@@ -141,9 +176,10 @@ impl<'m> FoldChecker<'m> {
 
     fn is_into_constant(&self, pointer: Value<'m>) -> bool {
         let base = |pointer: &Value<'m>| {
-            let step = pointer
-                .as_instruction()
-                .filter(|step| matches!(step.opcode(), Opcode::GetElementPtr | Opcode::BitCast))?;
+            let step = pointer.as_instruction().filter(|step| {
+                matches!(step.opcode(), Opcode::GetElementPtr | Opcode::BitCast)
+                    && !self.outline.wide.contains(step)
+            })?;
             Some(self.resolve(step.operands()[0]))
         };
         std::iter::successors(Some(self.resolve(pointer)), base)
@@ -154,8 +190,9 @@ impl<'m> FoldChecker<'m> {
     /// Whether `value` is computed, in at most `depth` steps, from a value that `plan` mentions.
     fn mentions(&self, plan: &Plan<'m>, value: Value<'m>, depth: usize) -> bool {
         let value = self.resolve(value);
-        let definition =
-            value.as_instruction().filter(|&definition| depth > 0 && is_pure(definition));
+        let definition = value.as_instruction().filter(|&definition| {
+            depth > 0 && is_pure(definition) && !self.outline.wide.contains(&definition)
+        });
         plan.mentioned.contains(&value)
             || definition.is_some_and(|definition| {
                 definition
@@ -166,13 +203,8 @@ impl<'m> FoldChecker<'m> {
             })
     }
 
-    /// The branches, assumes, accesses and calls on the way to `instruction` and to each join.
-    fn facts_in_reach(
-        &self,
-        plan: &mut Plan<'m>,
-        instruction: Instruction<'m>,
-        block: usize,
-    ) -> Vec<Instruction<'m>> {
+    /// The other blocks on the way to `block` and to each join, nearest first.
+    fn blocks_behind(&self, plan: &mut Plan<'m>, block: usize) -> Vec<usize> {
         let flow = &self.flow;
         let ways = plan.joins.iter().flat_map(|&join| {
             let way = move |&from| {
@@ -180,25 +212,46 @@ impl<'m> FoldChecker<'m> {
             };
             flow.predecessors[join].iter().flat_map(way)
         });
-        let mut seen = HashSet::default();
-        let blocks = flow.chain(block).take(MAX_BLOCKS).chain(ways.take(MAX_BLOCKS));
-        let blocks: Vec<_> = blocks.filter(|&block| seen.insert(block)).collect();
+        let mut blocks: Vec<_> =
+            flow.chain(block).take(MAX_BLOCKS).chain(ways.take(MAX_BLOCKS)).collect();
         plan.is_complete &= blocks.len() < MAX_BLOCKS;
-        let says_something = |fact: &Instruction<'m>| {
-            let opcode = fact.opcode();
-            *fact != instruction
-                && (tested(*fact).is_some()
-                    || is_assume(*fact)
-                    || opcode.is_int_division()
-                    || matches!(opcode, Opcode::Load | Opcode::Store | Opcode::Call))
-        };
+        let mut seen = HashSet::from_iter([block]);
+        blocks.retain(|&block| seen.insert(block));
         blocks
-            .into_iter()
-            .flat_map(|block| flow.blocks[block].instructions().filter(says_something))
-            .collect()
     }
-}
 
-fn is_assume(instruction: Instruction<'_>) -> bool {
-    instruction.opcode() == Opcode::Intrinsic(Intrinsic::Assume)
+    /// The blocks that control surely enters after `folded`, which is in `block`, up to a back edge.
+    fn blocks_ahead(&self, folded: Instruction<'m>, block: usize) -> impl Iterator<Item = usize> {
+        let next = move |&from: &usize| {
+            let outline = &self.outline.blocks[&self.flow.blocks[from]];
+            let stops = |instruction| self.outline.positions[&instruction].stops;
+            let jumps = outline.terminator.opcode() == Opcode::Br && outline.tested.is_none();
+            let passed = if from == block { stops(folded) } else { 0 };
+            (jumps && stops(outline.terminator) == passed).then_some(())?;
+            self.flow.number(self.flow.blocks[from].successors()[0]).filter(|&to| to > from)
+        };
+        std::iter::successors(Some(block), next).skip(1)
+    }
+
+    /// The facts of one kind that come before `folded` and then those after it, nearest first.
+    fn facts_near(
+        &self,
+        folded: Instruction<'m>,
+        behind: &[usize],
+        ahead: &[usize],
+        kind: FactKind,
+    ) -> Vec<Instruction<'m>> {
+        let index = |instruction| self.outline.positions[&instruction].index;
+        let own = self.outline.facts(folded.block(), kind);
+        let (before, after) =
+            own.split_at(own.partition_point(|&fact| index(fact) < index(folded)));
+        let facts = |&block: &usize| self.outline.facts(self.flow.blocks[block], kind);
+        let earlier =
+            before.iter().rev().chain(behind.iter().flat_map(|block| facts(block).iter().rev()));
+        // A guard that is yet to run may fail, which is no undefined behaviour.
+        let later = (after.iter().chain(ahead.iter().flat_map(facts)).take(MAX_CANDIDATES)).filter(
+            |fact| **fact != folded && fact.opcode() != Opcode::Intrinsic(Intrinsic::Guard),
+        );
+        earlier.take(MAX_CANDIDATES).chain(later).copied().collect()
+    }
 }

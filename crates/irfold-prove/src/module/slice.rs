@@ -3,13 +3,17 @@
 //! A value stands for its latest result when the folded instruction runs. Dominance makes these
 //! results consistent with each other, in loops too. The one exception is what a phi takes from
 //! around its loop: that is encoded apart, one turn deep.
+//!
+//! Undefined behaviour excuses what comes before it too. So the instructions that surely run after
+//! the folded one count like those before it, and each stands for its next result.
 
 use foldhash::HashMap;
-use irfold::{Instruction, Opcode};
+use irfold::{Instruction, Intrinsic, Opcode};
 
 use super::encoder::{Encoder, is_pure, returned, uses};
-use super::fold::{FoldChecker, tested};
-use super::plan::Plan;
+use super::fold::FoldChecker;
+use super::outline::{BlockOutline, indirect_callee};
+use super::plan::{MAX_BLOCKS, Plan};
 use crate::model::{Claim, Encoded, Goal, Machine, Side, Unsupported, Value};
 use crate::smt::Term;
 
@@ -34,7 +38,7 @@ impl Claim for Slice<'_, '_> {
         let never = machine.terms.bool(false);
         let mut walk = Walk::new(*self, machine, Side::Source);
         let source = walk.observe(self.instruction.into())?;
-        let reached = walk.path(self.block, None, Turn::Latest)?;
+        let reached = walk.path(self.block, None, Turn::Latest)? & walk.onward();
         let source_ub = !reached | !walk.ways_in()? | !walk.assumed;
         if !self.plan.is_complete {
             walk.encoder.doubt("ignoring some conditions on the way to the fold");
@@ -131,15 +135,13 @@ impl<'a, 'e, 'm, 't> Walk<'a, 'e, 'm, 't> {
         place: usize,
     ) -> bool {
         let Some(instruction) = instruction else { return true };
-        let folded = self.slice.instruction;
-        if block != Some(place) {
-            return block.is_some_and(|block| self.slice.checker.flow.dominates(block, place));
-        }
-        let mut stops = folded
-            .block()
-            .instructions()
-            .skip_while(|&other| other != folded && other != instruction);
-        stops.find(|&other| other == instruction || !other.always_continues()) == Some(instruction)
+        let Slice { checker, plan, instruction: folded, .. } = self.slice;
+        let stops = |instruction| checker.outline.positions[&instruction].stops;
+        block.is_some_and(|block| match block == place {
+            true => stops(instruction) <= stops(folded),
+            false if plan.ahead.binary_search(&block).is_ok() => stops(instruction) == 0,
+            false => checker.flow.dominates(block, place),
+        })
     }
 
     fn define(
@@ -216,7 +218,11 @@ impl<'a, 'e, 'm, 't> Walk<'a, 'e, 'm, 't> {
     /// Each predecessor of `block`, with the turn that it ran in and whether control came from it.
     /// `None` if that would take a second turn back, or a cycle with no header.
     fn arrivals(&mut self, block: usize, turn: Turn) -> Option<Vec<(usize, Turn, Term<'t>)>> {
-        let flow = &self.slice.checker.flow;
+        let Slice { checker: FoldChecker { flow, .. }, plan, block: place, .. } = self.slice;
+        if let (Turn::Latest, Ok(position)) = (turn, plan.ahead.binary_search(&block)) {
+            let from = plan.ahead[..position].last().copied().unwrap_or(place);
+            return Some(vec![(from, turn, self.encoder.machine.terms.bool(true))]);
+        }
         let count = flow.predecessors[block].len();
         let way = self.encoder.machine.shared(("way", block, turn), count.ilog2() + 1);
         let arrival = |(index, &from): (usize, &usize)| {
@@ -264,10 +270,13 @@ impl<'a, 'e, 'm, 't> Walk<'a, 'e, 'm, 't> {
     /// function, down its dominators to the end of `block`; for the fold's own block, to the fold.
     fn path(&mut self, block: usize, above: Option<usize>, turn: Turn) -> Encoded<Term<'t>> {
         let Slice { checker, plan, block: place, .. } = self.slice;
-        let blocks: Vec<_> =
-            checker.flow.chain(block).take_while(|&block| Some(block) != above).collect();
         let mut holds = self.encoder.machine.terms.bool(true);
-        for &fact in plan.facts.iter().filter(|&&fact| tested(fact).is_none()) {
+        if plan.facts.is_empty() && plan.joins.is_empty() {
+            return Ok(holds);
+        }
+        let chain = checker.flow.chain(block).take(MAX_BLOCKS);
+        let blocks: Vec<_> = chain.take_while(|&block| Some(block) != above).collect();
+        for &fact in plan.facts.iter().filter(|&&fact| checker.outline.tested_by(fact).is_none()) {
             let block = checker.flow.number(fact.block()).filter(|block| blocks.contains(block));
             if block.is_some() && (above.is_some() || self.has_run(Some(fact), block, place)) {
                 holds &= self.ran(fact, self.turn_of(block, turn));
@@ -285,11 +294,30 @@ impl<'a, 'e, 'm, 't> Walk<'a, 'e, 'm, 't> {
         Ok(holds)
     }
 
+    /// That what surely runs after the fold has no undefined behaviour, where [`Self::path`] has not
+    /// said so: in the branch that ends the fold's block, and in the blocks ahead.
+    fn onward(&mut self) -> Term<'t> {
+        let Slice { checker, plan, block: place, .. } = self.slice;
+        let mut holds = self.encoder.machine.terms.bool(true);
+        for &fact in &plan.facts {
+            let block = checker.flow.number(fact.block()).filter(|block| {
+                plan.ahead.binary_search(block).is_ok()
+                    || *block == place && checker.outline.tested_by(fact).is_some()
+            });
+            // A guard ahead can be in the plan for the sake of an earlier turn.
+            let is_guard = fact.opcode() == Opcode::Intrinsic(Intrinsic::Guard);
+            if !is_guard && self.has_run(Some(fact), block, place) {
+                holds &= self.ran(fact, Turn::Latest);
+            }
+        }
+        holds
+    }
+
     /// A loop with one way in was entered by it.
     fn entry_edge(&mut self, block: usize, turn: Turn) -> Term<'t> {
         let flow = &self.slice.checker.flow;
-        let mut outside =
-            flow.predecessors[block].iter().filter(|&&from| !flow.dominates(block, from));
+        let all = Some(&flow.predecessors[block]).filter(|all| all.len() < MAX_BLOCKS);
+        let mut outside = all.into_iter().flatten().filter(|&&from| !flow.dominates(block, from));
         match (outside.next(), outside.next()) {
             (Some(&from), None) => self.edge(from, block, turn),
             _ => self.encoder.machine.terms.bool(true),
@@ -326,29 +354,53 @@ impl<'a, 'e, 'm, 't> Walk<'a, 'e, 'm, 't> {
     /// That `from` branches to `to`, as far as the plan goes.
     fn edge(&mut self, from: usize, to: usize, turn: Turn) -> Term<'t> {
         let Slice { checker, plan, .. } = self.slice;
-        let (terminator, to) =
-            (checker.terminators[&checker.flow.blocks[from]], checker.flow.blocks[to]);
-        let terms = self.encoder.machine.terms;
-        let Some(value) = tested(terminator).filter(|_| plan.facts.contains(&terminator)) else {
+        let outline = &checker.outline;
+        let BlockOutline { terminator, tested, ref cases, .. } =
+            outline.blocks[&checker.flow.blocks[from]];
+        let (to, terms) = (checker.flow.blocks[to], self.encoder.machine.terms);
+        let Some(value) = tested.filter(|_| plan.facts.contains(&terminator)) else {
             return terms.bool(true);
         };
         self.fact(|walk| {
             let args = walk.args(&[value], turn, &format!("branch {from}"))?;
+            if let Some(cases) = cases.get(&to).filter(|cases| cases.len() < MAX_BLOCKS) {
+                let value = walk.encoder.machine.well_defined(&args[0])?[0].bits;
+                let is = |&case| Ok(value.equals(walk.encoder.constant(case)?[0].bits));
+                return Ok(terms.any(cases.iter().map(is).collect::<Encoded<Vec<_>>>()?));
+            } else if outline.wide.contains(&terminator) {
+                return Err(Unsupported("its switch has so many cases".into()));
+            }
             let taken = walk.encoder.branch(terminator, &args[0])?;
             let ways = terminator.block().successors().into_iter().zip(taken);
             Ok(terms.any(ways.filter(|way| way.0 == to).map(|way| way.1)))
         })
     }
 
-    /// That `instruction` had no undefined behaviour.
+    /// That `instruction` runs with no undefined behaviour; for a guard, that it is passed.
     fn ran(&mut self, instruction: Instruction<'m>, turn: Turn) -> Term<'t> {
+        let checker = self.slice.checker;
         self.fact(|walk| {
-            let args = walk.args(&uses(instruction), turn, "fact")?;
-            match is_pure(instruction) {
-                true => _ = walk.encoder.pure(instruction, &args)?,
-                false => _ = walk.encoder.execute(instruction, &args)?,
+            let subjects = checker.outline.subjects(instruction).unwrap_or_default();
+            let mut args = walk.args(&subjects, turn, "fact")?;
+            let encoder = &mut walk.encoder;
+            if let Some(callee) = indirect_callee(instruction).and_then(|_| args.pop()) {
+                encoder.machine.well_defined(&callee)?;
             }
-            Ok(walk.encoder.machine.terms.bool(true))
+            match instruction.opcode() {
+                Opcode::Unreachable => return Ok(encoder.machine.terms.bool(false)),
+                Opcode::Intrinsic(Intrinsic::Guard) => {
+                    return Ok(encoder.machine.well_defined(&args[0])?[0].bits);
+                }
+                Opcode::Br | Opcode::Switch | Opcode::IndirectBr => {
+                    _ = encoder.machine.well_defined(&args[0])?
+                }
+                Opcode::Ret => {
+                    _ = encoder.declared(&checker.function.result_attributes(), args.concat())?
+                }
+                _ if is_pure(instruction) => _ = encoder.pure(instruction, &args)?,
+                _ => _ = encoder.execute(instruction, &args)?,
+            }
+            Ok(encoder.machine.terms.bool(true))
         })
     }
 

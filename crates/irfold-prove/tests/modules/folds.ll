@@ -105,3 +105,167 @@ define void @not_yet_defined(i32 %x) {
   call void (...) @new(i32 %later)
   ret void
 }
+
+declare void @take(i8 noundef)
+declare void @llvm.experimental.guard(i1, ...)
+declare i32 @personality(...)
+
+; Undefined behaviour that surely follows excuses a fold.
+; => proved
+define void @freeze_before_branch(i1 %x) {
+  %old = freeze i1 %x
+  call void (...) @new(i1 %x) nounwind willreturn
+  br i1 %x, label %end, label %end
+end:
+  ret void
+}
+
+; => proved
+define void @freeze_before_switch(i8 %x) {
+  %old = freeze i8 %x
+  call void (...) @new(i8 %x) nounwind willreturn
+  br label %next
+next:
+  switch i8 %x, label %end [ i8 0, label %end ]
+end:
+  ret void
+}
+
+; => proved
+define noundef i8 @freeze_before_return(i8 %x) {
+  %old = freeze i8 %x
+  call void (...) @new(i8 %x) nounwind willreturn
+  ret i8 %x
+}
+
+; => proved
+define void @freeze_before_indirect_call(ptr %x) {
+  %old = freeze ptr %x
+  call void (...) @new(ptr %x) nounwind willreturn
+  call void %x()
+  ret void
+}
+
+; => proved
+define void @freeze_before_indirect_branch(ptr %x) {
+  %old = freeze ptr %x
+  call void (...) @new(ptr %x) nounwind willreturn
+  indirectbr ptr %x, [label %end]
+end:
+  ret void
+}
+
+; => proved
+define void @freeze_before_atomic(ptr %x) {
+  %old = freeze ptr %x
+  call void (...) @new(ptr %x) nounwind willreturn
+  %a = atomicrmw add ptr %x, i8 1 seq_cst
+  ret void
+}
+
+; => proved
+define void @freeze_before_intrinsic(i8 %x) {
+  %old = freeze i8 %x
+  call void (...) @new(i8 %x) nounwind willreturn
+  %a = call i8 @llvm.ctpop.i8(i8 noundef %x)
+  ret void
+}
+
+; => proved
+define void @freeze_before_invoke(i8 %x) personality ptr @personality {
+  %old = freeze i8 %x
+  call void (...) @new(i8 %x) nounwind willreturn
+  invoke void @take(i8 %x) to label %end unwind label %pad
+pad:
+  %l = landingpad ptr cleanup
+  ret void
+end:
+  ret void
+}
+
+; => proved
+define void @poison_that_reaches_a_later_store(i64 %x, ptr %p, i1 %c) {
+  %old = select i1 %c, i64 %x, i64 undef
+  call void (...) @new(i64 %x) nounwind willreturn
+  br label %next
+next:
+  %q = getelementptr i8, ptr %p, i64 %x
+  store i8 0, ptr %q
+  ret void
+}
+
+; => proved
+define void @first_turn_of_a_later_loop(i1 %x) {
+entry:
+  %old = freeze i1 %x
+  call void (...) @new(i1 %x) nounwind willreturn
+  br label %head
+head:
+  %c = phi i1 [ %x, %entry ], [ false, %head ]
+  br i1 %c, label %head, label %end
+end:
+  ret void
+}
+
+; What follows must be sure to run.
+; => refuted
+define void @second_turn_of_a_later_loop(i1 %x, i1 %y) {
+entry:
+  %old = freeze i1 %x
+  call void (...) @new(i1 %x) nounwind willreturn
+  br label %head
+head:
+  %c = phi i1 [ false, %entry ], [ %x, %head ]
+  br i1 %c, label %head, label %end
+end:
+  ret void
+}
+
+; => refuted
+define void @branch_after_an_exit(i1 %x) {
+  %old = freeze i1 %x
+  call void (...) @new(i1 %x) nounwind willreturn
+  call void @may_exit()
+  br i1 %x, label %end, label %end
+end:
+  ret void
+}
+
+; => refuted
+define void @exit_in_a_later_block(i8 %x) {
+  %old = freeze i8 %x
+  call void (...) @new(i8 %x) nounwind willreturn
+  br label %next
+next:
+  call void @may_exit()
+  call void @take(i8 %x)
+  ret void
+}
+
+; => refuted
+define void @demand_on_one_side(i8 %x, i1 %c) {
+  %old = freeze i8 %x
+  call void (...) @new(i8 %x) nounwind willreturn
+  br i1 %c, label %yes, label %end
+yes:
+  call void @take(i8 %x)
+  ret void
+end:
+  ret void
+}
+
+; => proved
+define void @after_a_guard(i1 %x) {
+  call void (i1, ...) @llvm.experimental.guard(i1 %x) [ "deopt"() ]
+  %old = xor i1 %x, true
+  call void (...) @new(i1 false)
+  ret void
+}
+
+; => refuted
+define void @before_a_guard(i1 %x) {
+  %old = xor i1 %x, true
+  call void (i1, ...) @llvm.experimental.guard(i1 %x) [ "deopt"() ]
+  call void (...) @new(i1 false)
+  ret void
+}

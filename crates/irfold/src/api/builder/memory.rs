@@ -112,12 +112,14 @@ impl<'m> Builder<'m> {
                 Misuse::unless(number.is_some(), operand, "a number")?;
             }
         }
+        let is_intrinsic = named.is_some_and(Global::is_intrinsic);
         let op = Op::new(intrinsic.map_or(Opcode::Call, Opcode::Intrinsic), result.id, &operands);
         let folded = self.fold(|query| {
             if intrinsic.is_some_and(|intrinsic| intrinsic.is_pure()) {
                 return query.operation(op, None);
             }
-            let site = CallSite { callee: named?.id, attrs: FunctionAttrs::default() };
+            // Any other function may yet get a body in this module, whatever its name says.
+            let site = CallSite { callee: named.filter(|_| is_intrinsic)?.id, attrs: FunctionAttrs::default() };
             let constants =
                 operands.iter().map(|operand| operand.as_const()).collect::<Option<Vec<_>>>()?;
             let value = query.folder.call(site, op.on(&constants))?;

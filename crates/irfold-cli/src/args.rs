@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use clap::error::ErrorKind;
 use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum, ValueHint};
-use irfold::Options;
+use irfold::{LlvmVersion, Options};
 
 use crate::passes::Passes;
 
@@ -151,6 +151,9 @@ pub struct Target {
     /// Set the data layout
     #[arg(long, value_name = "LAYOUT")]
     data_layout: Option<String>,
+    /// Read the IR as LLVM N does, from 14 to 23 [default: as the input shows, or else 22]
+    #[arg(long, value_name = "N", value_parser = llvm_version)]
+    pub llvm_version: Option<LlvmVersion>,
     /// Treat this library function as unknown; may be repeated
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
     disable_builtin: Vec<String>,
@@ -173,6 +176,10 @@ fn rule_name(name: &str) -> Result<String, &'static str> {
     is_known.then(|| name.to_owned()).ok_or("no rule has this name; `irfold rules` lists them")
 }
 
+fn llvm_version(major: &str) -> Result<LlvmVersion, &'static str> {
+    major.parse().ok().and_then(LlvmVersion::new).ok_or("expected a major release from 14 to 23")
+}
+
 impl Target {
     pub fn options(&self) -> Options {
         let mut options = Options::new()
@@ -180,6 +187,7 @@ impl Target {
             .disable_float_calls(self.disable_fp_call_folding);
         options = self.mtriple.iter().fold(options, Options::triple);
         options = self.data_layout.iter().fold(options, Options::data_layout);
+        options = self.llvm_version.into_iter().fold(options, Options::llvm_version);
         self.disable_builtin.iter().fold(options, Options::disable_builtin)
     }
 }

@@ -60,5 +60,6 @@ pub fn located(level: Level<'_>, file: &str, error: &irfold::Error) -> String {
         let place = Origin::path(file).line(error.line()).char_column(error.column());
         title.element(place).element(snippet)
     };
+    let group = group.elements(error.note().map(|note| Level::NOTE.message(note)));
     Renderer::styled().render(&[group]) + "\n"
 }

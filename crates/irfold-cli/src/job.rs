@@ -74,6 +74,7 @@ impl Job {
             |warning| diagnostic::unlocated(Level::WARNING, format_args!("{name}: {warning}"));
         Ok(Outcome {
             warnings: (warnings.iter().map(warn))
+                .chain(report.warnings().iter().map(|warning| unknown(&name, warning)))
                 .chain(report.skipped().iter().map(|error| skipped(&name, error)))
                 .chain(optnone_note(&name, &report))
                 .chain(proofs)
@@ -98,6 +99,11 @@ impl Job {
             None => Failure::write("standard output", error),
         }
     }
+}
+
+fn unknown(file: &str, warning: &irfold::Warning) -> String {
+    let line = warning.line().map(|line| format!(":{line}")).unwrap_or_default();
+    diagnostic::unlocated(Level::WARNING, format_args!("{file}{line}: {}", warning.message()))
 }
 
 fn skipped(file: &str, error: &irfold::Error) -> String {

@@ -19,6 +19,9 @@ macro_rules! opcodes {
             /// Not an instruction: the definition of a function's parameter.
             #[doc(hidden)]
             Parameter,
+            /// A `bitcast` to or from one of LLVM 23's byte types. It is no [`Opcode::BitCast`],
+            /// since it may join or split pointers, and is not undone by the opposite cast.
+            ByteCast,
         }
 
         impl Opcode {
@@ -30,6 +33,7 @@ macro_rules! opcodes {
                     Self::FCmp(_) => "fcmp",
                     Self::Intrinsic(_) => "call",
                     Self::Parameter => "parameter",
+                    Self::ByteCast => "bitcast",
                 }
             }
 
@@ -40,10 +44,12 @@ macro_rules! opcodes {
                 enum Plain {
                     $($variant,)*
                     Parameter,
+                    ByteCast,
                 }
                 match self {
                     $(Self::$variant => Plain::$variant as u16,)*
                     Self::Parameter => Plain::Parameter as u16,
+                    Self::ByteCast => Plain::ByteCast as u16,
                     Self::ICmp(predicate) => 0x100 + predicate as u16,
                     Self::FCmp(predicate) => 0x200 + predicate as u16,
                     Self::Intrinsic(intrinsic) => 0x300 + intrinsic as u16,
@@ -137,7 +143,7 @@ impl Opcode {
     pub const fn is_cast(self) -> bool {
         use Opcode::*;
         matches!(self, Trunc | ZExt | SExt | FPTrunc | FPExt | FPToUI | FPToSI | UIToFP | SIToFP)
-            || matches!(self, PtrToInt | PtrToAddr | IntToPtr | BitCast | AddrSpaceCast)
+            || matches!(self, PtrToInt | PtrToAddr | IntToPtr | BitCast | ByteCast | AddrSpaceCast)
     }
 
     /// Whether this is `icmp` or `fcmp`.
@@ -184,7 +190,7 @@ impl Opcode {
         match self {
             Self::Intrinsic(intrinsic) => intrinsic.is_lanewise(),
             Self::FNeg | Self::Select | Self::Freeze | Self::GetElementPtr => true,
-            Self::BitCast => false,
+            Self::BitCast | Self::ByteCast => false,
             _ => self.is_binary() || self.is_cast() || self.is_compare(),
         }
     }
@@ -196,6 +202,8 @@ impl Opcode {
         match self {
             Self::Intrinsic(intrinsic) => intrinsic.propagates_poison(),
             Self::FNeg | Self::GetElementPtr => true,
+            // A byte is poison bit by bit, so a part of the result may have none.
+            Self::ByteCast => false,
             _ => self.is_binary() || self.is_cast() || self.is_compare(),
         }
     }

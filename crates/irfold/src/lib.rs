@@ -58,4 +58,4 @@ pub use irfold_ops::{
 pub use num::{DenormalKind, DenormalMode, Exceptions, FloatEnv, FloatStatus, Rounding};
 pub use num::{Float, FloatFormat, Int, MathFunction, Width};
 pub use run::{Evaluation, Fold, Options, Phase, Report, Rule, RunError, rules, simplify};
-pub use text::{Error, MAX_MODULE_BYTES, SourceLocation};
+pub use text::{Error, MAX_MODULE_BYTES, SourceLocation, Warning};

@@ -5,7 +5,11 @@ use std::{io, iter, thread};
 use expect_test::expect_file;
 use irfold::{Error, Options, RunError};
 
-const SAMPLES: [&str; 2] = [include_str!("reading/current.ll"), include_str!("reading/typed.ll")];
+const SAMPLES: [&str; 3] = [
+    include_str!("reading/current.ll"),
+    include_str!("reading/typed.ll"),
+    include_str!("reading/llvm23.ll"),
+];
 
 fn run(options: Options, input: impl AsRef<[u8]>) -> Result<Vec<u8>, Error> {
     let mut output = Vec::new();
@@ -38,6 +42,10 @@ fn tokens(mut text: &str) -> Vec<&str> {
         };
         let length = if first == ';' { text.find('\n') } else { text.find(ends_token) };
         let token;
+        // A NaN's payload is part of its token.
+        let is_nan = |&length: &usize| text[..length].ends_with("nan") && "+-".contains(first);
+        let payload = length.filter(is_nan).filter(|&length| text[length..].starts_with('('));
+        let length = payload.and_then(|_| Some(text.find(')')? + 1)).or(length);
         (token, text) = text.split_at(length.unwrap_or(text.len()).max(1));
         tokens.extend((!" \n;".contains(first)).then_some(token));
     }

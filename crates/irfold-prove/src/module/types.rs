@@ -56,6 +56,11 @@ fn scalar(ty: Type<'_>, function: Function<'_>) -> Encoded<Scalar> {
         TypeKind::Float(FloatFormat::Double) => Scalar::Float(Format::DOUBLE),
         TypeKind::Float(FloatFormat::Quad) => Scalar::Float(Format::QUAD),
         TypeKind::Float(format) => Scalar::Opaque(format.width().bits()),
+        // The model has no value that is poison in part, and takes null for zero.
+        TypeKind::Byte(_) => return unsupported("a byte type"),
+        TypeKind::Pointer { .. } if ty.null_is_all_ones() => {
+            return unsupported("a pointer whose null is all ones");
+        }
         TypeKind::Pointer { address_space, .. } => Scalar::Pointer(PointerType {
             width,
             index_width: ty.index_width().map_or(width, |width| width.bits()),

@@ -51,6 +51,8 @@ pub enum ConstantKind<'m> {
     MetadataString(String),
     /// A block address, a signed pointer, inline assembly or other metadata.
     Other,
+    /// A scalar of a byte type, whose bits are those of this integer.
+    Byte(Int),
 }
 
 impl<'m> Constant<'m> {
@@ -83,6 +85,7 @@ impl<'m> Constant<'m> {
         let module = self.module;
         match module.lock().pool.get(self.id) {
             Const::Int(int) => ConstantKind::Int(int.clone()),
+            Const::Byte(bits) => ConstantKind::Byte(bits.clone()),
             Const::Float(float) => ConstantKind::Float(*float),
             Const::Null => ConstantKind::Null,
             Const::Undef => ConstantKind::Undef,

@@ -108,7 +108,7 @@ impl<'m> Instruction<'m> {
     /// The function that a call names, if it calls it with its own type.
     pub fn callee(self) -> Option<Global<'m>> {
         let module = self.function.module;
-        self.ir().callee(&module.lock().pool, self.id).map(|id| Global { module, id })
+        self.ir().named_callee(&module.lock().pool, self.id).map(|id| Global { module, id })
     }
 
     /// What a call and its callee declare of argument `index`.

@@ -8,7 +8,9 @@ use hashbrown::HashMap;
 use super::function::Body;
 use super::{Constant, Function, Global, Misuse, Value};
 use crate::fold::{FoldCache, Folder, Kinds, LibraryOptions};
-use crate::ir::{ByteOrder, ConstId, DataLayout, Deferred, FunctionAttrs, GlobalId, Pool, TypeId};
+use crate::ir::{
+    ByteOrder, ConstId, DataLayout, Deferred, FunctionAttrs, GlobalId, LlvmVersion, Pool, TypeId,
+};
 use crate::text::{BodyReader, Error, Index, Target, decode};
 
 self_cell::self_cell! {
@@ -92,6 +94,7 @@ impl Module {
         let target = Target {
             triple: Some(triple),
             data_layout: Some(data_layout).filter(|text| !text.is_empty()),
+            version: None,
         };
         let (_, pool) =
             Index::read(b"", target).map_err(|_| Misuse::BadDataLayout(data_layout.to_owned()))?;
@@ -99,7 +102,7 @@ impl Module {
         Ok(Self { state: state.into(), ..Self::default() })
     }
 
-    /// Reads a module's text, as any LLVM from 14 to 22 writes it, and checks every function.
+    /// Reads a module's text, as any LLVM from 14 to 23 writes it, and checks every function.
     ///
     /// # Errors
     ///
@@ -184,6 +187,13 @@ impl Module {
     /// The target triple, or an empty string.
     pub fn triple(&self) -> String {
         self.lock().pool.triple.to_string()
+    }
+
+    /// The release of LLVM that gives the module its meaning: the one that
+    /// [`Options::llvm_version`](crate::Options::llvm_version) named, or else 14 if its text has
+    /// typed pointers, 23 if it has a spelling that only LLVM 23 reads, and otherwise 22.
+    pub fn llvm_version(&self) -> LlvmVersion {
+        self.deferred().llvm_version(&self.lock().pool)
     }
 
     /// Whether the target stores the most significant byte first.

@@ -69,6 +69,9 @@ pub enum TypeKind<'m> {
     },
     /// A label, token, metadata, opaque struct or target type.
     Other,
+    /// One of LLVM 23's byte types, such as `b8`. It holds what memory can: parts of pointers
+    /// too, and poison bit by bit.
+    Byte(Width),
 }
 
 impl<'m> Type<'m> {
@@ -83,6 +86,7 @@ impl<'m> Type<'m> {
         match (types.get(self.id), types.fields(self.id), types.signature(self.id)) {
             (ir::Type::Void, ..) => TypeKind::Void,
             (ir::Type::Int(width), ..) => TypeKind::Int(width),
+            (ir::Type::Byte(width), ..) => TypeKind::Byte(width),
             (ir::Type::Float(format), ..) => TypeKind::Float(format),
             (ir::Type::Pointer { space, .. }, ..) => TypeKind::Pointer { address_space: space.0 },
             (ir::Type::Vector { element, lanes }, ..) => TypeKind::Vector {
@@ -128,6 +132,11 @@ impl<'m> Type<'m> {
             .pool
             .pointer_layout(self.id)
             .is_some_and(|layout| layout.is_non_integral())
+    }
+
+    /// Whether this is a pointer, or a vector of them, whose null the data layout makes all ones.
+    pub fn null_is_all_ones(self) -> bool {
+        self.module.lock().pool.pointer_layout(self.id).is_some_and(|layout| layout.null_is_ones)
     }
 
     /// The bytes from one array element to the next, unless the type is unsized or scalable.

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use super::{Folder, Offsets};
-use crate::ir::{ConstId, Op, Opcode, Signedness, Type, TypeId};
+use crate::ir::{Const, ConstId, Op, Opcode, Signedness, Type, TypeId};
 use crate::num::Width;
 
 impl Folder<'_> {
@@ -60,6 +60,12 @@ impl Folder<'_> {
         if from == to {
             return Some(value);
         }
+        if opcode == ByteCast {
+            return self.byte_cast(value, to);
+        }
+        if self.pool.holds_null_of_ones([from, to]) {
+            return None;
+        }
         // LLVM allows no constant of this type as an argument.
         if self.pool.types.get(to) == Type::X86Amx {
             return None;
@@ -96,9 +102,26 @@ impl Folder<'_> {
         Some(self.pool.int(to, resized))
     }
 
+    /// A cast between a byte type and an integer of its shape. Any other may involve a pointer's
+    /// provenance, or bits of which only some are poison.
+    fn byte_cast(&mut self, value: ConstId, to: TypeId) -> Option<ConstId> {
+        let types = &self.pool.types;
+        let (scalar, lanes) = (types.scalar(to), types.lanes(to));
+        let lane = match (self.pool.get(self.pool.unsplat(value)), types.get(scalar)) {
+            (Const::Poison, _) => return Some(self.pool.poison(to)),
+            _ if types.lanes(self.pool.type_of(value)) != lanes => return None,
+            (Const::Int(bits), Type::Byte(_)) => Const::Byte(bits.clone()),
+            (Const::Byte(bits), Type::Int(_)) => Const::Int(bits.clone()),
+            _ => return None,
+        };
+        let lane = self.pool.intern(scalar, lane);
+        Some(self.pool.splat(to, lane))
+    }
+
     /// Whether LLVM can spell the value of `ty` whose bits are all zero.
     pub(super) fn has_zero(&self, ty: TypeId) -> bool {
         !matches!(self.pool.types.get(ty), Type::X86Amx | Type::X86Mmx | Type::Target(_))
+            && !self.pool.holds_null_of_ones([ty])
     }
 
     /// One cast, with its operand, that does what `second` does to the cast `value`.
@@ -133,6 +156,9 @@ impl Folder<'_> {
         value: ConstId,
         to: TypeId,
     ) -> Option<ConstId> {
+        if self.pool.holds_null_of_ones([self.pool.type_of(value), to]) {
+            return None;
+        }
         if let Some((merged, source)) = self.merged_casts(opcode, value, to) {
             return self.fold_cast(merged, source, to);
         }

@@ -7,7 +7,7 @@ use crate::num::{Float, FloatFormat};
 /// The kinds of constant expression that folds may make.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Kinds {
-    /// Those that every LLVM from 14 to 22 reads, at sizes worth printing.
+    /// Those that every LLVM from 14 to 23 reads, at sizes worth printing.
     #[default]
     Writable,
     /// All that any of them has had.
@@ -37,7 +37,10 @@ impl Folder<'_> {
     pub(super) fn is_current_kind(&self, opcode: Opcode, source: Option<TypeId>) -> bool {
         use Opcode::*;
         matches!(opcode, Add | Sub | Xor | Trunc | PtrToInt | PtrToAddr | IntToPtr | BitCast)
-            || matches!(opcode, AddrSpaceCast | ExtractElement | InsertElement | ShuffleVector)
+            || matches!(
+                opcode,
+                ByteCast | AddrSpaceCast | ExtractElement | InsertElement | ShuffleVector
+            )
             || source.is_some_and(|source| self.pool.fixed_size(source).is_some())
     }
 

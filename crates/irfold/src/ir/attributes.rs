@@ -1,7 +1,7 @@
 //! The attributes and metadata that folding reads. The text carries the rest.
 
 use super::{Align, ConstId, FloatClass, TypeId, bit_set};
-use crate::num::{DenormalMode, FloatFormat};
+use crate::num::{DenormalKind, DenormalMode, FloatFormat};
 
 bit_set! {
     /// The attributes of a value that have no argument.
@@ -21,6 +21,8 @@ bit_set! {
         ALLOCATED_POINTER = 1 << 8;
         /// `swifterror`
         SWIFT_ERROR = 1 << 9;
+        /// A keyword that no LLVM up to 23 has.
+        UNKNOWN = 1 << 15;
     }
 }
 
@@ -56,6 +58,13 @@ impl ValueAttrs {
             range: self.range.or(other.range),
             pointee: self.pointee.or(other.pointee),
         }
+    }
+
+    /// What is left beside an unknown attribute, which may weaken any promise: the restrictions.
+    #[must_use]
+    pub(crate) fn distrusted(self) -> Self {
+        let restrictions = ValueFlags::SWIFT_ERROR | ValueFlags::CALLER_COPY;
+        Self { flags: self.flags & restrictions, ..Self::default() }
     }
 
     /// Whether undef or poison here is undefined behaviour.
@@ -98,6 +107,8 @@ bit_set! {
         /// The calling convention is not C's.
         FOREIGN_CONVENTION = 1 << 12;
         PRESPLIT_COROUTINE = 1 << 13;
+        /// It, its result or one of its parameters has a keyword that no LLVM up to 23 has.
+        UNKNOWN = 1 << 15;
     }
 }
 
@@ -119,9 +130,9 @@ bit_set! {
 pub(crate) struct FunctionAttrs {
     pub(crate) flags: FunctionFlags,
     pub(crate) untouched: Untouched,
-    /// `"denormal-fp-math"`
+    /// `denormal_fpenv(...)`, or up to LLVM 22 `"denormal-fp-math"`.
     pub(crate) denormal: DenormalMode,
-    /// `"denormal-fp-math-f32"`
+    /// The mode of `float`, where it has its own.
     pub(crate) denormal_f32: Option<DenormalMode>,
     /// `vscale_range(min, max)`: zero stands for no bound.
     pub(crate) vscale_range: (u32, u32),
@@ -130,6 +141,26 @@ pub(crate) struct FunctionAttrs {
 }
 
 impl FunctionAttrs {
+    /// What stands for a list with an unknown attribute, which may weaken any promise and change
+    /// the environment: the least that can be assumed.
+    pub(crate) fn distrusted() -> Self {
+        use FunctionFlags as F;
+        Self {
+            flags: F::UNKNOWN
+                | F::NOBUILTIN
+                | F::NO_BUILTINS
+                | F::STRICTFP
+                | F::NULL_POINTER_IS_VALID,
+            denormal: DenormalMode { output: DenormalKind::Dynamic, input: DenormalKind::Dynamic },
+            ..Self::default()
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn has_unknown(&self) -> bool {
+        self.flags.contains(FunctionFlags::UNKNOWN)
+    }
+
     pub(crate) fn denormal_mode(&self, format: FloatFormat) -> DenormalMode {
         self.denormal_f32.filter(|_| format == FloatFormat::Single).unwrap_or(self.denormal)
     }

@@ -20,6 +20,8 @@ id! {
 pub(crate) enum Const {
     /// A scalar integer.
     Int(Int),
+    /// A scalar of a byte type, whose bits are those of this integer.
+    Byte(Int),
     /// A scalar float.
     Float(Float),
     /// `null`, `none`, or the `zeroinitializer` of anything but a number or a vector.
@@ -171,7 +173,7 @@ impl Pool {
         }
         let summary = self.summarise(ty, &value);
         let Constants { entries, ids, hasher, wide_weight, .. } = &mut self.constants;
-        if matches!(value, Const::Int(_)) {
+        if matches!(value, Const::Int(_) | Const::Byte(_)) {
             *wide_weight += summary.weight.saturating_sub(1) as usize;
         }
         let id = entries.push(Entry { value, ty, summary });
@@ -191,7 +193,7 @@ impl Pool {
             members.iter().map(|&c| self.summary(c)).fold(Summary::default(), Summary::beside)
         };
         match value {
-            Const::Int(int) => {
+            Const::Int(int) | Const::Byte(int) => {
                 Summary { weight: int.significant_bits().div_ceil(128), ..number(int.is_zero()) }
             }
             Const::Float(float) => number(float.to_bits() == 0),
@@ -256,6 +258,7 @@ impl Pool {
         let scalar = self.types.scalar(ty);
         let value = match self.types.get(scalar) {
             Type::Int(width) => Const::Int(Int::zero(width)),
+            Type::Byte(width) => Const::Byte(Int::zero(width)),
             Type::Float(format) => Const::Float(Float::from_bits(format, 0)),
             _ => Const::Null,
         };

@@ -365,9 +365,15 @@ impl Function {
         if let Detail::Call(call) = self[id].detail { Some(&self.calls[call]) } else { None }
     }
 
-    /// The function that a call names, if it calls it with its own type.
+    /// The function that a call names, unless an unknown attribute may change what the call does.
     #[inline(always)]
     pub(crate) fn callee(&self, pool: &Pool, id: InstId) -> Option<GlobalId> {
+        if self.call(id)?.attrs.has_unknown() { None } else { self.named_callee(pool, id) }
+    }
+
+    /// The function that a call names, if it calls it with its own type.
+    #[inline(always)]
+    pub(crate) fn named_callee(&self, pool: &Pool, id: InstId) -> Option<GlobalId> {
         let call = self.call(id)?;
         let global = pool.as_global(self.uses(id).last()?.as_const()?)?;
         (pool.global(global).value_type == call.signature).then_some(global)

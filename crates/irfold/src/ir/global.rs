@@ -1,6 +1,8 @@
 //! Global variables, functions and aliases, as symbols.
 
-use super::{Align, ConstId, FunctionAttrs, Intrinsic, Pool, TypeId, ValueAttrs, bit_set, id};
+use super::{
+    Align, ConstId, FunctionAttrs, Intrinsic, LlvmVersion, Pool, TypeId, ValueAttrs, bit_set, id,
+};
 
 id! {
     /// A global variable, function, alias or ifunc.
@@ -142,6 +144,12 @@ impl Global {
 pub(crate) trait Deferred: Sync {
     /// The initializer or aliasee of `global`, or `None` if it has none that can be read.
     fn definition(&self, pool: &mut Pool, global: GlobalId) -> Option<ConstId>;
+
+    /// The module's release. Unlike `pool.version`, this tells 23 from 22 when only a body or an
+    /// initializer shows it. The first call may read them all, so ask only where the two differ.
+    fn llvm_version(&self, pool: &Pool) -> LlvmVersion {
+        pool.version
+    }
 }
 
 /// For a pool that already holds every definition.

@@ -65,6 +65,8 @@ pub(crate) struct PointerLayout {
     pub(crate) unstable: bool,
     /// A pointer has state outside its bits (`pe`).
     pub(crate) external_state: bool,
+    /// The bits of null are all ones (`po`), and not zeros (`pz`).
+    pub(crate) null_is_ones: bool,
 }
 
 impl PointerLayout {
@@ -95,11 +97,19 @@ pub(crate) struct DataLayout {
     ints: BTreeMap<u64, Alignments>,
     floats: BTreeMap<u64, Alignments>,
     vectors: BTreeMap<u64, Alignments>,
+    /// A vector with no entry is aligned as its lanes are (`ve`), and not to its size.
+    vectors_follow_lanes: bool,
     /// That of address space 0, and of any that `other_pointers` lacks.
     pointer: PointerLayout,
     other_pointers: BTreeMap<u32, PointerLayout>,
     /// No pointer is wider.
     pub(super) widest_pointer: Width,
+    /// Null is all ones in some address space.
+    pub(super) has_null_of_ones: bool,
+    /// It has a part that only LLVM 23 reads.
+    pub(crate) is_llvm_23: bool,
+    /// It stands in for the layout of an unknown architecture.
+    pub(crate) is_guessed: bool,
 }
 
 impl Default for DataLayout {
@@ -115,6 +125,7 @@ impl Default for DataLayout {
             align: Alignments::both(Align(3)),
             unstable: false,
             external_state: false,
+            null_is_ones: false,
         };
         Self {
             byte_order: ByteOrder::Little,
@@ -125,10 +136,14 @@ impl Default for DataLayout {
             aggregate: Alignments { abi: Align::ONE, preferred: Align(3) },
             ints,
             floats: natural(&[16, 32, 64, 128]),
-            vectors: natural(&[64, 128]),
+            vectors: BTreeMap::new(),
+            vectors_follow_lanes: false,
             pointer,
             other_pointers: BTreeMap::new(),
             widest_pointer: Width::I64,
+            has_null_of_ones: false,
+            is_llvm_23: false,
+            is_guessed: false,
         }
     }
 }
@@ -147,7 +162,20 @@ fn alignments(fields: &[&str]) -> Option<Alignments> {
     (abi <= preferred).then_some(Alignments { abi, preferred })
 }
 
+/// The letters that may follow the `p` of a pointer's specification.
+const POINTER_FLAGS: [char; 4] = ['u', 'e', 'z', 'o'];
+
 impl DataLayout {
+    /// The address spaces that a layout string names, as in `p2(global):32:8`.
+    pub(crate) fn named_spaces(text: &str) -> impl Iterator<Item = (&str, AddressSpace)> {
+        text.split('-').filter_map(|spec| {
+            let head = spec.strip_prefix('p')?.trim_start_matches(POINTER_FLAGS);
+            let (digits, rest) = head.split_once('(')?;
+            let space = if digits.is_empty() { 0 } else { number(digits)? };
+            Some((rest.split_once(')')?.0, AddressSpace(space)))
+        })
+    }
+
     /// Reads a layout string. The error is the specification that is malformed.
     pub(crate) fn parse(text: &str) -> Result<Self, &str> {
         let mut layout = Self::default();
@@ -172,6 +200,9 @@ impl DataLayout {
             ("a", _) => self.aggregate = alignments(fields)?,
             ("i", bits) => _ = self.ints.insert(number(bits)?.into(), alignments(fields)?),
             ("f", bits) => _ = self.floats.insert(number(bits)?.into(), alignments(fields)?),
+            ("v", "e") if fields.is_empty() => {
+                (self.vectors_follow_lanes, self.is_llvm_23) = (true, true);
+            }
             ("v", bits) => _ = self.vectors.insert(number(bits)?.into(), alignments(fields)?),
             ("p", head) => self.apply_pointer(head, fields)?,
             ("F", rest) => {
@@ -196,7 +227,7 @@ impl DataLayout {
 
     fn apply_pointer(&mut self, head: &str, fields: &[&str]) -> Option<()> {
         let head = head.split('(').next()?;
-        let digits = head.trim_start_matches(['u', 'e']);
+        let digits = head.trim_start_matches(POINTER_FLAGS);
         let space = if digits.is_empty() { 0 } else { number(digits)? };
         let width = Width::new(number(fields.first()?)?)?;
         let index_width = fields.get(3).map_or(Some(width), |bits| Width::new(number(bits)?))?;
@@ -206,13 +237,16 @@ impl DataLayout {
             align: alignments(&fields[1..])?,
             unstable: head.contains('u'),
             external_state: head.contains('e'),
+            null_is_ones: head.contains('o'),
         };
+        self.has_null_of_ones |= pointer.null_is_ones;
+        self.is_llvm_23 |= head.contains(['z', 'o']);
         self.widest_pointer = self.widest_pointer.max(width);
         match space {
             0 => self.pointer = pointer,
             _ => _ = self.other_pointers.insert(space, pointer),
         }
-        (index_width <= width).then_some(())
+        (index_width <= width && !(pointer.null_is_ones && head.contains('z'))).then_some(())
     }
 
     #[inline]
@@ -233,8 +267,10 @@ impl DataLayout {
         self.floats.get(&bits).copied().unwrap_or(Alignments::both(Align::natural(bits)))
     }
 
-    pub(super) fn vector_align(&self, bits: u64) -> Alignments {
-        self.vectors.get(&bits).copied().unwrap_or(Alignments::both(Align::natural(bits)))
+    pub(super) fn vector_align(&self, bits: u64, lane: Option<Alignments>) -> Alignments {
+        let own = self.vectors.get(&bits).copied();
+        own.or(lane.filter(|_| self.vectors_follow_lanes))
+            .unwrap_or(Alignments::both(Align::natural(bits)))
     }
 }
 

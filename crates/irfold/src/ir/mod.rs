@@ -20,6 +20,7 @@ mod sizes;
 mod table;
 mod types;
 mod typing;
+mod understood;
 mod value;
 mod version;
 

@@ -20,7 +20,10 @@ pub(crate) struct Pool {
     pub(crate) layout: DataLayout,
     /// The target triple, or empty.
     pub(crate) triple: Arc<str>,
-    /// The release whose language reference says what the module means.
+    /// The triple names an architecture that no LLVM up to 23 has.
+    pub(crate) unknown_architecture: bool,
+    /// The release whose language reference says what the module means. It is 22 where only a body or
+    /// an initializer shows 23: a fold that differs between those two asks [`Deferred::llvm_version`].
     pub(crate) version: LlvmVersion,
     /// The module flag `SemanticInterposition`.
     pub(crate) semantic_interposition: bool,
@@ -72,12 +75,14 @@ impl Pool {
         self.constants.bulk() > 2 * (original.constants.bulk() + self.deferred_bulk) + SPARE_BULK
     }
 
-    /// Whether the linker or loader may put a different definition in this one's place.
+    /// Whether the linker or loader may put a different definition in this one's place. An
+    /// unknown attribute might allow that.
     pub(crate) fn is_interposable(&self, id: GlobalId) -> bool {
         let global = self.global(id);
         matches!(
             global.linkage,
             Linkage::Weak | Linkage::LinkOnce | Linkage::Common | Linkage::ExternWeak
         ) || self.semantic_interposition && !global.flags.contains(GlobalFlags::DSO_LOCAL)
+            || global.attrs.has_unknown()
     }
 }

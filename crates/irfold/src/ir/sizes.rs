@@ -96,17 +96,23 @@ impl Pool {
         let bits = self.types.primitive_bits(ty);
         match self.types.get(ty) {
             Type::Int(_) => TypeLayout::new(bits?, self.layout.int_align(bits?), false),
+            Type::Byte(width) => {
+                let bits = width.bits().into();
+                TypeLayout::new(bits, self.layout.int_align(bits), false)
+            }
             Type::Float(_) => TypeLayout::new(bits?, self.layout.float_align(bits?), false),
             Type::X86Mmx | Type::X86Amx => {
-                TypeLayout::new(bits?, self.layout.vector_align(bits?), false)
+                TypeLayout::new(bits?, self.layout.vector_align(bits?, None), false)
             }
             Type::Pointer { space, .. } => {
                 let pointer = self.layout.pointer(space);
                 TypeLayout::new(pointer.width.bits().into(), pointer.align, false)
             }
             Type::Vector { element, lanes } => {
-                let bits = member(element)?.bits.checked_mul(lanes.count.into())?;
-                TypeLayout::new(bits, self.layout.vector_align(bits), lanes.scalable)
+                let lane = member(element)?;
+                let bits = lane.bits.checked_mul(lanes.count.into())?;
+                let align = self.layout.vector_align(bits, Some(lane.align));
+                TypeLayout::new(bits, align, lanes.scalable)
             }
             Type::Array { element, len } => {
                 let element = member(element)?;

@@ -50,6 +50,9 @@ pub(crate) enum Type {
     X86Amx,
     X86Mmx,
     Int(Width),
+    /// `b8`: what memory holds, which may be part of a pointer, and poison bit by bit. It is no
+    /// number, so nothing that asks for an integer or for primitive bits accepts it.
+    Byte(Width),
     Float(FloatFormat),
     /// `pointee` is there for the typed pointers of LLVM 14 to 16.
     Pointer {
@@ -279,6 +282,14 @@ impl Types {
     #[inline]
     pub(crate) fn int_width(&self, ty: TypeId) -> Option<Width> {
         self.entries[ty].int_width
+    }
+
+    /// The width of a byte type, or of the lanes of a vector of one.
+    pub(crate) fn byte_width(&self, ty: TypeId) -> Option<Width> {
+        match self.get(self.scalar(ty)) {
+            Type::Byte(width) => Some(width),
+            _ => None,
+        }
     }
 
     /// The format of a float, or of the lanes of a float vector.

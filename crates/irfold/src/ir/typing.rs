@@ -202,6 +202,9 @@ impl Pool {
         let space = |ty| types.address_space(ty);
         let narrows =
             |from: Option<u32>, to: Option<u32>| from.zip(to).is_some_and(|(from, to)| from > to);
+        if opcode == Opcode::ByteCast {
+            return self.can_cast_bytes(from, to);
+        }
         if opcode == Opcode::BitCast {
             let lanes = |ty| types.lanes(ty).unwrap_or(Lanes::fixed(1));
             return match space(from) {
@@ -233,9 +236,31 @@ impl Pool {
                 _ => false,
             }
     }
+
+    /// Whether a `bitcast` to or from a byte type is valid. LLVM does not compare a pointer's size.
+    fn can_cast_bytes(&self, from: TypeId, to: TypeId) -> bool {
+        let types = &self.types;
+        let size = |ty| {
+            let lanes = types.lanes(ty).unwrap_or(Lanes::fixed(1));
+            let bytes = types.byte_width(ty).map(|lane| u64::from(lane.bits()));
+            let bits = bytes.map(|bits| bits * u64::from(lanes.count));
+            Some((bits.or(types.primitive_bits(ty))?, lanes.scalable))
+        };
+        [(from, to), (to, from)].into_iter().any(|(bytes, other)| {
+            types.byte_width(bytes).is_some()
+                && (types.address_space(other).is_some() || size(bytes) == size(other))
+        })
+    }
 }
 
 impl Types {
+    /// The opcode of the cast that IR spells as `written`.
+    #[inline]
+    pub(crate) fn cast_opcode(&self, written: Opcode, from: TypeId, to: TypeId) -> Opcode {
+        let has_bytes = || self.byte_width(from).or(self.byte_width(to)).is_some();
+        if written == Opcode::BitCast && has_bytes() { Opcode::ByteCast } else { written }
+    }
+
     /// The intrinsic that a function with this name and type is. One whose type does not fit the
     /// table is an ordinary function, so no fold meets operands that it does not expect.
     pub(crate) fn intrinsic(&self, name: &[u8], ty: TypeId) -> Option<Intrinsic> {

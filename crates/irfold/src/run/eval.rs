@@ -65,6 +65,11 @@ impl Options {
         let draft = format!("define void {FUNCTION}() {{\n{code}\n}} {}", variables(code, None));
         let (index, mut pool) = Index::read(draft.as_bytes(), self.target())?;
         let module = match BodyReader::new(&index).read_lone(&mut pool, &index.definitions[0])? {
+            Needs::Nothing(constant)
+                if pool.layout.is_guessed && pool.is_expression(constant.into()) =>
+            {
+                return Ok(None);
+            }
             Needs::Nothing(constant) => {
                 let (cache, library) = (&mut FoldCache::new(Kinds::All), &self.settings()?.library);
                 let caller = FunctionAttrs::default();

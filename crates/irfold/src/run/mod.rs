@@ -87,6 +87,8 @@ impl Options {
             |worker, &batch| worker.run(&plan.batches[batch]),
             |&batch, result| output.accept(batch, result),
         )?;
-        output.finish()
+        let mut report = output.finish()?;
+        report.warnings = index.warnings(&pool, &std::mem::take(&mut report.unknown_attributes));
+        Ok(report)
     }
 }

@@ -5,7 +5,7 @@ use crate::fold::LibraryOptions;
 use crate::ir::Pool;
 use crate::simplify::Settings;
 use crate::text::{Index, Numbering, Target};
-use crate::{Error, Module};
+use crate::{Error, LlvmVersion, Module};
 
 /// How to simplify a module's text.
 ///
@@ -31,6 +31,7 @@ pub struct Options {
     pub(super) measure: bool,
     triple: Option<String>,
     data_layout: Option<String>,
+    llvm_version: Option<LlvmVersion>,
     disabled_rules: Vec<String>,
     library: LibraryOptions,
 }
@@ -71,6 +72,12 @@ impl Options {
     /// Sets the module's data layout, in the output too.
     pub fn data_layout(self, layout: impl Into<String>) -> Self {
         Self { data_layout: Some(layout.into()), ..self }
+    }
+
+    /// Gives the module the meaning that this release of LLVM gives it. Without it, the text
+    /// decides, as [`Module::llvm_version`] says. From LLVM 17 on, `i8*` means `ptr`.
+    pub fn llvm_version(self, version: LlvmVersion) -> Self {
+        Self { llvm_version: Some(version), ..self }
     }
 
     /// Limits the run to the function of this name, without its `@`, and to others named by more
@@ -126,7 +133,7 @@ impl Options {
         Self { measure, ..self }
     }
 
-    /// As [`Module::parse`], with the triple and the data layout that these options set.
+    /// As [`Module::parse`], with the triple, the data layout and the release that these options set.
     ///
     /// # Errors
     ///
@@ -152,7 +159,11 @@ impl Options {
     }
 
     pub(super) fn target(&self) -> Target<'_> {
-        Target { triple: self.triple.as_deref(), data_layout: self.data_layout.as_deref() }
+        Target {
+            triple: self.triple.as_deref(),
+            data_layout: self.data_layout.as_deref(),
+            version: self.llvm_version,
+        }
     }
 
     pub(crate) fn settings(&self) -> Result<Settings, RunError> {

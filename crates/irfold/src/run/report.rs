@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use std::{fmt, io};
 
 use super::{Fold, Options};
-use crate::text::Error;
+use crate::text::{Error, Warning};
 
 /// Why a run failed.
 #[derive(Debug)]
@@ -73,6 +73,9 @@ pub struct Report {
     pub(super) removed_instructions: usize,
     pub(super) folds: Vec<Fold>,
     pub(super) skipped: Vec<Error>,
+    /// Where each unknown attribute in a body starts, until the run makes warnings of them.
+    pub(super) unknown_attributes: Vec<usize>,
+    pub(super) warnings: Vec<Warning>,
     missing_functions: Vec<String>,
     pub(super) rule_counts: BTreeMap<&'static str, usize>,
     times: [Duration; Phase::ALL.len()],
@@ -118,6 +121,11 @@ impl Report {
         &self.skipped
     }
 
+    /// One for each attribute or architecture in the module that no LLVM up to 23 has.
+    pub fn warnings(&self) -> &[Warning] {
+        &self.warnings
+    }
+
     /// The names given to [`Options::function`] that the module does not define.
     pub fn missing_functions(&self) -> impl Iterator<Item = &str> {
         self.missing_functions.iter().map(String::as_str)
@@ -142,6 +150,7 @@ impl Report {
         self.removed_instructions += later.removed_instructions;
         self.folds.extend(later.folds);
         self.skipped.extend(later.skipped);
+        self.unknown_attributes.extend(later.unknown_attributes);
         for (rule, count) in later.rule_counts {
             *self.rule_counts.entry(rule).or_default() += count;
         }

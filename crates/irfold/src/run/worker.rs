@@ -69,6 +69,7 @@ impl<'a> Worker<'a> {
                 continue;
             }
             if pool.has_outgrown(module_pool) {
+                report.unknown_attributes.extend(reader.take_unknown_attributes());
                 (*pool, *reader, *simplifier) = afresh(index, module_pool);
             }
             let (function, spans) = match reader.read(pool, definition) {
@@ -113,6 +114,7 @@ impl<'a> Worker<'a> {
             }
             stopwatch.lap(Phase::Splice, &mut report);
         }
+        report.unknown_attributes.extend(reader.take_unknown_attributes());
         Ok(Done { text: cursor.map(|cursor| cursor.finish(batch.text.end)), block_numbers, report })
     }
 }

@@ -16,11 +16,25 @@ pub struct Error(Box<Located>);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 struct Located {
-    message: String,
+    complaint: Complaint,
     line: usize,
     column: usize,
     source_line: String,
     caret: Range<usize>,
+}
+
+/// What is wrong, wherever that is.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Complaint {
+    pub(super) message: String,
+    /// The grammar has no such spelling, though a later LLVM's may.
+    pub(super) is_syntax: bool,
+}
+
+impl From<String> for Complaint {
+    fn from(message: String) -> Self {
+        Self { message, is_syntax: false }
+    }
 }
 
 /// A count of the lines and columns in the text before `offset`.
@@ -46,10 +60,10 @@ impl Position {
 impl Error {
     /// An error about the token at `offset`.
     pub(crate) fn new(text: &[u8], offset: usize, message: impl Into<String>) -> Self {
-        Self::at(text, Position::default().advance(text, offset), message.into())
+        Self::at(text, Position::default().advance(text, offset), message.into().into())
     }
 
-    pub(super) fn at(text: &[u8], position: Position, message: String) -> Self {
+    pub(super) fn at(text: &[u8], position: Position, complaint: Complaint) -> Self {
         let Position { offset, line, column } = position;
         let before = &text[offset.saturating_sub(CONTEXT)..offset];
         let before = memrchr(b'\n', before).map_or(before, |at| &before[at + 1..]);
@@ -59,7 +73,7 @@ impl Error {
         let (token, after) = after.split_at(token_length(after));
         let [before, token, after] = [before, token, after].map(String::from_utf8_lossy);
         Self(Box::new(Located {
-            message,
+            complaint,
             line: line + 1,
             column: column + 1,
             caret: before.len()..before.len() + token.len(),
@@ -69,7 +83,13 @@ impl Error {
 
     /// What is wrong, without the location.
     pub fn message(&self) -> &str {
-        &self.0.message
+        &self.0.complaint.message
+    }
+
+    /// What may explain the error. For a syntax error, that the text may be from a newer LLVM.
+    pub fn note(&self) -> Option<&str> {
+        let newer = "the text may be from a newer LLVM; irfold reads LLVM 14 to 23";
+        self.0.complaint.is_syntax.then_some(newer)
     }
 
     /// The line, counted from 1.
@@ -95,7 +115,8 @@ impl Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}:{}: {}", self.line(), self.column(), self.message())
+        write!(f, "{}:{}: {}", self.line(), self.column(), self.message())?;
+        self.note().map_or(Ok(()), |note| write!(f, " ({note})"))
     }
 }
 

@@ -8,6 +8,7 @@ mod source;
 mod source_location;
 mod spans;
 mod splice;
+mod warning;
 
 pub use error::Error;
 pub use limits::MAX_MODULE_BYTES;
@@ -18,3 +19,4 @@ pub(crate) use source::decode;
 pub use source_location::SourceLocation;
 pub(crate) use spans::*;
 pub(crate) use splice::*;
+pub use warning::Warning;

@@ -26,6 +26,15 @@ impl Float {
             }
         }
     }
+
+    /// Whether LLVM 22 too reads `text`, which is a literal of `format`.
+    pub(crate) fn is_older_literal(format: FloatFormat, text: &str) -> bool {
+        if text.contains("0x") {
+            return text.starts_with("0x") && !text.contains('.');
+        }
+        format.width().bits() <= 64
+            && Self::parse(FloatFormat::Double, text).and_then(|x| x.respell(format)).is_some()
+    }
 }
 
 fn is_hex(digits: &str) -> bool {

@@ -99,7 +99,10 @@ impl Simplifier {
         self.folds.clear();
         self.held.clear();
         self.pins = Pins::default();
-        if !settings.obeys_optnone(pool, function) && self.tools.fold_cache.admits(pool, function) {
+        if !settings.obeys_optnone(pool, function)
+            && function.is_understood(pool)
+            && self.tools.fold_cache.admits(pool, function)
+        {
             self.tools.analysis.begin(function);
             let mut run = Run { own: self, pool, deferred, function, settings };
             run.refold_expressions();

@@ -19,7 +19,7 @@ impl Printer<'_> {
         let ty = pool.type_of(id);
         match pool.get(id) {
             Const::Int(int) if ty == TypeId::BOOL => self.out.show(!int.is_zero()),
-            Const::Int(int) => self.out.show(int),
+            Const::Int(int) | Const::Byte(int) => self.out.show(int),
             Const::Float(float) => self.out.show(float),
             Const::Null => self.out.push(match pool.types.get(ty) {
                 Type::Pointer { .. } => "null",

@@ -139,7 +139,7 @@ pub(crate) fn is_name_byte(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'$' | b'.' | b'_')
 }
 
-/// Appends to a [`Text`], in spellings that every LLVM from 14 to 22 reads.
+/// Appends to a [`Text`], in spellings that every LLVM from 14 to 23 reads.
 pub(crate) struct Printer<'a> {
     pool: &'a Pool,
     pub(crate) out: &'a mut Text,

@@ -17,6 +17,10 @@ impl Printer<'_> {
                 self.out.push("i");
                 self.out.number(width.bits());
             }
+            Type::Byte(width) => {
+                self.out.push("b");
+                self.out.number(width.bits());
+            }
             Type::Float(format) => self.out.push(format.name()),
             Type::Pointer { space, pointee: None } => {
                 self.out.push("ptr");

@@ -9,22 +9,29 @@ use super::lexer::{Fault, Parsed};
 use super::parser::Parser;
 use super::scan::{self, is};
 use super::types::starts_type;
+use super::unknown::{Release, first_release};
 use crate::ir::{Align, ConstId, FloatClass, Type, TypeId, ValueAttrs, ValueFlags};
 use crate::text::Span;
 
 /// The most bytes in a list of attributes that is remembered.
 const LONGEST_REMEMBERED: usize = 256;
 
-/// The attributes of LLVM 14 to 22 that no fold reads.
-const CARRIED: &str = "alignstack allocalign allocsize alwaysinline cold convergent coro_elide_safe \
-    coro_only_destroy_when_complete dead_on_return dead_on_unwind disable_sanitizer_instrumentation elementtype \
-    fn_ret_thunk_extern hot hybrid_patchable immarg initializes inlinehint inreg jumptable minsize mustprogress naked \
-    nest nocallback nocf_check nocreateundeforpoison nodivergencesource noduplicate noext nofree noimplicitfloat \
-    noinline nomerge nonlazybind noprofile norecurse noredzone nosanitize_bounds nosanitize_coverage nosync optdebug \
-    optforfuzzing optsize readnone readonly returns_twice safestack sanitize_address sanitize_alloc_token \
-    sanitize_hwaddress sanitize_memory sanitize_memtag sanitize_numerical_stability sanitize_realtime \
-    sanitize_realtime_blocking sanitize_thread sanitize_type shadowcallstack signext skipprofile speculatable \
-    speculative_load_hardening ssp sspreq sspstrong swiftasync swiftself uwtable writable writeonly zeroext preallocated";
+/// An attribute that no fold reads.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Other {
+    /// It is known not to bear on any fold.
+    Carried,
+    Unknown,
+}
+
+/// How a list of attributes ends.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Ending {
+    /// More of the same construct must follow.
+    Closed,
+    /// The next statement may follow, so an unknown word that starts a line is a misspelling of that.
+    Open,
+}
 
 /// Whether `word` goes on with what a list of attributes is part of, or starts the next thing.
 fn follows_attributes(word: &[u8]) -> bool {
@@ -35,6 +42,7 @@ fn follows_attributes(word: &[u8]) -> bool {
             | b"partition"
             | b"comdat"
             | b"gc"
+            | b"prefalign"
             | b"prefix"
             | b"prologue"
             | b"personality"
@@ -65,17 +73,31 @@ impl<'a> Parser<'a, '_> {
         if self.peek() == b'(' { self.skip_group() } else { Ok(()) }
     }
 
-    /// Whether `word`, which comes next and has no meaning here, is an attribute to pass over.
-    /// One that no LLVM up to 22 knows counts too, unless it starts a line, where it is more likely
-    /// a misspelled instruction.
-    pub(super) fn is_carried(&mut self, word: &[u8]) -> bool {
+    /// Passes `word`, which comes next and has no meaning here, if it is an attribute. Any word that
+    /// cannot be what follows the list is taken for one, from a later LLVM.
+    pub(super) fn other_attribute(&mut self, word: &[u8], list: Ending) -> Parsed<Option<Other>> {
         let ends_list = !self.peek().is_ascii_lowercase()
             || self.keyword().0.starts_instruction()
             || starts_type(word)
             || starts_constant(word)
             || follows_attributes(word);
-        !ends_list
-            && (!self.starts_line() || CARRIED.split(' ').any(|known| known.as_bytes() == word))
+        if ends_list {
+            return Ok(None);
+        }
+        let kind = match first_release(word) {
+            Some(release) => {
+                // Up to LLVM 22 this one has no argument.
+                let counts = word == b"dead_on_return" && self.byte(self.at + word.len()) == b'(';
+                self.caches.notes.saw_llvm_23 |= counts || release == Release::Llvm23;
+                Other::Carried
+            }
+            None if list == Ending::Open && self.starts_line() => return Ok(None),
+            None => {
+                self.caches.notes.unknown_attributes.push(self.lexer.at);
+                Other::Unknown
+            }
+        };
+        self.skip_attribute(word).map(|()| Some(kind))
     }
 
     /// `"key"` or `"key"="value"`.
@@ -106,10 +128,8 @@ impl<'a> Parser<'a, '_> {
         let nearby = &text[..text.len().min(start + LONGEST_REMEMBERED)];
         let stop =
             scan::find(nearby, start, |bytes| is(bytes, b'%') | is(bytes, b'@') | is(bytes, b'\n'));
-        // What a list means depends on the line break before it, and on the token after it.
-        let spelling = stop
-            .filter(|_| start == self.end + 1 && text[self.end] == b' ')
-            .map(|stop| &text[start..=stop]);
+        // Where a list ends depends on the token after it.
+        let spelling = stop.map(|stop| &text[start..=stop]);
         let digest = spelling.map_or(0, |spelling| FixedState::default().hash_one(spelling));
         if let Some((known, length, attrs)) = self.caches.value_attrs.get(digest, digest)
             && spelling == Some(&text[known.range()])
@@ -121,7 +141,9 @@ impl<'a> Parser<'a, '_> {
         }
         let mut attrs = ValueAttrs::default();
         while matches!(self.peek(), b'a'..=b'z' | b'"') && self.value_attribute(&mut attrs)? {}
-        if let Some(spelling) = spelling.filter(|spelling| self.at < start + spelling.len()) {
+        if let Some(spelling) = spelling.filter(|spelling| self.at < start + spelling.len())
+            && !attrs.flags.contains(ValueFlags::UNKNOWN)
+        {
             let entry = (
                 Span::new(start, start + spelling.len()),
                 self.end.saturating_sub(start) as u32,
@@ -153,8 +175,13 @@ impl<'a> Parser<'a, '_> {
             | b"nofpclass"
             | b"range"
             | b"captures" => ValueFlags::NONE,
-            _ if self.is_carried(word) => return self.skip_attribute(word).map(|()| true),
-            _ => return Ok(false),
+            _ => {
+                let other = self.other_attribute(word, Ending::Closed)?;
+                if other == Some(Other::Unknown) {
+                    attrs.flags |= ValueFlags::UNKNOWN;
+                }
+                return Ok(other.is_some());
+            }
         };
         self.pass(word.len());
         match word {

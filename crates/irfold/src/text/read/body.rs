@@ -100,7 +100,12 @@ impl<'a> BodyReader<'a> {
     ) -> Result<(&mut Function, &Spans), Error> {
         let index = self.index;
         let mut body = self.start(pool, definition);
-        body.read(definition).map_err(|fault| index.locate(fault))?;
+        let noted = body.caches.notes.unknown_attributes.len();
+        if let Err(fault) = body.read(definition) {
+            // The word that was taken for an attribute may be the very mistake.
+            self.caches.notes.unknown_attributes.truncate(noted);
+            return Err(index.locate(fault));
+        }
         body.state.function.has_loose_floats = body.saw_fpmath;
         let state = self.state.as_mut().expect("`start` made the state");
         Ok((&mut state.function, &state.spans))
@@ -112,9 +117,20 @@ impl<'a> BodyReader<'a> {
         self.state.iter_mut().for_each(|state| state.takes_shortcuts = take);
     }
 
-    pub(super) fn reads_without_ptr(&mut self, pool: &mut Pool, definition: &Definition) -> bool {
+    /// Whether a body can be read, and has nothing that came after typed pointers.
+    pub(super) fn reads_as_typed(&mut self, pool: &mut Pool, definition: &Definition) -> bool {
         let mut body = self.start(pool, definition);
-        body.read(definition).is_ok() && !body.saw_ptr
+        body.read(definition).is_ok() && !body.saw_ptr && !self.saw_llvm_23()
+    }
+
+    /// Whether any body so far had a spelling that only LLVM 23 reads.
+    pub(super) fn saw_llvm_23(&self) -> bool {
+        self.caches.notes.saw_llvm_23
+    }
+
+    /// Where each unknown attribute starts, in the bodies since the last call.
+    pub(crate) fn take_unknown_attributes(&mut self) -> Vec<usize> {
+        std::mem::take(&mut self.caches.notes.unknown_attributes)
     }
 
     pub(super) fn start<'p>(

@@ -1,5 +1,6 @@
 //! The grammar of `call`, `invoke` and `callbr`.
 
+use super::attributes::Ending;
 use super::body::Body;
 use super::function_attributes::{FunctionAttributes, Groups};
 use super::lexer::{Fault, Parsed};
@@ -9,7 +10,7 @@ use super::types::TypeList;
 use crate::ir::{
     AddressSpace, Bundle, Call, Const, ConstId, Detail, Flags, FunctionAttrs, FunctionFlags,
     Global, GlobalId, GlobalKind, InstId, Intrinsic, Op, Opcode, Type, TypeId, Typed, Value,
-    ValueAttrs,
+    ValueAttrs, ValueFlags,
 };
 use crate::text::Role;
 
@@ -56,6 +57,10 @@ impl<'a> Body<'a, '_> {
         self.check_attrs(result_start, &result_attrs, result)?;
         self.check_fast_math(flags, result)?;
         let global = callee.as_const().and_then(|callee| self.pool.as_global(callee));
+        let is_unknown = |attrs: &ValueAttrs| attrs.flags.contains(ValueFlags::UNKNOWN);
+        let has_unknown = is_unknown(&result_attrs)
+            || self.state.parts.attrs.iter().any(is_unknown)
+            || global.is_some_and(|id| self.pool.global(id).attrs.has_unknown());
         let global = global
             .filter(|&id| opcode == Opcode::Call && self.pool.global(id).value_type == signature);
         let upgraded = global.and_then(|id| self.upgrade_bit_count(id, result));
@@ -63,12 +68,15 @@ impl<'a> Body<'a, '_> {
         let opcode = intrinsic.map_or(opcode, Opcode::Intrinsic);
         let mut head =
             Head { opcode, flags, must_tail, convention, result, result_attrs, signature, callee };
-        if upgraded.is_none() && matches!(named, Callee::Global(_) | Callee::Undeclared(_)) {
+        if upgraded.is_none()
+            && !has_unknown
+            && matches!(named, Callee::Global(_) | Callee::Undeclared(_))
+        {
             self.state.heads.insert(spelling, head);
         }
 
         let mut attributes = FunctionAttributes::default();
-        attributes.attrs.flags = convention;
+        attributes.attrs.flags = if has_unknown { FunctionFlags::UNKNOWN } else { convention };
         self.call_attributes(&mut attributes)?;
         self.bundles()?;
         self.call_successors(opcode)?;
@@ -94,6 +102,21 @@ impl<'a> Body<'a, '_> {
     /// Adds a call with the arguments, bundles and successors read so far.
     #[inline(always)]
     pub(super) fn add_call(&mut self, head: &Head, attrs: FunctionAttrs) {
+        if attrs.has_unknown() { self.add_opaque_call(head) } else { self.push_call(head, attrs) }
+    }
+
+    /// Adds a call that an unknown attribute bears on, as one that may do anything.
+    #[cold]
+    #[inline(never)]
+    fn add_opaque_call(&mut self, head: &Head) {
+        self.state.parts.attrs.iter_mut().for_each(|attrs| *attrs = attrs.distrusted());
+        let opcode = if head.opcode.is_terminator() { head.opcode } else { Opcode::Call };
+        let head = Head { opcode, result_attrs: ValueAttrs::default(), ..*head };
+        self.push_call(&head, FunctionAttrs::distrusted());
+    }
+
+    #[inline(always)]
+    fn push_call(&mut self, head: &Head, attrs: FunctionAttrs) {
         let Head { opcode, flags, must_tail, result, result_attrs, signature, callee, .. } = *head;
         let (function, parts) = (&mut self.state.function, &mut self.state.parts);
         parts.hidden.push(callee);
@@ -229,7 +252,7 @@ impl<'a> Body<'a, '_> {
 
     pub(super) fn call_attributes(&mut self, attributes: &mut FunctionAttributes) -> Parsed<()> {
         let mut groups = Groups::new();
-        self.function_attributes(attributes, &mut groups)?;
+        self.function_attributes(attributes, &mut groups, Ending::Open)?;
         for group in groups.iter().filter_map(|number| self.symbols().attribute_groups.get(number))
         {
             attributes.merge(group);

@@ -10,7 +10,7 @@ use super::parser::Parser;
 use crate::ir::{
     Const, ConstId, Flags, GlobalId, GlobalKind, InRange, Op, Opcode, Type, TypeId, Typed,
 };
-use crate::num::Int;
+use crate::num::{Int, Width};
 
 /// Whether a constant can start with `word`, operators aside.
 #[inline]
@@ -134,7 +134,7 @@ impl Parser<'_, '_> {
         let start = self.at;
         if self.eat_word("c") {
             let bytes = unescape(self.string()?);
-            Ok(self.pool.byte_array(&bytes))
+            Ok(self.string_constant(ty, &bytes))
         } else if self.eat_word("splat") {
             self.expect(b'(')?;
             let lane = self.typed_constant()?;
@@ -173,6 +173,23 @@ impl Parser<'_, '_> {
             }
         } else {
             self.expression(ty)
+        }
+    }
+
+    /// An array of `b8` if that is what `ty` is, and else of `i8`.
+    fn string_constant(&mut self, ty: TypeId, bytes: &[u8]) -> ConstId {
+        match self.pool.types.get(ty) {
+            Type::Array { element, len }
+                if len == bytes.len() as u64
+                    && self.pool.types.get(element) == Type::Byte(Width::I8) =>
+            {
+                let constant = |&byte: &u8| {
+                    self.pool.intern(element, Const::Byte(Int::from_le_bytes(Width::I8, &[byte])))
+                };
+                let elements: Vec<_> = bytes.iter().map(constant).collect();
+                self.pool.aggregate(ty, &elements)
+            }
+            _ => self.pool.byte_array(bytes),
         }
     }
 
@@ -277,6 +294,8 @@ impl Parser<'_, '_> {
             .iter()
             .map(|&c| Typed { ty: self.pool.type_of(c), value: c.into() })
             .collect();
+        let opcode =
+            destination.map_or(opcode, |to| self.pool.types.cast_opcode(opcode, typed[0].ty, to));
         let ty = self.pool.result_type(opcode, source.or(destination), &typed);
         let ty = ty.map_err(|rule| self.mistyped(rule, &starts, &typed))?;
         Ok(self.pool.expr(Op { opcode, flags, ty, operands: &constants, source }, in_range))

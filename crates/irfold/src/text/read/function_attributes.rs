@@ -2,6 +2,7 @@
 
 use smallvec::SmallVec;
 
+use super::attributes::{Ending, Other};
 use super::lexer::{Fault, Parsed};
 use super::names::unescape;
 use super::parser::Parser;
@@ -76,6 +77,7 @@ impl Parser<'_, '_> {
         &mut self,
         into: &mut FunctionAttributes,
         groups: &mut Groups,
+        ending: Ending,
     ) -> Parsed<()> {
         let mut no_builtin = Vec::new();
         loop {
@@ -88,7 +90,7 @@ impl Parser<'_, '_> {
                 }
                 b'a'..=b'z'
                     if !self.keyword().0.starts_instruction()
-                        && self.function_attribute(into)? => {}
+                        && self.function_attribute(into, ending)? => {}
                 _ => break,
             }
         }
@@ -121,8 +123,16 @@ impl Parser<'_, '_> {
             mode.ok_or_else(|| Fault::new(start, "this is not a denormal mode"))
         };
         match &*unescape(key) {
-            b"denormal-fp-math" => attrs.denormal = mode()?,
-            b"denormal-fp-math-f32" => attrs.denormal_f32 = Some(mode()?),
+            // To LLVM 23, which has `denormal_fpenv`, these two are strings like any other.
+            key @ (b"denormal-fp-math" | b"denormal-fp-math-f32") if !self.is_llvm_23() => {
+                let mode = mode()?;
+                self.caches.notes.differs_in_llvm_23 |= mode != DenormalMode::IEEE;
+                if key.ends_with(b"f32") {
+                    attrs.denormal_f32 = Some(mode);
+                } else {
+                    attrs.denormal = mode;
+                }
+            }
             b"no-builtins" => attrs.flags |= FunctionFlags::NO_BUILTINS,
             b"null-pointer-is-valid" if value == b"true" => {
                 attrs.flags |= FunctionFlags::NULL_POINTER_IS_VALID
@@ -137,7 +147,11 @@ impl Parser<'_, '_> {
     }
 
     /// Reads one attribute, if one comes next.
-    fn function_attribute(&mut self, into: &mut FunctionAttributes) -> Parsed<bool> {
+    fn function_attribute(
+        &mut self,
+        into: &mut FunctionAttributes,
+        ending: Ending,
+    ) -> Parsed<bool> {
         let (word, attrs) = (self.word(), &mut into.attrs);
         if self.label().is_some() {
             return Ok(false);
@@ -160,8 +174,13 @@ impl Parser<'_, '_> {
             }
             b"memory" | b"allockind" | b"vscale_range" | b"align" | b"alignstack"
             | b"denormal_fpenv" => {}
-            _ if self.is_carried(word) => return self.skip_attribute(word).map(|()| true),
-            _ => return Ok(false),
+            _ => {
+                let other = self.other_attribute(word, ending)?;
+                if other == Some(Other::Unknown) {
+                    attrs.flags |= FunctionFlags::UNKNOWN;
+                }
+                return Ok(other.is_some());
+            }
         }
         self.pass(word.len());
         match word {
@@ -185,7 +204,8 @@ impl Parser<'_, '_> {
         loop {
             let mut after = self.lexer;
             let location = Some(after.take_word("a kind of access")?).filter(|_| after.eat(b':'));
-            if location.is_some() {
+            if let Some(location) = location {
+                self.caches.notes.saw_llvm_23 |= location == b"target_mem";
                 self.lexer = after;
             }
             let start = self.lexer;
@@ -210,6 +230,7 @@ impl Parser<'_, '_> {
 
     /// `(mode)`, `(mode, float: mode)` or `(float: mode)`.
     fn denormal_environment(&mut self, attrs: &mut FunctionAttrs) -> Parsed<()> {
+        self.caches.notes.saw_llvm_23 = true;
         self.expect(b'(')?;
         if self.word() != b"float" {
             attrs.denormal = self.denormal_mode()?;

@@ -2,14 +2,14 @@
 
 use std::sync::OnceLock;
 
-use super::BodyReader;
 use super::lexer::{Fault, Lexer};
 use super::module::{self, Outline};
 use super::parser::{Caches, Parser, Pointers, Scope, Symbols};
 use super::references;
 use super::survey::Survey;
-use crate::ir::{ConstId, Deferred, GlobalId, GlobalKind, Pool, Table, TypeId};
-use crate::text::error::Position;
+use super::version::{self, Clues};
+use crate::ir::{ConstId, Deferred, GlobalId, GlobalKind, LlvmVersion, Pool, Table, TypeId};
+use crate::text::error::{Complaint, Position};
 use crate::text::source::check_size;
 use crate::text::{Error, Span};
 use crate::threads::Threads;
@@ -17,11 +17,12 @@ use crate::threads::Threads;
 /// The bytes between the positions that are kept for locating errors.
 const LANDMARK_SPACING: usize = 1 << 12;
 
-/// What overrides the module's own `target` lines.
+/// What overrides the module's own `target` lines, and the release that its text shows.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Target<'a> {
     pub(crate) triple: Option<&'a str>,
     pub(crate) data_layout: Option<&'a str>,
+    pub(crate) version: Option<LlvmVersion>,
 }
 
 /// A function with a body.
@@ -59,6 +60,12 @@ pub(crate) struct Index<'a> {
     /// The string of `target datalayout`, with its quotes.
     pub(crate) layout_span: Option<Span>,
     pub(super) symbols: Symbols<'a>,
+    /// Empty until someone asks, if only the bodies and initializers can show it.
+    pub(super) version: OnceLock<LlvmVersion>,
+    /// Where each unknown attribute outside the bodies starts.
+    pub(super) unknown_attributes: Vec<usize>,
+    /// No option overrides the module's triple.
+    pub(super) triple_is_own: bool,
     /// The offset of each initializer or aliasee.
     initializers: Table<GlobalId, Option<u32>>,
     /// So that many errors do not each count lines from the start.
@@ -67,9 +74,6 @@ pub(crate) struct Index<'a> {
 
 impl<'a> Index<'a> {
     /// Indexes `text`, and makes the pool of its types and globals.
-    ///
-    /// A module has typed pointers if it has a `*`, no `ptr`, and types that agree when read so.
-    /// Any other `*` is read as `ptr`, as LLVM 22 reads them all.
     pub(crate) fn read(text: &'a [u8], target: Target<'_>) -> Result<(Self, Pool), Error> {
         Self::read_on(Threads::ONE, text, target)
     }
@@ -82,21 +86,27 @@ impl<'a> Index<'a> {
     ) -> Result<(Self, Pool), Error> {
         check_size(text)?;
         let survey = Survey::new(text);
-        let outline = |pointers| module::read(text, target, pointers, &survey);
+        let outline =
+            |pointers, version| module::read(text, Target { version, ..target }, pointers, &survey);
         let (first, addresses) = threads
             .with_helpers(
                 || survey.help(),
-                || outline(Pointers::Opaque).map(|outline| (outline, survey.block_addresses())),
+                || {
+                    outline(Pointers::Opaque, target.version)
+                        .map(|outline| (outline, survey.block_addresses()))
+                },
             )
             .map_err(|fault| fault.locate(text))?;
-        let typed = first.may_have_typed_pointers.then(|| outline(Pointers::Typed).ok()).flatten();
-        let opaque = Self::new(text, first, &addresses);
-        let typed = typed.map(|outline| Self::new(text, outline, &addresses));
-        Ok(typed.filter(|typed| !needs_opaque_pointers(threads, typed, &opaque)).unwrap_or(opaque))
+        let reread = |pointers, version| {
+            let outline = outline(pointers, Some(version)).map_err(|fault| fault.locate(text))?;
+            Ok(Self::new(text, outline, &addresses))
+        };
+        let clues = Clues::of(&first, target.version);
+        version::settle(threads, clues, Self::new(text, first, &addresses), reread)
     }
 
     fn new(text: &'a [u8], outline: Outline<'a>, addresses: &[usize]) -> (Self, Pool) {
-        let Outline { mut pool, symbols, found, .. } = outline;
+        let Outline { mut pool, symbols, found, notes, .. } = outline;
         let mut index = Self {
             text,
             definitions: found.definitions,
@@ -105,6 +115,9 @@ impl<'a> Index<'a> {
             triple_span: found.triple_span,
             layout_span: found.layout_span,
             symbols,
+            version: OnceLock::new(),
+            unknown_attributes: notes.unknown_attributes,
+            triple_is_own: found.triple_is_own,
             initializers: found.initializers,
             landmarks: OnceLock::new(),
         };
@@ -136,7 +149,7 @@ impl<'a> Index<'a> {
     }
 
     /// An error about the token at `offset`.
-    pub(crate) fn error(&self, offset: usize, message: String) -> Error {
+    pub(crate) fn error(&self, offset: usize, complaint: impl Into<Complaint>) -> Error {
         let landmarks = self.landmarks.get_or_init(|| {
             let mut position = Position::default();
             let offsets = (0..=self.text.len()).step_by(LANDMARK_SPACING);
@@ -149,41 +162,25 @@ impl<'a> Index<'a> {
         Error::at(
             self.text,
             landmarks[offset / LANDMARK_SPACING].advance(self.text, offset),
-            message,
+            complaint.into(),
         )
     }
 
     pub(super) fn locate(&self, fault: Fault) -> Error {
-        let (offset, message) = fault.into_parts();
-        self.error(offset, message)
+        let (offset, complaint) = fault.into_parts();
+        self.error(offset, complaint)
     }
-}
 
-/// Whether some body has the keyword `ptr`, or can be read only if all pointers have one type.
-fn needs_opaque_pointers<'a>(
-    threads: Threads,
-    typed: &(Index<'a>, Pool),
-    opaque: &(Index<'a>, Pool),
-) -> bool {
-    let readers = || [typed, opaque].map(|(index, pool)| (BodyReader::new(index), pool.clone()));
-    let search = threads.run(
-        &typed.0.definitions,
-        readers,
-        |[typed, opaque], definition| {
-            !typed.0.reads_without_ptr(&mut typed.1, definition)
-                && opaque.0.read(&mut opaque.1, definition).is_ok()
-        },
-        |_, needs| if needs { Err(()) } else { Ok(()) },
-    );
-    search.is_err()
-}
-
-impl Deferred for Index<'_> {
-    fn definition(&self, pool: &mut Pool, global: GlobalId) -> Option<ConstId> {
+    /// Parses the initializer or aliasee of `global`.
+    pub(super) fn initializer(
+        &self,
+        pool: &mut Pool,
+        caches: &mut Caches,
+        global: GlobalId,
+    ) -> Option<ConstId> {
         let offset = (*self.initializers.get(global)?)?;
         let (kind, ty) = (pool.global(global).kind, pool.global(global).value_type);
-        let mut caches = Caches::default();
-        let mut parser = self.parser(pool, &mut caches, offset as usize);
+        let mut parser = self.parser(pool, caches, offset as usize);
         match kind {
             GlobalKind::Variable => parser.constant(ty),
             _ if parser.keyword().0.starts_instruction() => parser.expression(TypeId::VOID),
@@ -193,5 +190,19 @@ impl Deferred for Index<'_> {
         .filter(|&target| {
             kind != GlobalKind::Alias || pool.type_of(target) == pool.global(global).ty
         })
+    }
+}
+
+impl Deferred for Index<'_> {
+    fn definition(&self, pool: &mut Pool, global: GlobalId) -> Option<ConstId> {
+        // A load would read such a null as zeros.
+        if pool.holds_null_of_ones([pool.global(global).value_type]) {
+            return None;
+        }
+        self.initializer(pool, &mut Caches::default(), global)
+    }
+
+    fn llvm_version(&self, pool: &Pool) -> LlvmVersion {
+        self.shown_version(Threads::ONE, pool)
     }
 }

@@ -133,10 +133,12 @@ impl Body<'_, '_> {
         if opcode.is_binary() {
             return self.binary(opcode, flags);
         }
-        self.operand()?;
+        self.caches.notes.saw_llvm_23 |= flags.intersects(newer);
+        let first = self.operand()?;
         if opcode.is_cast() {
             self.expect_word("to")?;
             let destination = self.value_type()?;
+            let opcode = self.pool.types.cast_opcode(opcode, first, destination);
             return self.add_checked(opcode, flags, Some(destination));
         }
         let count = match opcode {

@@ -5,25 +5,32 @@ use memchr::{memchr, memmem};
 use super::names::Ident;
 use super::scan::{self, in_name, in_word, is};
 use crate::text::Error;
+use crate::text::error::{Complaint, Position};
 
 /// An error before its line is worked out. Boxed, so that a result fits in registers.
 #[derive(Debug)]
-pub(super) struct Fault(Box<(usize, String)>);
+pub(super) struct Fault(Box<(usize, Complaint)>);
 
 pub(super) type Parsed<T> = Result<T, Fault>;
 
 impl Fault {
     #[cold]
     pub(super) fn new(offset: usize, message: impl Into<String>) -> Self {
-        Self(Box::new((offset, message.into())))
+        Self(Box::new((offset, message.into().into())))
+    }
+
+    /// An error about a spelling, which a later LLVM may allow.
+    #[cold]
+    pub(super) fn syntax(offset: usize, message: String) -> Self {
+        Self(Box::new((offset, Complaint { message, is_syntax: true })))
     }
 
     pub(super) fn locate(self, text: &[u8]) -> Error {
-        let (offset, message) = *self.0;
-        Error::new(text, offset, message)
+        let (offset, complaint) = *self.0;
+        Error::at(text, Position::default().advance(text, offset), complaint)
     }
 
-    pub(super) fn into_parts(self) -> (usize, String) {
+    pub(super) fn into_parts(self) -> (usize, Complaint) {
         *self.0
     }
 }
@@ -189,7 +196,7 @@ impl<'a> Lexer<'a> {
         match &self.text[self.at..] {
             [] => Fault::new(self.end, format!("expected {what}, but the input ends")),
             [b'/', b'*', ..] => Fault::new(self.at, "this comment does not end"),
-            _ => Fault::new(self.at, format!("expected {what}, found {}", self.quote(self.at))),
+            _ => Fault::syntax(self.at, format!("expected {what}, found {}", self.quote(self.at))),
         }
     }
 

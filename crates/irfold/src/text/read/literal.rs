@@ -3,7 +3,7 @@
 use super::lexer::{Fault, Lexer, Parsed, is_word_byte};
 use super::parser::Parser;
 use super::scan::{self, in_word};
-use crate::ir::{ConstId, Id, Type, TypeId};
+use crate::ir::{Const, ConstId, Id, Type, TypeId};
 use crate::num::{Float, Int, Width};
 
 impl Lexer<'_> {
@@ -75,14 +75,19 @@ impl Parser<'_, '_> {
         let spelling = str::from_utf8(&self.text[self.at..end]).unwrap_or_default();
         let constant = match self.pool.types.get(ty) {
             Type::Int(width) => int(width, spelling).map(|value| self.pool.int(ty, value)),
-            Type::Float(format) => {
-                Float::from_literal(format, spelling).map(|value| self.pool.float(ty, value))
+            Type::Byte(width) => {
+                int(width, spelling).map(|bits| self.pool.intern(ty, Const::Byte(bits)))
             }
+            Type::Float(format) => Float::from_literal(format, spelling).map(|value| {
+                let notes = &mut self.caches.notes;
+                notes.saw_llvm_23 = notes.saw_llvm_23 || !Float::is_older_literal(format, spelling);
+                self.pool.float(ty, value)
+            }),
             _ => None,
         };
         let shown = &spelling[..spelling.len().min(60)];
         let wrong = || {
-            Fault::new(self.at, format!("`{shown}` is not a constant of type {}", self.show(ty)))
+            Fault::syntax(self.at, format!("`{shown}` is not a constant of type {}", self.show(ty)))
         };
         let constant = constant.ok_or_else(wrong)?;
         self.finish(end);

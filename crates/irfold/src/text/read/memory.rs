@@ -114,7 +114,7 @@ impl Body<'_, '_> {
         let compares = opcode == Opcode::CmpXchg;
         let _weak = compares && self.eat_word("weak");
         let volatile = self.eat_word("volatile");
-        let _elementwise = !compares && self.eat_word("elementwise");
+        self.caches.notes.saw_llvm_23 |= !compares && self.eat_word("elementwise");
         let operation =
             if compares { b"cmpxchg" } else { self.take_word("an operation, such as `add`")? };
         self.address(None)?;

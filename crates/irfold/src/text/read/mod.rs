@@ -42,6 +42,8 @@ mod symbol;
 mod tests;
 mod triple;
 mod types;
+mod unknown;
+mod version;
 
 pub(crate) use body::BodyReader;
 pub(crate) use index::{BlockAddress, Index, Target};

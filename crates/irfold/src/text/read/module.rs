@@ -3,14 +3,16 @@
 use std::num::NonZeroU32;
 use std::ops::{Deref, DerefMut};
 
+use super::attributes::Ending;
 use super::function_attributes::{FunctionAttributes, Groups};
 use super::index::{Definition, Target};
 use super::lexer::{Fault, Lexer, Parsed};
 use super::names::unescape;
-use super::parser::{Caches, Expansion, NamedType, Parser, Pointers, Scope, Symbols};
+use super::parser::{Caches, Expansion, NamedType, Notes, Parser, Pointers, Scope, Symbols};
 use super::survey::{Skim, Survey};
-use super::triple::default_layout;
-use crate::ir::{AddressSpace, DataLayout, GlobalId, Pool, Table, Type};
+use super::triple::{default_layout, is_llvm_23_triple};
+use super::unknown::distrust_globals;
+use crate::ir::{DataLayout, GlobalId, GlobalKind, LlvmVersion, Pool, Table, Type};
 use crate::text::{MAX_ABBREVIATION_BYTES, Span};
 
 /// What the pass makes.
@@ -18,6 +20,7 @@ pub(super) struct Outline<'a> {
     pub(super) pool: Pool,
     pub(super) symbols: Symbols<'a>,
     pub(super) found: Found,
+    pub(super) notes: Notes,
     /// It passed a `*`, and parsed no `ptr`.
     pub(super) may_have_typed_pointers: bool,
 }
@@ -29,6 +32,8 @@ pub(super) struct Found {
     /// Where each `uselistorder` starts.
     pub(super) use_list_orders: Vec<usize>,
     pub(super) triple_span: Option<Span>,
+    /// No option overrides the module's triple.
+    pub(super) triple_is_own: bool,
     pub(super) layout_span: Option<Span>,
     /// The attribute groups that functions mention, which may come later.
     pub(super) group_uses: Vec<(GlobalId, u32)>,
@@ -67,6 +72,7 @@ pub(super) fn read<'a>(
     survey: &Survey<'a>,
 ) -> Parsed<Outline<'a>> {
     let (mut pool, mut symbols) = (Pool::default(), Symbols::new(text.len(), pointers));
+    pool.version = target.version.unwrap_or_default();
     let (mut caches, mut early) = (Caches::default(), Vec::new());
     let scope = Scope::Open { symbols: &mut symbols, early: &mut early };
     let parser = Parser::new(Lexer::new(text, 0), &mut pool, scope, &mut caches);
@@ -96,9 +102,16 @@ pub(super) fn read<'a>(
         let global = &mut pool.globals_mut()[*global];
         let mut own = FunctionAttributes { attrs: global.attrs, align: global.align };
         own.merge(&symbols.attribute_groups.get(group).copied().unwrap_or_default());
-        (global.attrs, global.align) = (own.attrs, own.align);
+        global.attrs = own.attrs;
+        if global.kind == GlobalKind::Function {
+            global.align = own.align;
+        }
     }
-    Ok(Outline { pool, symbols, found, may_have_typed_pointers })
+    let notes = caches.notes;
+    if !notes.unknown_attributes.is_empty() {
+        distrust_globals(&mut pool);
+    }
+    Ok(Outline { pool, symbols, found, notes, may_have_typed_pointers })
 }
 
 impl<'a, 'p> TopLevel<'a, 'p> {
@@ -183,23 +196,33 @@ impl<'a, 'p> TopLevel<'a, 'p> {
             .or(self.found.triple_span.map(string))
             .unwrap_or_default();
         let layout = target.data_layout.map(str::to_owned).or(self.found.layout_span.map(string));
-        let layout =
-            layout.filter(|layout| !layout.is_empty()).unwrap_or_else(|| default_layout(&triple));
+        let (layout, default) = (
+            layout.filter(|layout| !layout.is_empty()),
+            default_layout(&triple, self.pool.version),
+        );
+        let (is_given, is_known) = (layout.is_some(), default.is_some());
+        let differs = !is_given && default != default_layout(&triple, LlvmVersion::V23);
+        let layout = layout.or(default).unwrap_or_default();
         let offset = self
             .found
             .layout_span
             .filter(|_| target.data_layout.is_none())
             .map_or(0, |span| span.start as usize);
         let malformed = |spec: &str| {
-            Fault::new(
+            Fault::syntax(
                 offset,
                 format!("the data layout has the malformed part `{}`", spec.escape_debug()),
             )
         };
         self.pool.layout = DataLayout::parse(&layout).map_err(malformed)?;
+        self.pool.layout.is_guessed = !is_given && !is_known;
+        self.pool.unknown_architecture = !is_known;
+        self.caches.notes.saw_llvm_23 |= self.pool.layout.is_llvm_23 || is_llvm_23_triple(&triple);
+        self.caches.notes.differs_in_llvm_23 |= differs;
+        self.found.triple_is_own = target.triple.is_none();
         self.pool.triple = triple.into();
         self.symbols_mut().address_spaces =
-            layout.split('-').filter_map(named_address_space).collect();
+            DataLayout::named_spaces(&layout).map(|(name, space)| (name.into(), space)).collect();
         Ok(())
     }
 
@@ -282,10 +305,12 @@ impl<'a, 'p> TopLevel<'a, 'p> {
     fn module_assembly(&mut self) -> Parsed<()> {
         self.expect_word("asm")?;
         if self.peek() == b'(' {
+            self.caches.notes.saw_llvm_23 = true;
             self.skip_group()?;
         }
         self.string()?;
         while self.peek() == b'"' {
+            self.caches.notes.saw_llvm_23 = true;
             self.string()?;
         }
         Ok(())
@@ -312,16 +337,9 @@ impl<'a, 'p> TopLevel<'a, 'p> {
         self.expect(b'=')?;
         self.expect(b'{')?;
         let mut group = FunctionAttributes::default();
-        self.function_attributes(&mut group, &mut Groups::new())?;
+        self.function_attributes(&mut group, &mut Groups::new(), Ending::Closed)?;
         self.expect(b'}')?;
         self.symbols_mut().attribute_groups.entry(number).or_default().merge(&group);
         Ok(())
     }
-}
-
-/// Reads the start of a layout specification such as `p2(global):32:8`.
-fn named_address_space(spec: &str) -> Option<(Vec<u8>, AddressSpace)> {
-    let (number, rest) = spec.strip_prefix('p')?.trim_start_matches(['u', 'e']).split_once('(')?;
-    let number = if number.is_empty() { 0 } else { number.parse().ok()? };
-    Some((rest.split_once(')')?.0.into(), AddressSpace(number)))
 }

@@ -10,7 +10,9 @@ use super::keyword::Keyword;
 use super::lexer::{Fault, Lexer, Parsed};
 use super::memo::Memo;
 use super::names::{NameMap, NumberMap};
-use crate::ir::{AddressSpace, ConstId, GlobalId, Mistyped, Pool, Type, TypeId, Typed, ValueAttrs};
+use crate::ir::{
+    AddressSpace, ConstId, GlobalId, LlvmVersion, Mistyped, Pool, Type, TypeId, Typed, ValueAttrs,
+};
 use crate::text::{MAX_NESTING, Span};
 
 /// How a module's pointer types are read.
@@ -97,6 +99,19 @@ pub(super) struct Caches {
     /// The bounds of `!range` nodes, by offset.
     pub(super) ranges: HashMap<usize, ConstId>,
     pub(super) opaque_metadata: Option<ConstId>,
+    /// They are kept here since a spelling that is remembered is not noted again.
+    pub(super) notes: Notes,
+}
+
+/// What the grammar has met that bears on more than the construct that holds it.
+#[derive(Debug, Default)]
+pub(super) struct Notes {
+    /// A spelling that only LLVM 23 reads.
+    pub(super) saw_llvm_23: bool,
+    /// Something that was read as LLVM 22 reads it, and that means something else to LLVM 23.
+    pub(super) differs_in_llvm_23: bool,
+    /// Where each attribute starts that no LLVM up to 23 has.
+    pub(super) unknown_attributes: Vec<usize>,
 }
 
 pub(super) struct Parser<'a, 'p> {
@@ -158,6 +173,11 @@ impl<'a, 'p> Parser<'a, 'p> {
             Scope::Open { symbols, .. } => symbols,
             Scope::Closed(symbols) => symbols,
         }
+    }
+
+    /// Whether the module is being read as LLVM 23 reads it.
+    pub(super) fn is_llvm_23(&self) -> bool {
+        self.pool.version >= LlvmVersion::V23
     }
 
     /// Notes that something nests `levels` below here.

@@ -1,5 +1,6 @@
 //! The grammar of global variables, aliases and function headers.
 
+use super::attributes::Ending;
 use super::function_attributes::{FunctionAttributes, Groups};
 use super::index::Definition;
 use super::lexer::{Fault, Parsed};
@@ -110,8 +111,12 @@ impl<'a> TopLevel<'a, '_> {
                 return Err(self.expected("a property of a global, such as `align`"));
             }
         }
-        self.function_attributes(&mut FunctionAttributes::default(), &mut Groups::new())?;
-        self.add(start, ident, global, initializer).map(drop)
+        let (mut attributes, mut groups) = (FunctionAttributes::default(), Groups::new());
+        self.function_attributes(&mut attributes, &mut groups, Ending::Open)?;
+        global.attrs = attributes.attrs;
+        let id = self.add(start, ident, global, initializer)?;
+        self.found.group_uses.extend(groups.iter().map(|&group| (id, group)));
+        Ok(())
     }
 
     /// Passes an alias's target, and gives its type. A cast or a GEP has none written before it.
@@ -146,12 +151,20 @@ impl<'a> TopLevel<'a, '_> {
         let takes_string = matches!(word, b"section" | b"partition" | b"code_model" | b"gc");
         let takes_constant = matches!(word, b"prefix" | b"prologue" | b"personality");
         let is_flag = word.starts_with(b"no_sanitize_") || word.starts_with(b"sanitize_");
-        if !takes_string && !takes_constant && !is_flag && !matches!(word, b"align" | b"comdat") {
+        if !takes_string
+            && !takes_constant
+            && !is_flag
+            && !matches!(word, b"align" | b"prefalign" | b"comdat")
+        {
             return Ok(false);
         }
         self.pass(word.len());
         match word {
             b"align" => global.align = Some(self.alignment()?),
+            b"prefalign" => {
+                self.caches.notes.saw_llvm_23 = true;
+                self.alignment()?;
+            }
             b"comdat" if self.peek() == b'(' => self.skip_group()?,
             b"section" if !self.string()?.is_empty() => global.flags |= GlobalFlags::HAS_SECTION,
             b"section" => {}
@@ -211,10 +224,11 @@ impl<'a> TopLevel<'a, '_> {
         let flags = known | flags | self.linking()?.1;
         let space = self.address_space()?.unwrap_or(self.pool.layout.program_space);
         let mut groups = Groups::new();
-        self.function_attributes(&mut attributes, &mut groups)?;
+        let is_defined = flags.contains(GlobalFlags::DEFINED);
+        let ending = if is_defined { Ending::Closed } else { Ending::Open };
+        self.function_attributes(&mut attributes, &mut groups, ending)?;
 
         let ty = self.pointer_to(value_type, space);
-        let is_defined = flags.contains(GlobalFlags::DEFINED);
         let mut global = Global {
             linkage: linkage.unwrap_or_default(),
             flags,

@@ -7,7 +7,8 @@ use crate::ir::{
 };
 use crate::text::{DebugKind, Role, Span};
 
-const SAMPLES: [&str; 2] = [
+const SAMPLES: [&str; 3] = [
+    include_str!("../../../tests/reading/llvm23.ll"),
     include_str!("../../../tests/reading/current.ll"),
     include_str!("../../../tests/reading/typed.ll"),
 ];
@@ -39,6 +40,27 @@ fn literals_have_their_values() {
         ("half 1.", "half 0xH3C00"),
         ("x86_fp80 0xK4000C000000000000001", "x86_fp80 0xK4000C000000000000001"),
         ("fp128 0xL00000000000000013FFF000000000000", "fp128 0xL00000000000000013FFF000000000000"),
+        ("float 0.1", "float 0x3FB99999A0000000"),
+        // Rounded to a double first, this would be a tie, and go down.
+        ("float 1.00000005960464478", "float 0x3FF0000020000000"),
+        ("half 0.1", "half 0xH2E66"),
+        ("x86_fp80 0.1", "x86_fp80 0xK3FFBCCCCCCCCCCCCCCCD"),
+        ("ppc_fp128 0.1", "ppc_fp128 0xM3FB999999999999ABC5999999999999A"),
+        ("half -inf", "half 0xHFC00"),
+        ("half +qnan", "half 0xH7E00"),
+        ("half -nan(0x1)", "half 0xHFE01"),
+        ("half +nan(0xFFFF)", "half 0xH7FFF"),
+        ("half +snan(0x2)", "half 0xH7C02"),
+        ("half +snan(0x0)", "half 0xH7D00"),
+        ("x86_fp80 +snan(0x1)", "x86_fp80 0xK7FFF8000000000000001"),
+        ("double -0x1.8p+1", "double -3.000000e+00"),
+        ("half 0x1.003p0", "half 0xH3C01"),
+        ("half 0x1.p-24", "half 0xH0001"),
+        ("double 0x0.0p+99999999999999999999", "double 0.000000e+00"),
+        ("bfloat f0x3f80", "bfloat 0xR3F80"),
+        ("fp128 f0x3FFF0000000000000000000000000001", "fp128 0xL00000000000000013FFF000000000000"),
+        ("b8 255", "b8 -1"),
+        (r#"[2 x b8] c"A\00""#, "[2 x b8] [b8 65, b8 0]"),
         ("<2 x i8> splat (i8 3)", "<2 x i8> <i8 3, i8 3>"),
         (r#"[4 x i8] c"\\\41\z""#, r#"[4 x i8] c"\\A\\z""#),
     ];
@@ -75,7 +97,7 @@ fn memory_attributes_rule_out_accesses() {
 
 #[test]
 fn a_header_gives_flags_and_attributes() {
-    let text = r#"declare hidden coldcc nofpclass(nan) float @f(ptr yet_unknown(3) align 4 captures(none), ptr captures(ret: address))
+    let text = r#"declare hidden coldcc nofpclass(nan) float @f(ptr dead_on_return(3) align 4 captures(none), ptr captures(ret: address))
         "null-pointer-is-valid"="true" vscale_range(2) align 64"#;
     let function = first_global(text);
     assert_eq!(function.flags, GlobalFlags::HIDDEN | GlobalFlags::DSO_LOCAL);

@@ -1,9 +1,12 @@
 //! The data layout of a module that gives only its target triple.
 //!
-//! These are the layouts that opt 22 prints, less the parts that no fold reads: mangling, native
+//! These are the layouts that opt prints, less the parts that no fold reads: mangling, native
 //! widths and the stack's alignment.
 
+use crate::ir::LlvmVersion;
+
 const X86_SPACES: &str = "p270:32:32-p271:32:32-p272:64:64";
+const TCE: &str = "p:32:32-i8:8:32-i16:16:32-i64:32-f64:32-i128:128-a:0:32";
 const GPU_VECTORS: &str =
     "i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024";
 
@@ -31,6 +34,7 @@ impl Triple<'_> {
             "visionos",
             "driverkit",
             "bridgeos",
+            "firmware",
         ])
     }
 
@@ -49,39 +53,59 @@ fn join(parts: &[(bool, &str)]) -> String {
     parts.iter().filter(|part| part.0).map(|part| part.1).collect::<Vec<_>>().join("-")
 }
 
-/// Empty, which is the default layout, for an unknown target.
-pub(super) fn default_layout(triple: &str) -> String {
+/// Whether `arch` is one of `names`, perhaps with a version such as `v7a` or `1.6` after it.
+fn is_versioned(arch: &str, names: &[&str]) -> bool {
+    names.iter().filter_map(|name| arch.strip_prefix(name)).any(|rest| {
+        rest.is_empty()
+            || rest.strip_prefix('v').unwrap_or(rest).starts_with(|c: char| c.is_ascii_digit())
+    })
+}
+
+/// Whether LLVM 23 was the first to know the triple's architecture.
+pub(super) fn is_llvm_23_triple(triple: &str) -> bool {
+    let arch = triple.split('-').next().unwrap_or_default();
+    is_versioned(arch, &["amdgpu"]) || matches!(arch, "tcele64" | "x86_64_lfi")
+}
+
+/// `None` if no LLVM from 14 to 23 has the architecture. Empty, which is LLVM's default layout, if
+/// the triple names none.
+pub(super) fn default_layout(triple: &str, version: LlvmVersion) -> Option<String> {
     let mut parts = triple.splitn(4, '-');
     let [arch, vendor, os, environment] = [(); 4].map(|()| parts.next().unwrap_or_default());
     let triple = Triple { arch, vendor, os, environment };
-    let family = |prefixes: &[&str]| prefixes.iter().any(|prefix| arch.starts_with(prefix));
-    let fixed = match arch {
-        "x86_64" | "x86_64h" | "amd64" => return x86(&triple, 64),
-        "i386" | "i486" | "i586" | "i686" | "i786" | "i886" | "i986" => return x86(&triple, 32),
-        _ if family(&["aarch64", "arm64"]) => return aarch64(&triple),
-        _ if family(&["arm", "thumb", "xscale"]) => return arm(&triple),
-        _ if family(&["powerpc", "ppc", "ppu"]) => return powerpc(&triple),
-        _ if family(&["mips"]) => return mips(&triple),
-        _ if family(&["spir"]) => return spir(&triple),
+    let family = |names: &[&str]| is_versioned(arch, names);
+    let is_llvm_23 = version >= LlvmVersion::V23;
+    let layout: &str = match arch {
+        "x86_64" | "x86_64h" | "x86_64_lfi" | "amd64" => &x86(&triple, 64),
+        "i386" | "i486" | "i586" | "i686" | "i786" | "i886" | "i986" => &x86(&triple, 32),
+        "aarch64" | "aarch64_be" | "aarch64_32" | "aarch64_lfi" => &aarch64(&triple),
+        "arm64" | "arm64e" | "arm64ec" | "arm64_32" => &aarch64(&triple),
+        "arm" | "armeb" | "thumb" | "thumbeb" | "xscale" | "xscaleeb" => &arm(&triple),
+        _ if family(&["armv", "armebv", "thumbv", "thumbebv"]) => &arm(&triple),
+        "powerpc" | "powerpcspe" | "powerpcle" | "powerpc64" | "powerpc64le" | "ppu" => {
+            &powerpc(&triple)
+        }
+        "ppc" | "ppcle" | "ppc32" | "ppc32le" | "ppc64" | "ppc64le" => &powerpc(&triple),
+        _ if is_mips(arch) => &mips(&triple),
+        "spir" | "spir64" => &spir(&triple, is_llvm_23),
+        _ if family(&["spirv"]) => &spir(&triple, is_llvm_23),
         "wasm32" | "wasm64" => {
             let (narrow, emscripten) = (arch == "wasm32", triple.runs(&["emscripten"]));
-            return join(&[
+            &join(&[
                 (narrow, "p:32:32"),
                 (emscripten, "f128:64"),
                 (true, "p10:8:8-p20:8:8-i64:64-i128:128-ni:1:10:20"),
-            ]);
+            ])
         }
-        "s390x" | "systemz" => {
-            return join(&[
-                (true, "E-i1:8:16-i8:8:16-i64:64-f128:64-v128:64-a:8:16"),
-                (triple.runs(&["zos"]), "p1:32:32"),
-            ]);
-        }
-        "amdgcn" => {
+        "s390x" | "systemz" => &join(&[
+            (true, "E-i1:8:16-i8:8:16-i64:64-f128:64-v128:64-a:8:16"),
+            (triple.runs(&["zos"]), "p1:32:32"),
+        ]),
+        _ if arch == "amdgcn" || family(&["amdgpu"]) => {
             let pointers = "p1:64:64-p2:32:32-p3:32:32-p4:64:64-p5:32:32-p6:32:32-p7:160:256:256:32-p8:128:128:128:48";
-            return format!("{pointers}-p9:192:256:256:32-{GPU_VECTORS}-v2048:2048-A5-G1-ni:7:8:9");
+            &format!("{pointers}-p9:192:256:256:32-{GPU_VECTORS}-v2048:2048-A5-G1-ni:7:8:9")
         }
-        "r600" => return format!("p:32:32-{GPU_VECTORS}-v2048:2048-A5-G1"),
+        "r600" => &format!("p:32:32-{GPU_VECTORS}-v2048:2048-A5-G1"),
         "riscv32" | "loongarch32" => "p:32:32-i64:64",
         "riscv32be" => "E-p:32:32-i64:64",
         "riscv64" | "loongarch64" | "bpf" | "bpfel" | "bpf_le" => "i64:64-i128:128",
@@ -100,10 +124,25 @@ pub(super) fn default_layout(triple: &str) -> String {
         "xtensa" => "p:32:32-i8:8:32-i16:16:32-i64:64",
         "csky" => "p:32:32-i64:32-f64:32-v64:32-v128:32-a:0:32-Fi32",
         "arc" => "p:32:32-i1:8:32-i8:8:32-i16:16:32-i64:32-f64:32-a:0:32",
+        "tce" => &format!("E-{TCE}"),
+        "tcele" => TCE,
+        "tcele64" => "i1:8:64-i8:8:64-i16:16:64-i32:32:64-i64:64-f16:16:64-f32:32:64-i128:128",
+        _ if family(&["dxil"]) && is_llvm_23 => "ve-p:32:32-i1:32-i64:64",
         _ if family(&["dxil"]) => "p:32:32-i1:32-i64:64-v48:16-v96:32-v192:64",
-        _ => "",
+        "" | "unknown" | "amdil" | "amdil64" | "hsail" | "hsail64" | "le32" | "le64" => "",
+        "shave" | "renderscript32" | "renderscript64" => "",
+        _ if family(&["kalimba"]) => "",
+        _ => return None,
     };
-    fixed.to_owned()
+    Some(layout.to_owned())
+}
+
+fn is_mips(arch: &str) -> bool {
+    let variant = arch
+        .strip_prefix("mips")
+        .map(|rest| rest.strip_suffix("el").or(rest.strip_suffix("eb")).unwrap_or(rest));
+    let variants = ["", "64", "n32", "r6", "64r6", "n32r6", "isa32r6", "isa64r6", "allegrex"];
+    variant.is_some_and(|variant| variants.contains(&variant))
 }
 
 fn x86(triple: &Triple<'_>, bits: u32) -> String {
@@ -187,12 +226,12 @@ fn mips(triple: &Triple<'_>) -> String {
     ])
 }
 
-fn spir(triple: &Triple<'_>) -> String {
+fn spir(triple: &Triple<'_>, is_llvm_23: bool) -> String {
     let (narrow, wide) = (triple.arch.starts_with("spirv32"), triple.arch.starts_with("spirv64"));
     let logical = triple.arch.starts_with("spirv") && !narrow && !wide;
     join(&[
         (narrow, "p:32:32"),
-        (true, GPU_VECTORS),
+        (true, if logical && is_llvm_23 { "ve-i64:64" } else { GPU_VECTORS }),
         (true, if logical { "G10" } else { "G1" }),
         (wide && triple.vendor == "amd" && triple.runs(&["amdhsa"]), "P4"),
         (wide && triple.vendor == "intel", "P9"),

@@ -34,7 +34,8 @@ fn simple_type(word: &[u8]) -> Option<Type> {
 }
 
 pub(super) fn starts_type(word: &[u8]) -> bool {
-    matches!(word, b"ptr" | b"target" | [b'i', b'0'..=b'9', ..]) || simple_type(word).is_some()
+    matches!(word, b"ptr" | b"target" | [b'i' | b'b', b'0'..=b'9', ..])
+        || simple_type(word).is_some()
 }
 
 /// The commonest types, when a blank or a comma follows: the type, and its length.
@@ -131,7 +132,9 @@ impl<'a> Parser<'a, '_> {
     /// The type that memory can hold and that all of `text` from `offset` on spells, if any.
     pub(super) fn lone_type(&mut self, text: &'a [u8], offset: usize) -> Option<TypeId> {
         let first = *text.get(offset)?;
+        // This word may be a label, and one such as `b1` must not be noted as LLVM 23's type.
         if first != b'%' && !starts_type(Lexer::new(text, offset).word())
+            || matches!(text[offset..], [b'b', b'0'..=b'9', ..])
             || matches!(self.scope, Scope::Open { .. })
         {
             return None;
@@ -191,7 +194,14 @@ impl<'a> Parser<'a, '_> {
         match self.peek() {
             b'%' => self.named_type(),
             b'[' | b'{' | b'<' => self.recurring_composite_type(),
-            b'i' if self.byte(self.at + 1).is_ascii_digit() => self.int_type(),
+            b'i' if self.byte(self.at + 1).is_ascii_digit() => {
+                self.type_width("an integer").map(|width| self.pool.types.int(width))
+            }
+            b'b' if self.byte(self.at + 1).is_ascii_digit() => {
+                self.caches.notes.saw_llvm_23 = true;
+                self.type_width("a byte type")
+                    .map(|width| self.pool.types.intern(Type::Byte(width)))
+            }
             _ if self.eat_word("void") => Ok(TypeId::VOID),
             _ if self.eat_word("ptr") => {
                 self.saw_ptr = true;
@@ -211,18 +221,16 @@ impl<'a> Parser<'a, '_> {
         }
     }
 
-    fn int_type(&mut self) -> Parsed<TypeId> {
+    /// Passes `i8` or `b8`.
+    fn type_width(&mut self, kind: &str) -> Parsed<Width> {
         let parsed = scan::decimal(self.text, self.at + 1);
         let Some((width, end)) =
             parsed.and_then(|(bits, end)| Some((Width::new(bits.try_into().ok()?)?, end)))
         else {
-            return Err(Fault::new(
-                self.at,
-                format!("an integer has 1 to {} bits", Width::MAX.bits()),
-            ));
+            return Err(Fault::new(self.at, format!("{kind} has 1 to {} bits", Width::MAX.bits())));
         };
         self.finish(end);
-        Ok(self.pool.types.int(width))
+        Ok(width)
     }
 
     fn named_type(&mut self) -> Parsed<TypeId> {
@@ -294,7 +302,7 @@ impl<'a> Parser<'a, '_> {
         let (element_start, element) = (self.at, self.value_type()?);
         if !matches!(
             self.pool.types.get(element),
-            Type::Int(_) | Type::Float(_) | Type::Pointer { .. } | Type::Target(_)
+            Type::Int(_) | Type::Byte(_) | Type::Float(_) | Type::Pointer { .. } | Type::Target(_)
         ) {
             return Err(self.wrong_type(
                 element_start,

@@ -220,7 +220,7 @@ impl Folder<'_> {
             .float_format(*self.pool.types.signature(callee.value_type)?.params.first()?)?;
         let name = str::from_utf8(&callee.name).ok()?;
         let symbol = Symbol::parse(name)?;
-        let library = Library::of(&self.pool.triple)?;
+        let library = Library::of(&self.pool.triple).filter(|_| !self.pool.unknown_architecture)?;
 
         let flags = site.attrs.flags | callee.attrs.flags;
         let opted_out = flags.contains(FunctionFlags::NOBUILTIN)

@@ -87,7 +87,10 @@ impl<'a> Body<'a, '_> {
             && !matches!(&line.window()?, b"true" | b"fals" | b"null")
         {
             (self.end, self.at) = (line.offset() - 1, line.offset());
-            let attrs = self.value_attrs().ok()?;
+            let attrs = self
+                .value_attrs()
+                .ok()
+                .filter(|attrs| !attrs.flags.contains(ValueFlags::UNKNOWN))?;
             self.check_attrs(0, &attrs, ty).ok()?;
             self.state.parts.describe_argument(ValueAttrs { flags: attrs.flags | flags, ..attrs });
             line.pass_until(self.at)?;

@@ -65,17 +65,26 @@ pub fn files(folder: &Path, extension: &str) -> Result<Vec<PathBuf>> {
     Ok(paths)
 }
 
+/// Fetches Lua into `folder`, and gives its C files.
+pub fn lua_sources(folder: &Path) -> Result<Vec<PathBuf>> {
+    Builder { sources: folder, out: folder }.fetch()?;
+    files(&folder.join(LUA), "c")
+}
+
 struct Builder<'a> {
     sources: &'a Path,
     out: &'a Path,
 }
 
 impl Builder<'_> {
-    fn build(&self) -> Result<()> {
+    fn fetch(&self) -> Result<()> {
         fs::write(self.sources.join("Cargo.toml"), MANIFEST)?;
         fs::write(self.sources.join("lib.rs"), "")?;
-        output(&mut self.command(env!("CARGO"), "vendor --quiet vendor"))?;
+        output(&mut self.command(env!("CARGO"), "vendor --quiet vendor")).map(drop)
+    }
 
+    fn build(&self) -> Result<()> {
+        self.fetch()?;
         for (name, flags) in [("sqlite", ""), ("sqlite-g", "-g")] {
             output(self.clang("clang-22", flags).args([SQLITE, "-o", "m.bc"]))?;
             self.stage(22, name)?;

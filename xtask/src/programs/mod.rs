@@ -1,5 +1,7 @@
 //! Checks that real programs survive: they behave the same when built from simplified IR, and
-//! what older LLVM wrote comes out valid for it.
+//! what older and newer LLVM wrote comes out valid for it.
+
+mod llvm23;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -26,10 +28,27 @@ pub struct Args {
     /// The binary to test [default: a release build]
     #[arg(long)]
     irfold: Option<PathBuf>,
+    /// The clang of LLVM 23 [default: `clang-23` on PATH; if there is none, its checks are skipped]
+    #[arg(long, value_name = "PROGRAM")]
+    clang_23: Option<PathBuf>,
+    /// Run only the checks of LLVM 23, which need no corpus
+    #[arg(long, requires = "clang_23")]
+    only_llvm_23: bool,
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let (irfold, corpus) = (workspace::irfold(args.irfold)?, corpus::folder(args.corpus)?);
+    let irfold = workspace::irfold(args.irfold)?;
+    let installed =
+        || output(Command::new("clang-23").arg("--version")).ok().map(|_| "clang-23".into());
+    match args.clang_23.or_else(installed) {
+        Some(clang) => llvm23::run(&irfold, &clang)?,
+        None => println!("LLVM 23: skipped, as there is no clang-23"),
+    }
+    if args.only_llvm_23 {
+        return Ok(());
+    }
+
+    let corpus = corpus::folder(args.corpus)?;
     let scratch = tempfile::tempdir()?;
     let simplified = scratch.path().join("simplified.ll");
     let simplify =

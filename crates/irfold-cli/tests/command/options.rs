@@ -176,3 +176,27 @@ fn optnone_is_obeyed_aloud_or_ignored() {
     sandbox.write("in.ll", before.clone() + &BEFORE.replace("@f", "@g"));
     assert_eq!(sandbox.run("in.ll").quiet(), before + &AFTER.replace("@f", "@g"));
 }
+
+#[test]
+fn the_llvm_version_says_what_a_star_means() {
+    let sandbox = Sandbox::new();
+    let typed = "define i8* @f(i32* %p) {\n  %q = bitcast i32* %p to i8*\n  ret i8* %q\n}\n";
+    sandbox.write("typed.ll", typed);
+    assert_eq!(sandbox.run("typed.ll").quiet(), typed);
+    assert!(sandbox.run("--llvm-version 22 typed.ll").quiet().contains("ret i8* %p"));
+    assert!(sandbox.run("--llvm-version 24 typed.ll").failure(2).contains("14 to 23"));
+}
+
+#[test]
+fn text_from_a_later_llvm_gets_a_warning_or_a_note() {
+    let sandbox = Sandbox::new();
+    let marked = BEFORE.replace("@f()", "@g(i8 novel) novel");
+    sandbox.write("new.ll", format!("{BEFORE}{marked}"));
+    let ran = sandbox.run("new.ll");
+    assert_eq!((ran.status, ran.stdout), (Some(0), format!("{AFTER}{marked}")));
+    assert!(ran.stderr.starts_with("warning: new.ll:5: unknown attribute `novel`"));
+    assert_eq!(ran.stderr.lines().count(), 1);
+
+    sandbox.write("new.ll", BEFORE.replace("add", "novel"));
+    assert!(sandbox.run("new.ll").failure(1).contains("may be from a newer LLVM"));
+}

@@ -136,3 +136,11 @@ define i1 @slot_never_null.new() null_pointer_is_valid { ret i1 false }
 ; => unknown: it has a loop
 define void @spins() { br label %again  again:  br label %again }
 define void @spins.new() { ret void }
+
+; => unknown
+define b8 @bytes(b8 %x) { %n = bitcast b8 %x to i8  %b = bitcast i8 %n to b8  ret b8 %b }
+define b8 @bytes.new(b8 %x) { ret b8 %x }
+
+; => refuted
+define half @conversion_overflows() { %f = sitofp i32 70000 to half  ret half %f }
+define half @conversion_overflows.new() { %f = sitofp ninf i32 70000 to half  ret half %f }

@@ -119,7 +119,10 @@ impl<'m> Builder<'m> {
                 return query.operation(op, None);
             }
             // Any other function may yet get a body in this module, whatever its name says.
-            let site = CallSite { callee: named.filter(|_| is_intrinsic)?.id, attrs: FunctionAttrs::default() };
+            let site = CallSite {
+                callee: named.filter(|_| is_intrinsic)?.id,
+                attrs: FunctionAttrs::default(),
+            };
             let constants =
                 operands.iter().map(|operand| operand.as_const()).collect::<Option<Vec<_>>>()?;
             let value = query.folder.call(site, op.on(&constants))?;

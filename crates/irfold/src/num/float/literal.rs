@@ -47,8 +47,11 @@ fn hex(digits: &str) -> Option<u128> {
 
 /// `inf`, `qnan`, `nan(0x1)` or `snan(0x1)`. Bits of a payload that do not fit are dropped.
 fn not_finite(format: FloatFormat, text: &str) -> Option<Float> {
-    let quiet = format.quiet_bit();
-    let payload = |rest: &str| Some(hex(rest.strip_suffix(')')?)? & (quiet - 1));
+    let quiet = 1 << (format.precision() - 2);
+    let payload = |rest: &str| {
+        let digits = rest.strip_suffix(')').filter(|digits| is_hex(digits))?;
+        Some(hex(&digits[digits.len().saturating_sub(32)..])? & (quiet - 1))
+    };
     let fraction = match text.split_once("(0x") {
         None if text == "inf" => 0,
         None if text == "qnan" => quiet,
@@ -60,7 +63,10 @@ fn not_finite(format: FloatFormat, text: &str) -> Option<Float> {
         },
         _ => return None,
     };
-    Some(Float::from_fields(format, format.top_exponent(), fraction))
+    // LLVM gives a `ppc_fp128` a fraction of 105 bits, and then converts it, which makes it quiet.
+    let surplus = format.precision() - 1 - format.fraction_bits();
+    let made_quiet = if surplus > 0 && fraction != 0 { quiet } else { 0 };
+    Some(Float::from_fields(format, format.top_exponent(), (fraction | made_quiet) >> surplus))
 }
 
 /// What follows the `0x` of a number such as `0x1.8p+1`, rounded to `format`.

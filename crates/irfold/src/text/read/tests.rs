@@ -53,6 +53,7 @@ fn literals_have_their_values() {
         ("half +snan(0x2)", "half 0xH7C02"),
         ("half +snan(0x0)", "half 0xH7D00"),
         ("x86_fp80 +snan(0x1)", "x86_fp80 0xK7FFF8000000000000001"),
+        ("ppc_fp128 +snan(0x1000000000000003)", "ppc_fp128 0xM7FF80000000000800000000000000000"),
         ("double -0x1.8p+1", "double -3.000000e+00"),
         ("half 0x1.003p0", "half 0xH3C01"),
         ("half 0x1.p-24", "half 0xH0001"),

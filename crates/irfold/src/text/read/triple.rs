@@ -44,7 +44,7 @@ impl Triple<'_> {
 
     fn is_mach_o(&self) -> bool {
         self.environment.ends_with("macho")
-            || self.is_darwin() && !self.environment.ends_with("elf")
+            || self.is_darwin() && !self.environment.ends_with("elf") && !self.arch.contains("eb")
     }
 }
 
@@ -177,7 +177,7 @@ fn aarch64(triple: &Triple<'_>) -> String {
 
 fn arm(triple: &Triple<'_>) -> String {
     let embedded = triple.environment.contains("eabi")
-        || triple.arch.ends_with('m') && triple.arch.contains('v');
+        || triple.is_mach_o() && triple.arch.ends_with('m') && triple.arch.contains('v');
     let watch = triple.is_mach_o() && triple.arch.ends_with("v7k");
     let old_abi = (triple.is_darwin() && triple.is_mach_o() || triple.runs(&["netbsd"]))
         && !embedded
@@ -216,8 +216,10 @@ fn powerpc(triple: &Triple<'_>) -> String {
 }
 
 fn mips(triple: &Triple<'_>) -> String {
-    let n32 = triple.arch.contains("n32") || triple.environment.contains("abin32");
-    let wide = triple.arch.contains("64");
+    // The name of the architecture picks the ABI only when it stands alone.
+    let n32 = triple.environment.contains("abin32")
+        || triple.arch.contains("n32") && triple.vendor.is_empty();
+    let wide = triple.arch.contains("64") || triple.arch.contains("n32");
     join(&[
         (!triple.arch.ends_with("el"), "E"),
         (n32 || !wide, "p:32:32"),

@@ -1,9 +1,10 @@
 //! Compares irfold with `opt -passes=instsimplify`, function by function.
 
 mod functions;
+mod known;
 mod opt;
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -18,12 +19,16 @@ use crate::process::{filter, output};
 use crate::workspace;
 use functions::size;
 pub use functions::{Functions, targets};
+use known::{Difference, Known};
 pub use opt::Opt;
 
 pub const SIMPLIFY: &str = "-passes=instsimplify";
 
 /// Parity is the share of the functions that opt changes which come out `same` or `ahead`. This
 /// does not judge soundness: `ahead`, `extra` and `other` are where a wrong fold would show.
+///
+/// It fails if anything is `broken`, or unless xtask/known-differences.txt lists just the functions
+/// that are `behind` or `other`.
 #[derive(clap::Args)]
 pub struct Args {
     /// .ll files, or folders of them, such as LLVM's test/Transforms/InstSimplify
@@ -38,9 +43,12 @@ pub struct Args {
     /// Print the input and both results of one function
     #[arg(long, value_name = "FILE:FUNCTION")]
     show: Option<String>,
-    /// Fail below this parity. Anything broken always fails
-    #[arg(long, value_name = "PERCENT", default_value_t = 0.0)]
-    min: f64,
+    /// Rewrite the list of known differences. New entries then need a reason
+    #[arg(long)]
+    update: bool,
+    /// Ignore the list of known differences, as for other tests or another opt
+    #[arg(long, conflicts_with = "update")]
+    no_known: bool,
     /// The binary to test [default: a release build]
     #[arg(long)]
     irfold: Option<PathBuf>,
@@ -130,7 +138,46 @@ pub fn run(args: Args) -> Result<()> {
         tally.join(", ")
     );
     ensure!(count(Verdict::Broken) == 0, "something is broken: see `--list broken`");
-    ensure!(parity >= args.min, "parity is below {}%", args.min);
+    if args.no_known { Ok(()) } else { check_known(&args.paths, &files, &results, args.update) }
+}
+
+/// Holds the `results` of `files` against the list of known differences.
+fn check_known(
+    folders: &[PathBuf],
+    files: &[PathBuf],
+    results: &[Vec<Row>],
+    update: bool,
+) -> Result<()> {
+    // The list names a file from the folder on the command line, wherever that folder lies.
+    let listed_name = |file: &Path| {
+        let root = folders.iter().find(|root| file.starts_with(root))?;
+        let name = Path::new(root.file_name()?).join(file.strip_prefix(root).ok()?);
+        root.is_dir().then(|| name.to_string_lossy().into_owned())
+    };
+    let mut found = BTreeSet::new();
+    for (path, rows) in files.iter().zip(results) {
+        let file = listed_name(path).context("name whole folders of tests, or pass --no-known")?;
+        let differs = |row: &&Row| matches!(row.verdict, Verdict::Behind | Verdict::Other);
+        found.extend(rows.iter().filter(differs).map(|row| Difference {
+            file: file.clone(),
+            function: row.function.clone(),
+            verdict: row.verdict.name(),
+        }));
+    }
+    let names: Vec<_> = folders.iter().filter_map(|root| root.file_name()).collect();
+    let was_run = |file: &str| names.iter().any(|name| Path::new(file).starts_with(name));
+
+    let path = workspace::root().join("xtask/known-differences.txt");
+    let mut known = Known::parse(&fs::read_to_string(&path)?)
+        .with_context(|| format!("in {}", path.display()))?;
+    let faults = known.reconcile(&found, was_run);
+    faults.iter().for_each(|fault| println!("{fault}"));
+    if update {
+        fs::write(&path, known.to_string())?;
+    }
+    ensure!(update || faults.is_empty(), "{} is out of date: see --update", path.display());
+    let unexplained = known.unexplained();
+    ensure!(unexplained == 0, "{unexplained} entries in {} need a reason", path.display());
     Ok(())
 }
 

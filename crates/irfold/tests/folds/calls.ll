@@ -83,6 +83,16 @@ define void @demanding_parameters(ptr %p) {
   ret void
 }
 
+declare void @barrier() convergent
+
+define void @controlled_convergence() convergent {
+  %token = call token @llvm.experimental.convergence.entry()
+  call void @barrier() [ "convergencectrl"(token %token) ]
+  %callee = select i1 true, ptr @barrier, ptr null
+  call void %callee()
+  ret void
+}
+
 define <4 x i8> @short_stride(ptr %p) {
   %stride = add i64 0, 1
   %m = call <4 x i8> @llvm.matrix.column.major.load.v4i8.i64(ptr %p, i64 %stride, i1 false, i32 2, i32 2)

@@ -13,8 +13,9 @@ bit_set! {
     struct Pin(u8) {
         /// It is called. A direct call must have what the function's parameters demand.
         CALLED = 1;
-        /// It is called with a `ptrauth` bundle, which a direct call may not have.
-        AUTHENTICATED = 1 << 1;
+        /// It is called with a `ptrauth` bundle, which a direct call may not have. Or the function
+        /// uses convergence tokens, and a direct call to a convergent function would need one.
+        INDIRECT = 1 << 1;
         /// It is the stride of a matrix, which as a constant may not be less than a column.
         STRIDE = 1 << 2;
         /// An `inalloca` argument is derived from it, and may not come from an ordinary `alloca`.
@@ -46,7 +47,7 @@ impl Pins {
         let is_refused = pin.contains(Pin::IN_ALLOCA)
             || pin.contains(Pin::STRIDE) && new.is_const()
             || callee.is_some_and(|callee| {
-                pin.contains(Pin::AUTHENTICATED)
+                pin.contains(Pin::INDIRECT)
                     || callee.param_attrs.iter().any(|param| param.flags.intersects(demanding))
             });
         if let Some(heir) = new.as_inst().filter(|_| !is_refused) {
@@ -66,10 +67,12 @@ fn gather(function: &Function, pool: &Pool) -> HashMap<InstId, Pin> {
     };
     let is_ordinary_call =
         |&inst: &InstId| matches!(function[inst].opcode, Opcode::Call | Opcode::Invoke);
+    let mut has_tokens = false;
     for call in function.ids().filter(is_ordinary_call) {
         let arguments = function.operands(call);
         if let Some(callee) = function.callee(pool, call) {
             let name = &pool.global(callee).name;
+            has_tokens |= name.starts_with(b"llvm.experimental.convergence.");
             let stride = STRIDES.iter().find(|(stem, _)| name.starts_with(stem));
             if let Some(&stride) = stride.and_then(|&(_, position)| arguments.get(position)) {
                 add(stride, Pin::STRIDE);
@@ -77,7 +80,7 @@ fn gather(function: &Function, pool: &Pool) -> HashMap<InstId, Pin> {
         } else if let Some(&callee) = function.uses(call).last() {
             let mut tags = function.bundles(call).map(|(tag, _)| pool.as_string(tag));
             let is_authenticated = tags.any(|tag| tag == Some(b"ptrauth"));
-            add(callee, if is_authenticated { Pin::AUTHENTICATED } else { Pin::CALLED });
+            add(callee, if is_authenticated { Pin::INDIRECT } else { Pin::CALLED });
         }
         // Only the last argument can be `inalloca`.
         if let Some((&last, others)) = arguments.split_last()
@@ -91,6 +94,9 @@ fn gather(function: &Function, pool: &Pool) -> HashMap<InstId, Pin> {
                 pointer = function.operands(inst)[0];
             }
         }
+    }
+    for pin in pins.values_mut().filter(|pin| has_tokens && pin.contains(Pin::CALLED)) {
+        *pin |= Pin::INDIRECT;
     }
     pins
 }

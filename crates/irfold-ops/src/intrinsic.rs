@@ -11,6 +11,8 @@ const PURE: u8 = READS | 1 << 2;
 const LANES: u8 = PURE | 1 << 3;
 /// As `LANES`, and gives poison for nothing else.
 const ARITH: u8 = LANES | 1 << 4;
+/// As `PURE`, and each lane of the result is poison or a copy of some lane of an argument.
+const MOVES: u8 = PURE | 1 << 7;
 /// The first two arguments commute.
 const SWAP: u8 = 1 << 5;
 /// A constrained float operation: its last argument says whether exceptions are observed.
@@ -58,6 +60,9 @@ intrinsics! {
     Cttz "cttz" "I:Ib" LANES;
     FShl "fshl" "I:III" ARITH;
     FShr "fshr" "I:III" ARITH;
+    ClMul "clmul" "I:II" ARITH | SWAP;
+    PDep "pdep" "I:II" ARITH;
+    PExt "pext" "I:II" ARITH;
     SAddWithOverflow "sadd.with.overflow" "O:II" ARITH | SWAP;
     UAddWithOverflow "uadd.with.overflow" "O:II" ARITH | SWAP;
     SSubWithOverflow "ssub.with.overflow" "O:II" ARITH;
@@ -159,27 +164,27 @@ intrinsics! {
     ActiveLaneMask "get.active.lane.mask" "w:NN" PURE;
     GetVectorLength "experimental.get.vector.length" "n:nnb" PURE;
     CttzElts "experimental.cttz.elts" "n:vb" PURE;
-    VectorReverse "vector.reverse" "V:V" PURE;
-    VectorSplice "vector.splice" "V:VVn" PURE;
-    VectorSpliceLeft "vector.splice.left" "V:VVn" PURE;
-    VectorSpliceRight "vector.splice.right" "V:VVn" PURE;
-    VectorExtract "vector.extract" "v:vn" PURE;
-    VectorInsert "vector.insert" "V:Vvn" PURE;
+    VectorReverse "vector.reverse" "V:V" MOVES;
+    VectorSplice "vector.splice" "V:VVn" MOVES;
+    VectorSpliceLeft "vector.splice.left" "V:VVn" MOVES;
+    VectorSpliceRight "vector.splice.right" "V:VVn" MOVES;
+    VectorExtract "vector.extract" "v:vn" MOVES;
+    VectorInsert "vector.insert" "V:Vvn" MOVES;
     VectorExtractLastActive "experimental.vector.extract.last.active" "e:VBe" PURE;
-    VectorInterleave2 "vector.interleave2" "v:VV" PURE;
-    VectorInterleave3 "vector.interleave3" "v:VVV" PURE;
-    VectorInterleave4 "vector.interleave4" "v:VVVV" PURE;
-    VectorInterleave5 "vector.interleave5" "v:VVVVV" PURE;
-    VectorInterleave6 "vector.interleave6" "v:VVVVVV" PURE;
-    VectorInterleave7 "vector.interleave7" "v:VVVVVVV" PURE;
-    VectorInterleave8 "vector.interleave8" "v:VVVVVVVV" PURE;
-    VectorDeinterleave2 "vector.deinterleave2" "_:V" PURE;
-    VectorDeinterleave3 "vector.deinterleave3" "_:V" PURE;
-    VectorDeinterleave4 "vector.deinterleave4" "_:V" PURE;
-    VectorDeinterleave5 "vector.deinterleave5" "_:V" PURE;
-    VectorDeinterleave6 "vector.deinterleave6" "_:V" PURE;
-    VectorDeinterleave7 "vector.deinterleave7" "_:V" PURE;
-    VectorDeinterleave8 "vector.deinterleave8" "_:V" PURE;
+    VectorInterleave2 "vector.interleave2" "v:VV" MOVES;
+    VectorInterleave3 "vector.interleave3" "v:VVV" MOVES;
+    VectorInterleave4 "vector.interleave4" "v:VVVV" MOVES;
+    VectorInterleave5 "vector.interleave5" "v:VVVVV" MOVES;
+    VectorInterleave6 "vector.interleave6" "v:VVVVVV" MOVES;
+    VectorInterleave7 "vector.interleave7" "v:VVVVVVV" MOVES;
+    VectorInterleave8 "vector.interleave8" "v:VVVVVVVV" MOVES;
+    VectorDeinterleave2 "vector.deinterleave2" "_:V" MOVES;
+    VectorDeinterleave3 "vector.deinterleave3" "_:V" MOVES;
+    VectorDeinterleave4 "vector.deinterleave4" "_:V" MOVES;
+    VectorDeinterleave5 "vector.deinterleave5" "_:V" MOVES;
+    VectorDeinterleave6 "vector.deinterleave6" "_:V" MOVES;
+    VectorDeinterleave7 "vector.deinterleave7" "_:V" MOVES;
+    VectorDeinterleave8 "vector.deinterleave8" "_:V" MOVES;
     ReduceAdd "vector.reduce.add" "e:I" PURE;
     ReduceMul "vector.reduce.mul" "e:I" PURE;
     ReduceAnd "vector.reduce.and" "e:I" PURE;
@@ -195,7 +200,7 @@ intrinsics! {
     ReduceFMin "vector.reduce.fmin" "e:F" PURE;
     ReduceFMaximum "vector.reduce.fmaximum" "e:F" PURE;
     ReduceFMinimum "vector.reduce.fminimum" "e:F" PURE;
-    VpReverse "experimental.vp.reverse" "V:VBn" PURE;
+    VpReverse "experimental.vp.reverse" "V:VBn" MOVES;
 
     // Memory and pointers
     MaskedLoad "masked.load" "V:pBV" READS;
@@ -212,6 +217,7 @@ intrinsics! {
     LaunderInvariantGroup "launder.invariant.group" "P:P" READS;
     StripInvariantGroup "strip.invariant.group" "P:P" PURE;
     ThreadLocalAddress "threadlocal.address" "P:P" PURE;
+    StructuredGep "structured.gep" "P:P*" PURE;
     ObjectSize "objectsize" "n:pb*" PURE;
     GcRelocate "experimental.gc.relocate" "p:_nn" PURE;
     GcResult "experimental.gc.result" "_:_" PURE;
@@ -327,6 +333,13 @@ impl Intrinsic {
     #[inline]
     pub const fn never_makes_poison(self) -> bool {
         self.has(ARITH)
+    }
+
+    /// Whether it copies lanes of vectors to other places, and computes nothing.
+    #[doc(hidden)]
+    #[inline]
+    pub const fn only_moves_lanes(self) -> bool {
+        self.has(MOVES)
     }
 
     /// Whether the first two arguments commute.

@@ -3,7 +3,7 @@
 //! In `pairs.ll`, `@NAME` must be refined by `@NAME.new`. In `folds.ll`, `%old` is replaced by the
 //! argument of the last call to `@new`.
 
-use irfold::Module;
+use irfold::{LlvmVersion, Module, Options};
 use irfold_prove::{FoldChecker, Prover, Verdict};
 
 /// Each `; => start of a verdict`, with the name of the function under it.
@@ -30,6 +30,26 @@ fn whole_functions() {
         let [old, new] = [name, &format!("{name}.new")].map(|name| module.function(name).unwrap());
         prover.verify(old, new).unwrap()
     });
+}
+
+/// In `versions.ll`, the line above a pair gives a verdict for each of some releases.
+#[test]
+fn each_release_has_its_own_meaning() {
+    let (text, mut prover) = (include_str!("modules/versions.ll"), Prover::start().unwrap());
+    let mut wrong = String::new();
+    for (name, verdicts) in expectations(text) {
+        for (major, expected) in verdicts.split(", ").map(|each| each.split_once(' ').unwrap()) {
+            let version = LlvmVersion::new(major.parse().unwrap()).unwrap();
+            let module = Options::new().llvm_version(version).parse(text).unwrap();
+            let [old, new] =
+                [name, &format!("{name}.new")].map(|name| module.function(name).unwrap());
+            let found = prover.verify(old, new).unwrap().to_string();
+            if !found.starts_with(expected) {
+                wrong += &format!("@{name} in LLVM {major}: {found}\n");
+            }
+        }
+    }
+    assert!(wrong.is_empty() && expectations(text).count() > 0, "{wrong}");
 }
 
 #[test]

@@ -8,14 +8,14 @@
 //! An instruction with neither mark must stay. So does one whose uses alone are replaced, for the
 //! sake of its effect: its mark ends in `, stays`.
 //!
-//! A line `; ---` starts another module, which can
-//! have another target. `UPDATE_EXPECT=1 cargo test --test folds` rewrites the marks.
+//! A line `; ---` starts another module, which can have another target. A first line such as
+//! `; LLVM 19` names its release. `UPDATE_EXPECT=1 cargo test --test folds` rewrites the marks.
 
 use std::collections::HashMap;
 use std::fs;
 use std::path::Path;
 
-use irfold::Options;
+use irfold::{LlvmVersion, Options};
 use libtest_mimic::{Arguments, Failed, Trial};
 
 const SEPARATOR: &str = "; ---\n";
@@ -72,9 +72,18 @@ fn marked(module: &str) -> Result<String, Box<dyn std::error::Error>> {
     let tag = |(number, line)| format!("{}{TAG}{number}\n", split_mark(line).0);
     let input: String = (1_usize..).zip(module.lines()).map(tag).collect();
     let mut output = Vec::new();
-    let report = Options::new().explain(true).run(input.as_bytes(), &mut output)?;
+    let release = module.lines().next().and_then(|line| line.strip_prefix("; LLVM ")?.parse().ok());
+    let options = match release {
+        Some(major) => Options::new().llvm_version(LlvmVersion::new(major).ok_or("no such LLVM")?),
+        None => Options::new(),
+    };
+    let report = options.clone().explain(true).run(input.as_bytes(), &mut output)?;
     let output = String::from_utf8(output)?;
-    if irfold::simplify(&output).map_err(|error| format!("in the output, {error}"))? != output {
+    let mut again = Vec::new();
+    options
+        .run(output.as_bytes(), &mut again)
+        .map_err(|error| format!("in the output, {error}"))?;
+    if again != output.as_bytes() {
         return Err("a second run changes the output".into());
     }
 

@@ -3,7 +3,7 @@
 use irfold_ops::Signedness::{self, Signed, Unsigned};
 use irfold_ops::{Flags, FloatPredicate, Intrinsic, Opcode};
 
-use super::{Float, Lane, Machine, Operation, Scalar, Value};
+use super::{Float, Lane, Machine, OldMeaning, Operation, Scalar, Value};
 use crate::smt::{FloatFn, Format, Term, Terms};
 
 /// What becomes of a subnormal.
@@ -111,7 +111,10 @@ impl<'t> Machine<'t> {
 
         let wish = result.with(self.wish(format.width()));
         let mut nan = result.like(f64::NAN);
-        let may_signal = op.env.ignores_exceptions & self.terms.bool(!canonicalizes);
+        let mut may_signal = op.env.ignores_exceptions & self.terms.bool(!canonicalizes);
+        if let Opcode::Intrinsic(Intrinsic::MinNum | Intrinsic::MaxNum) = op.opcode {
+            may_signal &= !self.has(OldMeaning::MinNumIsQuiet);
+        }
         let unchanged = self.choose_towards(wish.is_signalling()) & may_signal;
         for x in floats {
             let copy = x.payload_in(format);
@@ -162,13 +165,19 @@ impl<'t> Machine<'t> {
             Rint | NearbyInt => x.apply("fp.roundToIntegral", rounding, &[]),
             MinNum | MaxNum | Minimum | Maximum | MinimumNum | MaximumNum => {
                 let is_min = matches!(intrinsic, MinNum | Minimum | MinimumNum);
-                let best = x.when(if is_min { x.precedes(y) } else { y.precedes(x) }, y);
+                let mut best = x.when(if is_min { x.precedes(y) } else { y.precedes(x) }, y);
                 let gives_nan = match intrinsic {
                     Minimum | Maximum => x.is_nan() | y.is_nan(),
                     // Any operation may treat a signalling NaN as a quiet one.
                     MinNum | MaxNum => {
                         let wish = x.with(self.wish(format.width()));
-                        (x.is_signalling() | y.is_signalling()) & self.choose_towards(wish.is_nan())
+                        let is_libm = self.has(OldMeaning::MinNumIsLibm);
+                        if !is_libm.is_false() {
+                            let either = x.when(self.choose_towards(!(wish.sign() ^ x.sign())), y);
+                            best = either.when(is_libm & x.is_zero() & y.is_zero(), best);
+                        }
+                        let signals = !is_libm & (x.is_signalling() | y.is_signalling());
+                        signals & self.choose_towards(wish.is_nan())
                     }
                     _ => self.terms.bool(false),
                 };

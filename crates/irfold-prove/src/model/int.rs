@@ -3,7 +3,7 @@
 use irfold_ops::Signedness::{self, Signed, Unsigned};
 use irfold_ops::{Flags, IntPredicate, Intrinsic, Opcode};
 
-use super::{FlagTerms, Lane, Machine, Pointer, Value};
+use super::{FlagTerms, Lane, Machine, OldMeaning, Pointer, Value};
 use crate::smt::Term;
 
 pub(crate) fn compare<'t>(predicate: IntPredicate, a: Term<'t>, b: Term<'t>) -> Term<'t> {
@@ -133,7 +133,13 @@ impl<'t> Machine<'t> {
             Opcode::Or => (a | b, flags.has(Flags::DISJOINT) & !(a & b).is(0)),
             Opcode::Xor => (a ^ b, never),
             Opcode::ICmp(predicate) => {
-                (compare(predicate, a, b), flags.has(Flags::SAMESIGN) & (a.sign() ^ b.sign()))
+                let whole = Pointer::of(x).map_or(never, |pointer| {
+                    self.has_for(pointer, OldMeaning::WholePointerCompared)
+                });
+                let (all_a, all_b) = (x.number(), y.number());
+                let signs_differ = whole.pick(all_a.sign() ^ all_b.sign(), a.sign() ^ b.sign());
+                let holds = whole.pick(compare(predicate, all_a, all_b), compare(predicate, a, b));
+                (holds, flags.has(Flags::SAMESIGN) & signs_differ)
             }
             Opcode::Trunc => {
                 (a.extract(0, width), wraps(&|signedness| !fits(a, width, signedness)))
@@ -186,6 +192,19 @@ pub(super) fn intrinsic<'t>(
                 FShl => (pair << amount).extract(width, width),
                 _ => pair.lshr(amount).extract(0, width),
             }
+        }
+        ClMul => (0..width)
+            .fold(a.like(0), |sum, at| sum ^ b.bit(at).pick(a << a.like(at.into()), a.like(0))),
+        PExt => (0..width).rev().fold(a.like(0), |packed, at| {
+            b.bit(at).pick(packed + packed + a.bit(at).zext(width), packed)
+        }),
+        PDep => {
+            let (mut rest, mut placed) = (a, a.like(0));
+            for at in 0..width {
+                placed |= (b.bit(at) & rest.bit(0)).zext(width) << a.like(at.into());
+                rest = b.bit(at).pick(rest.lshr(a.like(1)), rest);
+            }
+            placed
         }
         SAddWithOverflow | UAddWithOverflow => return checked(Opcode::Add),
         SSubWithOverflow | USubWithOverflow => return checked(Opcode::Sub),

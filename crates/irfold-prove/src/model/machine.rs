@@ -57,6 +57,8 @@ pub(crate) struct Machine<'t> {
     pub(crate) axioms: Term<'t>,
     /// Whether the source fixes a value that its target could leave undef.
     pub(crate) freezes: bool,
+    /// The major number of the release of LLVM that gives both sides their meaning. A rule has none.
+    pub(crate) release: Option<u32>,
     undef: Undef,
     site: u64,
     shared: HashMap<String, Term<'t>>,
@@ -76,6 +78,7 @@ impl<'t> Machine<'t> {
             ub: terms.bool(false),
             axioms: terms.bool(true),
             freezes: false,
+            release: None,
             undef,
             site: 0,
             shared: HashMap::default(),

@@ -1,6 +1,7 @@
 //! What LLVM's operations mean, as formulas. Written from LangRef; `docs/semantics.md` states the
 //! model and its approximations.
 
+mod change;
 mod float;
 mod float_bits;
 mod int;
@@ -13,6 +14,7 @@ mod show;
 mod value;
 mod vector;
 
+pub(crate) use change::OldMeaning;
 pub(crate) use float::{FloatEnv, Subnormals};
 pub(crate) use float_bits::Float;
 pub(crate) use int::{compare, count_ones, leading_zeros, trailing_zeros};

@@ -2,7 +2,9 @@
 
 use irfold_ops::{Flags, Intrinsic, Opcode};
 
-use super::{Encoded, Float, FloatEnv, Lane, Machine, Pointer, Scalar, Value, int, unsupported};
+use super::{
+    Encoded, Float, FloatEnv, Lane, Machine, OldMeaning, Pointer, Scalar, Value, int, unsupported,
+};
 use crate::smt::{Term, Terms};
 
 /// An operation's flags. A rule leaves some open, and is proved with and without each.
@@ -123,10 +125,19 @@ impl<'t> Machine<'t> {
             (Opcode::GetElementPtr, _) => {
                 let indices = rest.iter().map(|index| index.bits);
                 let steps: Vec<_> = indices.zip(op.strides.iter().copied()).collect();
-                Pointer::of(first)?.offset(&op.flags, &steps)
+                let pointer = Pointer::of(first)?;
+                let whole = self.has_for(pointer, OldMeaning::WholePointerMoved);
+                pointer.offset(
+                    &op.flags,
+                    &steps,
+                    whole,
+                    self.has(OldMeaning::ZeroOffsetNeedsBounds),
+                )
             }
             (Opcode::Intrinsic(Intrinsic::PtrMask), _) => {
-                Pointer::of(first)?.masked(rest.first()?.bits).lane()
+                let pointer = Pointer::of(first)?;
+                let whole = self.has_for(pointer, OldMeaning::WholePointerMoved);
+                pointer.masked(rest.first()?.bits, whole).lane()
             }
             (Opcode::Intrinsic(intrinsic), Scalar::Int(width))
                 if matches!(first.ty, Scalar::Int(_)) =>

@@ -89,26 +89,36 @@ impl<'t> Pointer<'t> {
         self.address.equals(source.address) & (same | free)
     }
 
-    /// The bits that name a place in memory. Only these are compared, and can make a pointer null.
+    /// The bits that name a place in memory.
     pub(crate) fn low(self) -> Term<'t> {
         self.address.extract(0, self.ty.index_width)
     }
 
-    /// Offsets and masks leave the bits above the index width alone.
-    fn with_low(self, low: Term<'t>) -> Self {
+    /// This pointer at `address`. Unless `whole` holds, the bits above the index width stay as they are.
+    fn moved_to(self, address: Term<'t>, whole: Term<'t>) -> Self {
+        let low = address.extract(0, self.ty.index_width);
         let address = match self.ty.width - self.ty.index_width {
-            0 => low,
-            high => self.address.extract(self.ty.index_width, high).concat(low),
+            0 => address,
+            high => {
+                whole.pick(address, self.address.extract(self.ty.index_width, high).concat(low))
+            }
         };
         Self { address, ..self }
     }
 
-    pub(super) fn masked(self, mask: Term<'t>) -> Self {
-        self.with_low(self.low() & mask.zext(self.ty.index_width))
+    pub(super) fn masked(self, mask: Term<'t>, whole: Term<'t>) -> Self {
+        self.moved_to(self.address & mask.zext(self.ty.width), whole)
     }
 
-    /// `getelementptr`, where each step is an index and the bytes that one unit of it moves.
-    pub(super) fn offset(self, flags: &FlagTerms<'t>, steps: &[(Term<'t>, u64)]) -> Lane<'t> {
+    /// `getelementptr`, where each step is an index and the bytes that one unit of it moves. With
+    /// `always_checked`, `inbounds` applies even if no step moves the pointer.
+    pub(super) fn offset(
+        self,
+        flags: &FlagTerms<'t>,
+        steps: &[(Term<'t>, u64)],
+        whole: Term<'t>,
+        always_checked: Term<'t>,
+    ) -> Lane<'t> {
         let (terms, width) = (self.address.terms, self.ty.index_width);
         let (nusw, nuw) = (flags.has(Flags::NUSW), flags.has(Flags::NUW));
         let mut poison = terms.bool(false);
@@ -118,15 +128,17 @@ impl<'t> Pointer<'t> {
             result
         };
         let (mut pointer, mut total) = (self, terms.int(width, 0));
-        let (mut moves, mut stays_in, mut wraps) = (total.is(1), self.is_in_bounds(), total.is(1));
+        let (mut moves, mut stays_in, mut wraps) =
+            (always_checked, self.is_in_bounds(), total.is(1));
         for &(index, stride) in steps {
             wraps |= nusw & !fits(index, width, Signed) | nuw & !fits(index, width, Unsigned);
             let index = index.resize(width, Signed);
             let offset = checked(Opcode::Mul, index, index.like(stride.into()));
             total = checked(Opcode::Add, total, offset);
-            let (low, carry) = overflowing(Opcode::Add, pointer.low(), offset, Unsigned);
+            let (_, carry) = overflowing(Opcode::Add, pointer.low(), offset, Unsigned);
             wraps |= nuw & carry | nusw & (carry ^ offset.sign());
-            pointer = pointer.with_low(low);
+            pointer =
+                pointer.moved_to(pointer.address + offset.resize(self.ty.width, Signed), whole);
             moves |= !offset.is(0);
             stays_in &= pointer.is_in_bounds();
         }

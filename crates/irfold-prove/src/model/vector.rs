@@ -2,7 +2,7 @@
 
 use irfold_ops::{Intrinsic, Opcode};
 
-use super::{Encoded, Lane, Machine, Operation, Scalar, Value, unsupported};
+use super::{Encoded, Lane, Machine, OldMeaning, Operation, Scalar, Value, unsupported};
 use crate::smt::Term;
 
 /// Whether the unsigned `index` is `position`.
@@ -37,7 +37,15 @@ impl<'t> Machine<'t> {
             }
             (Opcode::ShuffleVector, [a, b, mask]) => {
                 let both = [&a[..], b].concat();
-                mask.iter().map(|&index| self.lane_at(&both, index)).collect()
+                let lane = |&index: &Lane<'t>| {
+                    let chosen = self.lane_at(&both, index);
+                    if index.bits.value().is_some() && index.poison.is_false() {
+                        return chosen;
+                    }
+                    let old = self.has(OldMeaning::MaskGivesUndef);
+                    if old.is_false() { chosen } else { self.undef(chosen.ty).when(old, chosen) }
+                };
+                mask.iter().map(lane).collect()
             }
             (Opcode::BitCast, [value]) if value.len() != count => regroup(op, value)?,
             (Opcode::Intrinsic(SsaCopy), [value]) => value.clone(),
@@ -49,14 +57,22 @@ impl<'t> Machine<'t> {
                 let wide = |lane: Lane<'t>| lane.bits.zext(lane.bits.width() + 32);
                 let (from, to) = (wide(base[0]), wide(limit[0]));
                 let active = |at| Lane::int((from + from.like(at as u128)).ult(to));
-                (0..count)
-                    .map(|at| active(at).poison_if(base[0].poison | limit[0].poison))
-                    .collect()
+                let is_empty = self.has(OldMeaning::EmptyLaneMaskIsPoison) & to.is(0);
+                let poison = base[0].poison | limit[0].poison | is_empty;
+                (0..count).map(|at| active(at).poison_if(poison)).collect()
             }
             (Opcode::Intrinsic(VectorExtract), [vector, index]) => {
                 let from = index[0].bits.zext(65);
                 let lane = |at| self.lane_at(vector, Lane::int(from + from.like(at as u128)));
                 (0..count).map(lane).collect()
+            }
+            (Opcode::Intrinsic(side @ (VectorSpliceLeft | VectorSpliceRight)), [a, b, offset]) => {
+                let both = [&a[..], b].concat();
+                let by = offset[0].bits.zext(offset[0].bits.width() + 32);
+                let len = by.like(count as u128);
+                let from = if side == VectorSpliceLeft { by } else { len - by };
+                let lane = |at| self.lane_at(&both, Lane::int(from + from.like(at as u128)));
+                (0..count).map(|at| lane(at).poison_if(offset[0].poison | len.ult(by))).collect()
             }
             (Opcode::Intrinsic(VectorInsert), [vector, part, index]) => {
                 let from = index[0].bits.value().and_then(|from| usize::try_from(from).ok());

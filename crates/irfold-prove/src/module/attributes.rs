@@ -4,19 +4,38 @@ use irfold::{Attributes, Instruction};
 
 use super::constant::int;
 use super::encoder::Encoder;
-use crate::model::{Encoded, Float, Lane, Pointer, Value};
+use crate::model::{Encoded, Float, Lane, OldMeaning, Pointer, Value};
 
 impl<'m, 't> Encoder<'_, 'm, 't> {
     /// `value`, as poison where it breaks `attributes`.
     pub(super) fn declared(
         &mut self,
         attributes: &Attributes<'_>,
+        value: Value<'t>,
+    ) -> Encoded<Value<'t>> {
+        // Where metadata was binding, there was no `range` attribute yet.
+        self.restricted(attributes, value, attributes.ranges().is_some())
+    }
+
+    /// As [`Self::declared`], for the result of a load, whose attributes are all metadata.
+    pub(super) fn loaded(
+        &mut self,
+        attributes: &Attributes<'_>,
+        value: Value<'t>,
+    ) -> Encoded<Value<'t>> {
+        self.restricted(attributes, value, true)
+    }
+
+    fn restricted(
+        &mut self,
+        attributes: &Attributes<'_>,
         mut value: Value<'t>,
+        is_metadata: bool,
     ) -> Encoded<Value<'t>> {
         let (terms, ranges) = (self.machine.terms, attributes.ranges());
         for lane in &mut value {
             let holds = if let Some(pointer) = Pointer::of(*lane) {
-                let null = terms.bool(attributes.is_nonnull()) & pointer.low().is(0);
+                let null = terms.bool(attributes.is_nonnull()) & self.machine.is_null(pointer);
                 pointer.is_aligned(attributes.align()) & !null
             } else if let Some(float) = Float::of(*lane) {
                 !float.is_in(attributes.excluded_classes())
@@ -30,6 +49,10 @@ impl<'m, 't> Encoder<'_, 'm, 't> {
             } else {
                 continue;
             };
+            if is_metadata && Float::of(*lane).is_none() {
+                let is_binding = self.machine.has(OldMeaning::MetadataIsBinding);
+                self.machine.ub |= is_binding & !holds & !lane.poison;
+            }
             *lane = lane.poison_if(!holds);
         }
         if attributes.is_noundef() {
@@ -70,8 +93,9 @@ impl<'m, 't> Encoder<'_, 'm, 't> {
                 .map_or(address.like(0), |lane: &Lane<'t>| lane.number().zext(address.width()))
         };
         let (amount, below) = (number(1), number(1) - address.like(1));
+        let is_null = self.machine.is_null(pointer);
         self.machine.ub |= match (tag, amount.value()) {
-            ("nonnull", _) => pointer.low().is(0),
+            ("nonnull", _) => is_null,
             ("align", _) => {
                 !amount.is(0) & (amount & below).is(0) & !((address - number(2)) & below).is(0)
             }

@@ -57,6 +57,8 @@ pub(super) fn returned(call: Instruction<'_>) -> Option<usize> {
 
 impl<'a, 'm, 't> Encoder<'a, 'm, 't> {
     pub(super) fn new(machine: &'a mut Machine<'t>, function: Function<'m>) -> Self {
+        // The old code comes first, and its release gives the new code its meaning too.
+        machine.release.get_or_insert(function.module().llvm_version().major());
         Self { machine, function, constants: HashMap::default(), allocations: Vec::new() }
     }
 

@@ -6,7 +6,7 @@ use irfold::{Constant, ConstantKind, Global, Instruction, Linkage, Type, TypeKin
 
 use super::encoder::Encoder;
 use super::types;
-use crate::model::{Encoded, Lane, Object, Pointer, Scalar, Value, unsupported};
+use crate::model::{Encoded, Lane, Object, OldMeaning, Pointer, Scalar, Value, unsupported};
 
 /// Objects past this many may overlap, which keeps the formula linear.
 const MAX_DISTINCT: usize = 24;
@@ -64,7 +64,8 @@ impl<'m, 't> Encoder<'_, 'm, 't> {
         );
         let pointer = Pointer { ty, address: start, object: Object { start, end } };
         self.machine.axioms &= pointer.is_allocated() & pointer.is_aligned(align);
-        self.machine.axioms &= end.zext(ty.index_width).zext(ty.width).equals(end);
+        let is_anywhere = self.machine.has_for(pointer, OldMeaning::WholePointerCompared);
+        self.machine.axioms &= is_anywhere | end.zext(ty.index_width).zext(ty.width).equals(end);
         if size.is_none() {
             self.machine.axioms &= start.ult(end);
         }
@@ -90,7 +91,8 @@ impl<'m, 't> Encoder<'_, 'm, 't> {
         let natural = value_type.align().filter(|_| global.is_variable());
         let pointer = self.object(&key, ty, size, global.align().or(natural).unwrap_or(1))?;
         if let (None, Some(least)) = (size, value_type.size()) {
-            self.machine.axioms &= pointer.is_dereferenceable(least);
+            let is_any_size = self.machine.has(OldMeaning::DeclaredSizeIsNoPromise);
+            self.machine.axioms &= is_any_size | pointer.is_dereferenceable(least);
         }
         self.avoid_null(pointer, global.address().ty());
         let contents = definition.filter(|_| global.is_constant());

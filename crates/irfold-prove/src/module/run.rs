@@ -158,7 +158,7 @@ impl<'m, 't> Walk<'_, 'm, 't> {
             }
             Opcode::Load if !instruction.is_volatile() && !instruction.is_ordered() => {
                 let loaded = self.load(instruction, args[0][0])?;
-                return self.encoder.declared(&value.attributes(), loaded);
+                return self.encoder.loaded(&value.attributes(), loaded);
             }
             _ => return self.call(instruction, args, reads_only),
         }
@@ -257,7 +257,8 @@ impl<'m, 't> Walk<'_, 'm, 't> {
                 if let Some(pointer) =
                     Pointer::of(callee[0]).filter(|pointer| !pointer.ty.null_is_valid)
                 {
-                    self.encoder.machine.ub |= pointer.low().is(0);
+                    let is_null = self.encoder.machine.is_null(pointer);
+                    self.encoder.machine.ub |= is_null;
                 }
                 args.push(callee);
             }

@@ -150,6 +150,7 @@ fn call(intrinsic: Intrinsic, bits: u32, operands @ [a, b, c]: [Number; 3]) -> O
     let signed = intrinsic.name().starts_with('s');
     let (x, y) = (a.read(signed), b.read(signed));
     let (joined, turn) = (x << bits | y, c.value % u64::from(bits));
+    let places = |mask: i128| (0..bits).filter(move |place| mask >> place & 1 == 1);
     Some(match intrinsic {
         Abs if b.value == 1 && !fits(bits, a.signed().abs(), true) => return None,
         Ctlz | Cttz if b.value == 1 && x == 0 => return None,
@@ -163,6 +164,9 @@ fn call(intrinsic: Intrinsic, bits: u32, operands @ [a, b, c]: [Number; 3]) -> O
         UMin | SMin => x.min(y),
         UMax | SMax => x.max(y),
         UCmp | SCmp => (x - y).signum(),
+        ClMul => places(y).fold(0, |sum, place| sum ^ x << place),
+        PDep => places(y).enumerate().map(|(from, to)| (x >> from & 1) << to).sum(),
+        PExt => places(y).enumerate().map(|(to, from)| (x >> from & 1) << to).sum(),
         FShl => joined << turn >> bits,
         FShr => joined >> turn,
         // Overflow is worse than this for `mul.fix`, which only makes the check stricter.

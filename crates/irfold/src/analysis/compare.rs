@@ -51,6 +51,13 @@ impl Analysis<'_> {
         self.supposing(condition, holds, |this| this.known_truth(consequence)).flatten()
     }
 
+    /// Whether `value` is a pointer of which an `icmp` may see more bits than its facts cover.
+    #[inline]
+    pub(super) fn is_beyond_comparing(&self, value: Value) -> bool {
+        let pool = self.pool();
+        !pool.version.compares_addresses() && pool.may_compare_beyond_index(self.type_of(value))
+    }
+
     fn decide_within(
         &mut self,
         predicate: IntPredicate,
@@ -60,6 +67,9 @@ impl Analysis<'_> {
     ) -> Option<bool> {
         if a == b {
             return Some(predicate.holds(Ordering::Equal));
+        }
+        if self.is_beyond_comparing(a) {
+            return None;
         }
         if a.is_const() && !b.is_const() {
             return self.decide_within(predicate.swapped(), b, a, depth);

@@ -98,6 +98,7 @@ impl Analysis<'_> {
         let op = self.function.op(inst);
         match (op.opcode, op.operands, result.truth()) {
             (Opcode::Parameter | Opcode::Load | Opcode::Call, ..) => {}
+            (Opcode::ICmp(_), &[a, _], _) if self.is_beyond_comparing(a) => {}
             (Opcode::ICmp(predicate), &[a, b], Some(holds)) => {
                 let predicate = if holds { predicate } else { predicate.inverse() };
                 self.queue_comparison(predicate, a, b)?;

@@ -133,7 +133,7 @@ impl Analysis<'_> {
                         self.lane_fact(lane, MAX_DEPTH)
                     }));
                 }
-                if !self.is_never_undef(mask) {
+                if mask.as_const().is_none_or(|mask| self.mask_gives_undef(mask)) {
                     return Some(Fact::Unknown);
                 }
                 &op.operands[..2]
@@ -217,8 +217,8 @@ impl Analysis<'_> {
         let (least, _) = self.folder.caller.vscale_range;
         let below = at_most(width, Some(u64::from(least.max(1)) - 1));
         let facts = at_most(width, self.most_vscale()).within(&below.range().complement());
-        // The attribute promises a power of two.
-        if least > 0 { facts.with_single_bit() } else { facts }
+        let is_power_of_two = least > 0 && self.pool().version.vscale_range_is_of_powers_of_two();
+        if is_power_of_two { facts.with_single_bit() } else { facts }
     }
 
     /// The facts about a `reduction`, which combines all the lanes of a vector by `operator`.

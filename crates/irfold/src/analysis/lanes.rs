@@ -1,7 +1,7 @@
 //! Where each lane of a vector comes from.
 
 use super::Analysis;
-use crate::ir::{Flags, Intrinsic, Op, Opcode, Value};
+use crate::ir::{ConstId, Contents, Flags, Intrinsic, Op, Opcode, Value};
 
 /// The origin of one lane of a vector.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -10,7 +10,7 @@ pub(crate) enum Lane {
     /// This lane of a vector that is not built lane by lane.
     Of(Value, u32),
     Poison,
-    /// A shuffle's mask lane is `undef`, which gave undef up to LLVM 15 and gives poison since.
+    /// A shuffle's mask names no lane. That gave undef up to LLVM 15, and may be poison since.
     Undef,
 }
 
@@ -25,12 +25,20 @@ impl<'a> Analysis<'a> {
         self.as_int(index)?.to_u64()?.try_into().ok()
     }
 
+    /// Whether a shuffle with this mask may give an undef lane, whatever it shuffles.
+    pub(super) fn mask_gives_undef(&self, mask: ConstId) -> bool {
+        let pool = self.pool();
+        pool.holds(mask, Contents::UNDEF)
+            || pool.holds(mask, Contents::POISON) && !pool.version.shuffle_mask_gives_poison()
+    }
+
     /// The `insertelement` whose scalar the shuffle `op` puts in every lane that is not poison.
     pub(crate) fn splatted_insert(&self, op: Op<'_>) -> Option<Op<'a>> {
         let (Opcode::ShuffleVector, &[vector, _, mask]) = (op.opcode, op.operands) else {
             return None;
         };
-        let lane = self.lane_index(self.pool().unsplat_allowing_poison(mask.as_const()?).into())?;
+        let mask = mask.as_const().filter(|&mask| !self.mask_gives_undef(mask))?;
+        let lane = self.lane_index(self.pool().unsplat_allowing_poison(mask).into())?;
         let insert = self.def(vector).filter(|def| def.opcode == Opcode::InsertElement)?;
         let in_range = lane < self.types().lanes(insert.ty)?.count;
         (in_range && self.lane_index(insert.operands[2]) == Some(lane)).then_some(insert)
@@ -44,8 +52,8 @@ impl<'a> Analysis<'a> {
         Some(match self.lane_index(choice) {
             Some(lane) if lane < count => Lane::Of(first, lane),
             Some(lane) => Lane::Of(second, lane - count),
-            None if self.is_poison(choice) => Lane::Poison,
-            None => Lane::Undef,
+            None if self.mask_gives_undef(choice.as_const()?) => Lane::Undef,
+            None => Lane::Poison,
         })
     }
 

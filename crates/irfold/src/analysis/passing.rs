@@ -76,6 +76,9 @@ impl Analysis<'_> {
         for (tag, operands) in self.function.bundles(assume) {
             let Const::String(tag) = self.pool().get(tag).clone() else { continue };
             let Some((&pointer, arguments)) = operands.split_first() else { continue };
+            if self.is_beyond_comparing(pointer) {
+                continue;
+            }
             let Some(width) =
                 self.pool().pointer_layout(self.type_of(pointer)).map(|layout| layout.index_width)
             else {

@@ -291,8 +291,9 @@ impl<'a> Analysis<'a> {
 
     fn shuffle_sources(&self, op: Op<'a>, defect: Defect) -> Option<&'a [Value]> {
         let mask = op.operands[2].as_const()?;
-        let lacking = if defect == Defect::POISON { Contents::POISON } else { Contents::NONE };
-        if self.pool().holds(mask, lacking | Contents::UNDEF) {
+        if self.mask_gives_undef(mask)
+            || defect == Defect::POISON && self.pool().holds(mask, Contents::POISON)
+        {
             return None;
         }
         if let Some(insert) = self.splatted_insert(op) {

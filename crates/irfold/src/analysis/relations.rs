@@ -210,6 +210,7 @@ impl Analysis<'_> {
         }
         if let Some((p, q)) = self.pointer_behind(a).zip(self.pointer_behind(b))
             && self.type_of(p) == self.type_of(q)
+            && !self.is_beyond_comparing(p)
             // Addresses that differ in their low bits differ.
             && (self.width_of(a) == self.width_of(p) || predicate == Ne && self.width_of(a) < self.width_of(p))
         {

@@ -75,7 +75,11 @@ impl Pool {
     pub(crate) fn dereferenceable_size(&self, id: GlobalId) -> Option<u64> {
         let global = self.global(id);
         let exists = global.kind == GlobalKind::Variable && global.linkage != Linkage::ExternWeak;
-        self.layout_of(global.value_type).filter(|_| exists).map(|layout| layout.store_size())
+        let is_sized = self.version.declared_size_is_a_minimum()
+            || global.flags.contains(GlobalFlags::DEFINED) && !self.is_interposable(id);
+        self.layout_of(global.value_type)
+            .filter(|_| exists && is_sized)
+            .map(|layout| layout.store_size())
     }
 
     /// Whether a global's address is surely not null.
@@ -126,7 +130,8 @@ impl Folder<'_> {
             Opcode::BitCast => Some((inner, none)),
             Opcode::AddrSpaceCast if allowed == Offsets::AcrossSpaces => Some((inner, none)),
             Opcode::GetElementPtr
-                if allowed != Offsets::InBounds || expr.flags.contains(Flags::INBOUNDS) =>
+                if expr.flags.contains(Flags::INBOUNDS)
+                    || allowed != Offsets::InBounds && !self.pool.may_move_beyond_index(ty) =>
             {
                 Some((inner, self.pool.gep_offset(expr.op(ty), layout.index_width)?))
             }

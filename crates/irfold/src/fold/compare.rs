@@ -111,10 +111,9 @@ impl Folder<'_> {
     }
 
     /// Operands that compare as these do, with the casts between pointer and integer taken off.
-    /// `icmp` sees a pointer's address, which has the index width.
     fn uncast(&mut self, a: ConstId, b: ConstId) -> Option<[ConstId; 2]> {
         if let Some([number]) = self.operands_of(Opcode::IntToPtr, a) {
-            let width = self.pool.pointer_layout(self.pool.type_of(a))?.index_width;
+            let width = self.pool.compared_width(self.pool.type_of(a))?;
             let other = match self.operands_of(Opcode::IntToPtr, b) {
                 Some([other]) => other,
                 None => self.pool.is_zero(b).then(|| self.pool.zero(self.pool.type_of(number)))?,
@@ -125,8 +124,8 @@ impl Folder<'_> {
         }
         let pointer = self.pointer_behind(a)?;
         let ty = self.pool.type_of(pointer);
-        let whole = self.pool.types.int_width(self.pool.type_of(a))?
-            == self.pool.pointer_layout(ty)?.index_width;
+        let whole =
+            self.pool.types.int_width(self.pool.type_of(a))? == self.pool.compared_width(ty)?;
         let other = if self.pool.is_zero(b) { self.pool.zero(ty) } else { self.pointer_behind(b)? };
         (whole && self.pool.type_of(other) == ty).then_some([pointer, other])
     }

@@ -93,8 +93,10 @@ impl Folder<'_> {
         // An undef mask lane gives poison now, but it gave undef up to LLVM 15. Undef is right for
         // both.
         match self.pool.summary(mask).contents {
-            Contents::POISON => return Some(self.pool.poison(ty)),
-            Contents::UNDEF => return Some(self.pool.undef(ty)),
+            Contents::POISON if self.pool.version.shuffle_mask_gives_poison() => {
+                return Some(self.pool.poison(ty));
+            }
+            Contents::POISON | Contents::UNDEF => return Some(self.pool.undef(ty)),
             _ => {}
         }
         let count = u64::from(self.pool.types.lanes(self.pool.type_of(a))?.count);

@@ -97,6 +97,9 @@ impl Folder<'_> {
         op: Op<'_, ConstId>,
         range: Option<InRange>,
     ) -> Option<ConstId> {
+        if self.pool.may_move_beyond_index(op.ty) {
+            return self.gep(op, range);
+        }
         let width = self.pool.pointer_layout(op.ty)?.index_width;
         // A typed pointer would need casts around a byte offset.
         if matches!(self.pool.types.get(op.ty), Type::Pointer { pointee: None, .. })

@@ -34,6 +34,33 @@ impl TypeLayout {
 }
 
 impl Pool {
+    /// How many bits `icmp` sees of a pointer of type `ty`, unless the module's version leaves that
+    /// in doubt.
+    pub(crate) fn compared_width(&self, ty: TypeId) -> Option<Width> {
+        let layout = self.pointer_layout(ty)?;
+        if self.version.compares_whole_pointers() {
+            return Some(layout.width);
+        }
+        (!self.may_compare_beyond_index(ty)).then_some(layout.index_width)
+    }
+
+    /// Whether `ty` is a pointer of which `icmp` and `nonnull` may see more than the index width.
+    /// The analyses reason at that width, so they know nothing of such a pointer.
+    #[inline]
+    pub(crate) fn may_compare_beyond_index(&self, ty: TypeId) -> bool {
+        !self.version.compares_addresses() && self.is_wider_than_index(ty)
+    }
+
+    /// Whether `ty` is a pointer whose bits above the index width a GEP or a `ptrmask` may change.
+    #[inline]
+    pub(crate) fn may_move_beyond_index(&self, ty: TypeId) -> bool {
+        !self.version.offsets_wrap_at_index_width() && self.is_wider_than_index(ty)
+    }
+
+    fn is_wider_than_index(&self, ty: TypeId) -> bool {
+        self.pointer_layout(ty).is_some_and(|layout| layout.width != layout.index_width)
+    }
+
     /// `None` if the type is unsized, contains itself, or has more than 2^64 bits.
     #[inline]
     pub(crate) fn layout_of(&self, ty: TypeId) -> Option<&TypeLayout> {

@@ -20,6 +20,7 @@ impl Query<'_> {
             return None;
         }
         self.special_operand(op)
+            .or_else(|| self.signalling_bound(op))
             .or_else(|| self.decided_bound(op, ops))
             .or_else(|| self.known_lanes(op))
             .or_else(|| self.known_float(op, origin, ops))
@@ -80,12 +81,36 @@ impl Query<'_> {
         self.pool_mut().aggregate(ty, &lanes)
     }
 
+    /// A `minnum` or `maxnum` of a signalling NaN gives that NaN, made quiet, where the release allows.
+    fn signalling_bound(&mut self, op: Op<'_>) -> Option<Value> {
+        if !matches!(op.opcode, Opcode::Intrinsic(Intrinsic::MinNum | Intrinsic::MaxNum))
+            || !self.pool().version.minnum_may_give_nan_for_signalling()
+        {
+            return None;
+        }
+        let mut constants = op.operands.iter().filter_map(|operand| operand.as_const());
+        let nan =
+            constants.find(|&each| self.float_facts(each.into()).classes() == FloatClass::SNAN)?;
+        let answer = self.quieted(nan);
+        self.because(&reason::NAN_OPERAND, answer)
+    }
+
+    /// Whether `answer` can stand for a `minnum` or `maxnum` as far as signalling NaNs go.
+    pub(super) fn is_quiet_enough_for_minnum(&mut self, call: Op<'_>, answer: Value) -> bool {
+        self.pool().version.minnum_may_keep_signalling()
+            || !self.float_facts(answer).under(call.flags).can_be(FloatClass::SNAN)
+    }
+
     /// The operand that a minimum or maximum always gives.
     fn decided_bound(&mut self, op: Op<'_>, ops: FloatOps) -> Option<Value> {
         let (Opcode::Intrinsic(function), &[a, b]) = (op.opcode, op.operands) else { return None };
         let orders = if a.is_const() { [(b, a), (a, b)] } else { [(a, b), (b, a)] };
+        let version = self.pool().version;
+        let may_ignore = matches!(function, Intrinsic::MinNum | Intrinsic::MaxNum)
+            && version.minnum_may_ignore_signalling();
         let (chosen, _) = orders.into_iter().find(|&(chosen, other)| {
             let [chosen, other] = [chosen, other].map(|operand| self.float_facts(operand));
+            let other = if may_ignore { other.quieted() } else { other };
             ops.always_chooses(function, op.flags, chosen, other)
         })?;
         let answer = chosen.as_const().map_or(chosen, |constant| self.quieted(constant).into());

@@ -191,12 +191,12 @@ impl Query<'_> {
     /// Whether a fold of `root` may look through the float `inner`. If that picks a zero's sign or a
     /// NaN's bits, the result may be that of another pick, so no other use may see this one.
     pub(super) fn shows_no_choice(&mut self, root: &Op<'_>, inner: Value) -> bool {
-        use Intrinsic::{CopySign, FAbs, VectorExtract, VectorInsert, VectorReverse, VpReverse};
+        use Intrinsic::{CopySign, FAbs};
         use Opcode::{FNeg, Intrinsic as Call, Select};
         let Some(inst) = inner.as_inst() else { return true };
         let Inst { opcode, flags, .. } = self.function[inst];
         let keeps_bits = matches!(opcode, FNeg | Select | Call(FAbs | CopySign))
-            || matches!(opcode, Call(VectorExtract | VectorInsert | VectorReverse | VpReverse));
+            || matches!(opcode, Call(call) if call.only_moves_lanes());
         let mut open = FloatClass::NONE;
         if flags.contains(Flags::NSZ) && !root.flags.contains(Flags::NSZ) {
             open |= FloatClass::ZERO;

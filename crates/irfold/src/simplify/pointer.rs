@@ -11,7 +11,15 @@ impl Query<'_> {
     /// Simplifies an operation whose result or first operand is a pointer.
     pub(super) fn simplify_pointer(&mut self, op: Op<'_>) -> Option<Value> {
         match (op.opcode, op.operands) {
+            (Opcode::GetElementPtr | Opcode::Intrinsic(Intrinsic::PtrMask), _)
+                if self.pool().may_move_beyond_index(op.ty) =>
+            {
+                None
+            }
             (Opcode::GetElementPtr, _) => self.simplify_gep(op),
+            (Opcode::Intrinsic(Intrinsic::StructuredGep), &[base]) => {
+                self.because(&reason::NO_OFFSET, base)
+            }
             (Opcode::PtrToInt | Opcode::PtrToAddr, &[pointer]) => {
                 self.simplify_address(op.ty, pointer)
             }

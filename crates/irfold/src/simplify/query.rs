@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::{Reason, reason};
 use crate::analysis::Analysis;
-use crate::ir::{ConstId, Contents, Detail, InstId, Op, Opcode, TypeId, Value};
+use crate::ir::{ConstId, Contents, Detail, InstId, Intrinsic, Op, Opcode, TypeId, Value};
 use crate::num::Int;
 
 /// What liberties an answer may take.
@@ -156,6 +156,10 @@ impl<'a> Query<'a> {
             Opcode::Call => {
                 self.simplify_call(inst, op).or_else(|| self.known_result_if_removable(op, inst))
             }
+            Opcode::Intrinsic(Intrinsic::MinNum | Intrinsic::MaxNum) => {
+                let answer = self.operation(op, Some(inst))?;
+                self.is_quiet_enough_for_minnum(op, answer).then_some(answer)
+            }
             _ => self.operation(op, Some(inst)),
         }
     }
@@ -215,7 +219,9 @@ impl<'a> Query<'a> {
             return self.because(&reason::POISON_OPERAND, poison);
         }
         if !self.mode.refine {
-            return self.simplify_zero_gep(op);
+            let may_be_poison =
+                op.flags.can_make_poison() && !self.pool().version.zero_offset_is_in_bounds();
+            return if may_be_poison { None } else { self.simplify_zero_gep(op) };
         }
         self.simplify_by_type(op, origin)
             .or_else(|| self.simplify_if_select(op))

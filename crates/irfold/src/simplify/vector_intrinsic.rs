@@ -1,7 +1,7 @@
 //! Folds on the intrinsics that move or mask the lanes of vectors.
 
 use super::{Query, reason};
-use crate::ir::{IntPredicate, Intrinsic, Op, Opcode, Signedness, Value};
+use crate::ir::{IntPredicate, Intrinsic, Op, Opcode, Signedness, TypeId, Value};
 
 impl<'a> Query<'a> {
     pub(super) fn simplify_vector_intrinsic(
@@ -25,6 +25,23 @@ impl<'a> Query<'a> {
             (VectorSpliceRight, &[_, second, offset]) if self.is_zero(offset) => {
                 (&reason::UNCHANGED, second)
             }
+            (VectorSpliceLeft | VectorSpliceRight, &[_, _, offset])
+                if self.is_past_the_lanes(offset, op.ty) =>
+            {
+                (&reason::NO_SUCH_LANE, self.pool_mut().poison(op.ty).into())
+            }
+            // The lanes that were shifted in go back to their places, and the rest are poison.
+            (VectorSpliceRight, &[moved, rest, offset]) if self.is_poison(rest) => {
+                let &[_, vector, back] = self.call_to(&op, VectorSpliceLeft, moved)? else {
+                    return None;
+                };
+                (&reason::REASSEMBLED, (back == offset).then_some(vector)?)
+            }
+            (
+                VectorInterleave2 | VectorInterleave3 | VectorInterleave4 | VectorInterleave5
+                | VectorInterleave6 | VectorInterleave7 | VectorInterleave8,
+                _,
+            ) => (&reason::REASSEMBLED, self.deinterleaved(op)?),
             (VectorExtract, &[whole, at]) | (VectorInsert, &[_, whole, at])
                 if self.type_of(whole) == op.ty && self.is_zero(at) =>
             {
@@ -46,6 +63,9 @@ impl<'a> Query<'a> {
                 MaskedLoad | MaskedGather | MaskedExpandLoad | VectorExtractLastActive,
                 &[.., mask, otherwise],
             ) if self.is_in_every_defined_lane(mask, false) => (&reason::NO_ACTIVE_LANE, otherwise),
+            (ActiveLaneMask, bounds) if bounds.iter().any(|&bound| self.is_poison(bound)) => {
+                (&reason::POISON_OPERAND, self.pool_mut().poison(op.ty).into())
+            }
             (ActiveLaneMask, &[base, end]) => {
                 let active = self.all_lanes_active(base, end, op)?;
                 (&reason::DECIDED, self.pool_mut().bool(op.ty, active).into())
@@ -67,6 +87,29 @@ impl<'a> Query<'a> {
                 def.opcode == Opcode::Intrinsic(intrinsic) && self.shows_no_choice(user, value)
             })
             .map(|def| def.operands)
+    }
+
+    /// Whether a splice of two vectors of type `ty` by `offset` is poison.
+    fn is_past_the_lanes(&mut self, offset: Value, ty: TypeId) -> bool {
+        let least = self.int_facts(offset).min(Signedness::Unsigned).to_u64().unwrap_or(u64::MAX);
+        self.is_poison(offset) || self.most_lanes(ty).is_some_and(|lanes| least > lanes)
+    }
+
+    /// The vector whose parts `interleave` puts together again, all of them and in order.
+    fn deinterleaved(&mut self, interleave: Op<'_>) -> Option<Value> {
+        let parts = *self.def(interleave.operands[0])?.operands.first()?;
+        let is_in_order = (0..).zip(interleave.operands).all(|(index, &part)| {
+            matches!(self.def(part), Some(Op { opcode: Opcode::ExtractValue, operands: &[from, field], .. })
+                if from == parts && self.lane_index(field) == Some(index))
+        });
+        let split = self.def(parts).filter(|_| is_in_order)?;
+        let (Opcode::Intrinsic(intrinsic), &[vector]) = (split.opcode, split.operands) else {
+            return None;
+        };
+        (intrinsic.name().starts_with("vector.deinterleave")
+            && self.type_of(vector) == interleave.ty
+            && self.shows_no_choice(&interleave, parts))
+        .then_some(vector)
     }
 
     /// Whether `base` plus a lane's number is below `end`, if that is the same for each lane.

@@ -168,7 +168,8 @@ impl Analysis<'_> {
             return self.decide_pointers(predicate, a, b);
         }
         let (a, b) = (self.pointer_with_address(a)?, self.pointer_with_address(b)?);
-        (self.type_of(a) == self.type_of(b)).then(|| self.decide_pointers(predicate, a, b))?
+        (self.type_of(a) == self.type_of(b) && !self.is_beyond_comparing(a))
+            .then(|| self.decide_pointers(predicate, a, b))?
     }
 
     fn decide_pointers(&mut self, predicate: IntPredicate, a: Value, b: Value) -> Option<bool> {

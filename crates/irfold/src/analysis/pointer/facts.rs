@@ -24,6 +24,9 @@ impl Analysis<'_> {
         width: Width,
     ) -> FactId {
         use Intrinsic::{LaunderInvariantGroup, PtrMask, StripInvariantGroup, ThreadLocalAddress};
+        if self.pool().may_compare_beyond_index(op.ty) {
+            return self.state.facts.unknown(width);
+        }
         let computed = match (op.opcode, op.operands) {
             (Opcode::GetElementPtr, _) => return self.gep_fact(op, width),
             (Opcode::PtrToInt | Opcode::PtrToAddr, &[pointer]) => {
@@ -77,6 +80,9 @@ impl Analysis<'_> {
 
     /// The fact about a pointer as an integer of `width` bits.
     fn exposed_fact(&mut self, pointer: Value, width: Width) -> FactId {
+        if self.is_beyond_comparing(pointer) {
+            return self.state.facts.unknown(width);
+        }
         let fact = self.int_fact(pointer);
         let address = self.state.facts.int(fact);
         if width == address.width() {
@@ -149,6 +155,7 @@ impl Analysis<'_> {
     ) -> IntFacts {
         let pool = self.pool();
         match pool.get(constant) {
+            _ if self.is_beyond_comparing(constant.into()) => IntFacts::unknown(width),
             &Const::Global(global) => self.global_facts(global, constant, width),
             Const::Expr(expr) if pool.summary(constant).weight <= MAX_WEIGHT => {
                 let operands: Vec<Value> =

@@ -7,6 +7,9 @@ use crate::ir::Signedness::{Signed, Unsigned};
 use crate::ir::{ConstId, Intrinsic, Op, Signedness, TypeId};
 use crate::num::{Int, Width};
 
+/// `clmul`, `pdep` and `pext` take time quadratic in the width, so wider ones are not folded.
+const WIDEST_BIT_BY_BIT: Width = Width::of(256);
+
 fn signedness(intrinsic: Intrinsic) -> Signedness {
     if intrinsic.name().starts_with('s') { Signed } else { Unsigned }
 }
@@ -44,6 +47,10 @@ fn compute(intrinsic: Intrinsic, width: Width, arguments: &[Int]) -> Option<Int>
         (CtPop, [a]) => count(a.count_ones()),
         (Ctlz, [a, ..]) => count(a.leading_zeros()),
         (Cttz, [a, ..]) => count(a.trailing_zeros()),
+        (ClMul | PDep | PExt, _) if width > WIDEST_BIT_BY_BIT => return None,
+        (ClMul, [a, b]) => a.carryless_mul(b),
+        (PDep, [a, mask]) => a.deposit(mask),
+        (PExt, [a, mask]) => a.extract(mask),
         (SMax | UMax, [a, b]) => a.max(b, sign),
         (SMin | UMin, [a, b]) => a.min(b, sign),
         (SCmp | UCmp, [a, b]) => Int::from_i64(width, a.compare(b, sign) as i64),
@@ -125,7 +132,11 @@ impl Folder<'_> {
             Abs | Ctlz | Cttz if self.pool.as_int(b).is_some_and(Int::is_one) => {
                 self.pool.poison(op.ty)
             }
-            SMax | UMax | SMin | UMin | SAddSat | UAddSat | SSubSat | USubSat if both => a,
+            SMax | UMax | SMin | UMin | SAddSat | UAddSat | SSubSat | USubSat
+                if both && !self.pool.version.picks_number_for_two_undefs() =>
+            {
+                a
+            }
             SMax | UMax => self.pool.int(op.ty, Int::max_value(width, signedness(intrinsic))),
             SMin | UMin => self.pool.int(op.ty, Int::min_value(width, signedness(intrinsic))),
             // `x + ~x` is all ones, with no overflow.
@@ -139,7 +150,9 @@ impl Folder<'_> {
             }
             Abs | CtPop | Ctlz | Cttz | SCmp | UCmp | SSubSat | USubSat | SShlSat | UShlSat
             | SSubWithOverflow | USubWithOverflow | SMulWithOverflow | UMulWithOverflow
-            | SMulFix | UMulFix | SMulFixSat | UMulFixSat => self.pool.zero(op.ty),
+            | SMulFix | UMulFix | SMulFixSat | UMulFixSat | ClMul | PDep | PExt => {
+                self.pool.zero(op.ty)
+            }
             FShl | FShr => {
                 let amount = self.pool.as_int(op.operands[2]).cloned();
                 let amount = amount

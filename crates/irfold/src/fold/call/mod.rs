@@ -99,7 +99,11 @@ impl Folder<'_> {
             return self.float_intrinsic(intrinsic, op);
         }
         if op.operands.iter().any(|&operand| self.pool.is_poison(operand)) {
-            return Some(self.pool.poison(op.ty));
+            // Poison would do for these too, but `opt` gives zero.
+            return Some(match intrinsic {
+                Intrinsic::ClMul | Intrinsic::PDep | Intrinsic::PExt => self.pool.zero(op.ty),
+                _ => self.pool.poison(op.ty),
+            });
         }
         self.integer_intrinsic(intrinsic, op)
     }

@@ -23,15 +23,22 @@ impl Folder<'_> {
             (ActiveLaneMask, &[_, limit]) if self.pool.is_zero(limit) => {
                 self.leading_lanes(op.ty, 0)
             }
+            (ActiveLaneMask, bounds) if bounds.iter().any(|&bound| self.pool.is_poison(bound)) => {
+                Some(self.pool.poison(op.ty))
+            }
             (ActiveLaneMask, &[base, limit]) => {
                 let (base, limit) = (self.pool.as_int(base)?, self.pool.as_int(limit)?);
                 let active = limit.saturating_sub(base, Signedness::Unsigned);
                 self.leading_lanes(op.ty, active.to_u64().unwrap_or(u64::MAX))
             }
             (GetVectorLength, &[wanted, factor, _]) => {
-                // `vscale` is at least one, so a count within the factor is always granted.
-                let wanted =
-                    number(self, wanted).filter(|&wanted| Some(wanted) <= number(self, factor))?;
+                // `vscale` is at least one, so a count within the factor fits one vector. Every
+                // release grants some lane to a count that is not zero.
+                let granted = match self.pool.version.grants_vector_length_that_fits() {
+                    true => number(self, factor)?,
+                    false => 1,
+                };
+                let wanted = number(self, wanted).filter(|&wanted| wanted <= granted)?;
                 Some(self.pool.int(op.ty, Int::from_u64(self.pool.types.int_width(op.ty)?, wanted)))
             }
             (CttzElts, &[vector, strict]) => {
@@ -47,10 +54,13 @@ impl Folder<'_> {
                     }
                     _ => {}
                 }
-                Some(
-                    self.pool
-                        .int(op.ty, Int::from_u64(self.pool.types.int_width(op.ty)?, zeros as u64)),
-                )
+                // The result's type must hold the number of every lane.
+                let width = self.pool.types.int_width(op.ty)?;
+                let most = zeros.max(lanes.len() - 1) as u64;
+                Some(match Int::from_u64(width, most).to_u64() == Some(most) {
+                    true => self.pool.int(op.ty, Int::from_u64(width, zeros as u64)),
+                    false => self.pool.poison(op.ty),
+                })
             }
             (VectorReverse, &[vector]) if self.is_same_in_each_lane(vector) => Some(vector),
             (VectorReverse, &[vector]) => {

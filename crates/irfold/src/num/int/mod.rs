@@ -2,6 +2,7 @@
 
 mod arithmetic;
 mod bits;
+mod carryless;
 #[cfg(test)]
 mod tests;
 mod text;

@@ -134,7 +134,20 @@ pub(super) fn default_layout(triple: &str, version: LlvmVersion) -> Option<Strin
         _ if family(&["kalimba"]) => "",
         _ => return None,
     };
-    Some(layout.to_owned())
+    let parts = layout.split('-').filter(|part| version.major() >= first_release_with(part, arch));
+    Some(parts.collect::<Vec<_>>().join("-"))
+}
+
+/// The first release whose layout for `arch` has `part`, or 0 if all have it.
+fn first_release_with(part: &str, arch: &str) -> u32 {
+    let is_of = |families: &[&str]| families.iter().any(|family| arch.starts_with(family));
+    match part {
+        "i128:128" if is_of(&["x86", "amd64"]) || arch.ends_with("86") => 18,
+        "i128:128" if is_of(&["powerpc", "pp", "mips", "sparc", "wasm"]) => 20,
+        "v128:64" if is_of(&["s390x", "systemz"]) => 16,
+        _ if part.starts_with('F') && is_of(&["aarch64", "arm64", "powerpc", "pp"]) => 19,
+        _ => 0,
+    }
 }
 
 fn is_mips(arch: &str) -> bool {

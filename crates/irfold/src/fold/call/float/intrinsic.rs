@@ -2,7 +2,7 @@
 
 use super::lane::{Answer, Lane};
 use crate::ir::Intrinsic::{self, *};
-use crate::ir::{FloatClass, Signedness};
+use crate::ir::{FloatClass, LlvmVersion, Signedness};
 use crate::num::{
     DenormalMode, Float, FloatFormat, FloatStatus, Int, MathFunction, Rounding, Width,
 };
@@ -12,8 +12,21 @@ const NEAREST: Rounding = Rounding::NearestEven;
 /// How a reduction combines two lanes.
 pub(super) type Step = fn(Float, Float, Rounding) -> (Float, FloatStatus);
 
-pub(super) fn reduction_step(intrinsic: Intrinsic) -> Option<Step> {
+/// The intrinsic that gives, in LLVM 22, a result that `intrinsic` may give in `version`.
+pub(super) fn as_meant_by(version: LlvmVersion, intrinsic: Intrinsic) -> Intrinsic {
+    match intrinsic {
+        _ if version.minnum_may_give_nan_for_signalling() => intrinsic,
+        MinNum => MinimumNum,
+        MaxNum => MaximumNum,
+        _ => intrinsic,
+    }
+}
+
+pub(super) fn reduction_step(intrinsic: Intrinsic, version: LlvmVersion) -> Option<Step> {
+    let skips_nans = !version.minnum_may_give_nan_for_signalling();
     Some(match intrinsic {
+        ReduceFMax if skips_nans => |a: Float, b, _| (a.maximum_num(b), FloatStatus::NONE),
+        ReduceFMin if skips_nans => |a: Float, b, _| (a.minimum_num(b), FloatStatus::NONE),
         ReduceFAdd => Float::add,
         ReduceFMul => Float::mul,
         ReduceFMax => |a: Float, b, _| (a.max_num(b), FloatStatus::NONE),

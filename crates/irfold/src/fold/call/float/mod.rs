@@ -26,6 +26,10 @@ impl Folder<'_> {
         id: Intrinsic,
         op: Op<'_, ConstId>,
     ) -> Option<ConstId> {
+        if self.is_bound_in_doubt(id, op.operands) {
+            return None;
+        }
+        let id = intrinsic::as_meant_by(self.pool.version, id);
         // Undef can be the other operand. Poison allows any result, so it gets those of `opt`.
         if let &[a, b] = op.operands
             && intrinsic::is_min_or_max(id)
@@ -74,6 +78,19 @@ impl Folder<'_> {
             _ => return None,
         };
         self.on_numbers(op.ty, &operands, |lane| fold(name, lane))
+    }
+
+    /// Whether `id` is a `minnum` or the like of a signalling NaN, in a release for which no one
+    /// result is sure to be right.
+    fn is_bound_in_doubt(&self, id: Intrinsic, operands: &[ConstId]) -> bool {
+        use Intrinsic::{MaxNum, MinNum, ReduceFMax, ReduceFMin};
+        let version = self.pool.version;
+        matches!(id, MinNum | MaxNum | ReduceFMin | ReduceFMax)
+            && !version.minnum_may_give_nan_for_signalling()
+            && !version.minnum_may_ignore_signalling()
+            && operands
+                .iter()
+                .any(|&each| self.pool.as_float(each).is_some_and(|x| x.is_signaling()))
     }
 
     fn is_strict(&self, site: CallSite) -> bool {
@@ -131,9 +148,12 @@ impl Folder<'_> {
         id: Intrinsic,
         op: Op<'_, ConstId>,
     ) -> Option<ConstId> {
-        let step = intrinsic::reduction_step(id)?;
+        let step = intrinsic::reduction_step(id, self.pool.version)?;
         let (&vector, start) = op.operands.split_last()?;
         let lanes = self.lanes(vector)?;
+        if self.is_bound_in_doubt(id, &lanes) {
+            return None;
+        }
         let mut values = start.iter().chain(&lanes).map(|&lane| self.pool.as_float(lane));
         let first = values.next()??;
         let env = lane::environment(&self.caller, first.format());

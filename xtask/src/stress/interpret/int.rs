@@ -116,6 +116,11 @@ pub fn apply(opcode: Opcode, flags: Flags, bits: u32, to: u32, [a, b, c]: [u64; 
             Cttz => unless(b == 1 && a == 0, a.trailing_zeros().min(bits).into()),
             FShl => plain((ua << bits | ub) << (c % u64::from(bits)) >> bits),
             FShr => plain((ua << bits | ub) >> (c % u64::from(bits))),
+            ClMul => {
+                Lane::One(ones(b).fold(0, |sum, place| sum ^ a << place) & u64::MAX >> (64 - bits))
+            }
+            PDep => Lane::One(ones(b).enumerate().map(|(from, to)| (a >> from & 1) << to).sum()),
+            PExt => Lane::One(ones(b).enumerate().map(|(to, from)| (a >> from & 1) << to).sum()),
             UAddSat => saturating(ua + ub, Unsigned),
             USubSat => saturating(ua - ub, Unsigned),
             UShlSat => saturating(ua << b, Unsigned),
@@ -127,6 +132,11 @@ pub fn apply(opcode: Opcode, flags: Flags, bits: u32, to: u32, [a, b, c]: [u64; 
         },
         _ => Lane::Unknown,
     }
+}
+
+/// The places of the bits that `mask` has set, from the lowest.
+fn ones(mask: u64) -> impl Iterator<Item = u32> {
+    (0..u64::BITS).filter(move |place| mask >> place & 1 == 1)
 }
 
 /// The operation that a reduction repeats.

@@ -75,6 +75,20 @@ impl Folder<'_> {
         check().is_some()
     }
 
+    /// Whether it is plain at a glance that [`Self::is_definite`] holds at every offset in bounds,
+    /// as it does for most tables: arrays of numbers that leave no gaps.
+    pub(crate) fn is_definite_throughout(&self, contents: ConstId, ty: TypeId) -> bool {
+        let (pool, mut leaf) = (&*self.pool, self.pool.type_of(contents));
+        while let Type::Array { element, .. } = pool.types.get(leaf) {
+            leaf = element;
+        }
+        let has_no_gap = |ty| pool.layout_of(ty).is_some_and(|own| own.bits / 8 == own.alloc_size);
+        !pool.holds(contents, Contents::UNDEF)
+            && !pool.types.is_aggregate(leaf)
+            && has_no_gap(leaf)
+            && has_no_gap(ty)
+    }
+
     /// The last member that starts at or before `offset` and is no aggregate, with the distance
     /// from its start.
     fn leaf_at(&mut self, mut owner: ConstId, mut offset: u64) -> Option<(ConstId, u64)> {

@@ -165,11 +165,12 @@ impl Analysis<'_> {
     /// `None` if the entries have nothing in common.
     fn read_entries(&mut self, contents: ConstId, slice: Slice) -> Option<Entries> {
         let Slice { ty, first, stride, count, .. } = slice;
+        let has_facts = self.fact_width(ty).is_some();
+        let is_plain = self.folder.is_definite_throughout(contents, ty);
         let read = |this: &mut Self, index: i64| {
             let offset = first + index * stride;
             let value = this.folder.in_expression(|folder| folder.load_at(contents, ty, offset))?;
-            let has_facts = this.fact_width(ty).is_some();
-            Some((value, has_facts && this.folder.is_definite(contents, ty, offset)))
+            Some((value, has_facts && (is_plain || this.folder.is_definite(contents, ty, offset))))
         };
         let (value, is_definite) = read(self, 0)?;
         let facts = is_definite.then(|| self.constant_facts(value));

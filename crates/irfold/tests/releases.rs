@@ -90,6 +90,14 @@ fn the_release_does_not_depend_on_threads_or_on_which_functions_are_chosen() {
 }
 
 #[test]
+fn a_fold_that_differs_finds_the_release_in_another_body() {
+    let module = "define i8 @f() { %a = call i8 @llvm.umax.i8(i8 undef, i8 undef) ret i8 %a }";
+    assert_eq!(replacements(Options::new(), module), ["undef"]);
+    let shown = format!("{module} {}", in_body("store float -inf, ptr %p"));
+    assert_eq!(replacements(Options::new(), &shown), ["-1"]);
+}
+
+#[test]
 fn typed_pointers_show_llvm_14_unless_something_is_newer() {
     assert_eq!(Module::parse(TYPED).unwrap().llvm_version().major(), 14);
     let newer = format!("{TYPED} define float @g() {{ ret float +inf }}");

@@ -105,14 +105,24 @@ impl Query<'_> {
     fn decided_bound(&mut self, op: Op<'_>, ops: FloatOps) -> Option<Value> {
         let (Opcode::Intrinsic(function), &[a, b]) = (op.opcode, op.operands) else { return None };
         let orders = if a.is_const() { [(b, a), (a, b)] } else { [(a, b), (b, a)] };
-        let version = self.pool().version;
-        let may_ignore = matches!(function, Intrinsic::MinNum | Intrinsic::MaxNum)
-            && version.minnum_may_ignore_signalling();
-        let (chosen, _) = orders.into_iter().find(|&(chosen, other)| {
-            let [chosen, other] = [chosen, other].map(|operand| self.float_facts(operand));
-            let other = if may_ignore { other.quieted() } else { other };
-            ops.always_chooses(function, op.flags, chosen, other)
-        })?;
+        let mut choice = |ignores_signalling: bool| {
+            let found = orders.into_iter().find(|&(chosen, other)| {
+                let [chosen, other] = [chosen, other].map(|operand| self.float_facts(operand));
+                let other = if ignores_signalling { other.quieted() } else { other };
+                ops.always_chooses(function, op.flags, chosen, other)
+            });
+            found.map(|(chosen, _)| chosen)
+        };
+        let strict = choice(false);
+        let lenient = if matches!(function, Intrinsic::MinNum | Intrinsic::MaxNum) {
+            choice(true)
+        } else {
+            strict
+        };
+        // Finding the release may take a pass over the module, so it is asked only where it decides.
+        let is_lenient = lenient != strict
+            && self.folder.deferred.llvm_version(self.pool()).minnum_may_ignore_signalling();
+        let chosen = if is_lenient { lenient } else { strict }?;
         let answer = chosen.as_const().map_or(chosen, |constant| self.quieted(constant).into());
         self.because(&reason::DECIDED_BOUND, answer)
     }

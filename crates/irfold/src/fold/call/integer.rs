@@ -133,7 +133,7 @@ impl Folder<'_> {
                 self.pool.poison(op.ty)
             }
             SMax | UMax | SMin | UMin | SAddSat | UAddSat | SSubSat | USubSat
-                if both && !self.pool.version.picks_number_for_two_undefs() =>
+                if both && !self.deferred.llvm_version(self.pool).picks_number_for_two_undefs() =>
             {
                 a
             }

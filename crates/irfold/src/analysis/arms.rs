@@ -26,7 +26,7 @@ pub(crate) struct Arms {
 
 impl Arms {
     pub(super) fn compute(&mut self, function: &Function) {
-        self.first.reset(function.blocks().len(), None);
+        self.first.reset(function.block_count(), None);
         self.arms.clear();
         for phi in function.blocks().flat_map(|block| phis(function, block)) {
             for (index, &from) in (0..).zip(function.blocks_of(phi)) {

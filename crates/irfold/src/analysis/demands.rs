@@ -5,23 +5,23 @@ use smallvec::SmallVec;
 
 use super::Flow;
 use super::poison::Defect;
-use crate::ir::{BlockId, Function, Id, InstId, Intrinsic, Opcode, Pool, Table, Value};
+use crate::ir::{BlockId, Function, InstId, Intrinsic, Opcode, Pool, Position, Table, Value};
 
-/// The place just before instruction `inst`, or one whose id is no less, in `block`.
+/// The place in `block` just before the first instruction at or after `position`.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Point {
     pub(super) block: BlockId,
-    pub(super) inst: usize,
+    pub(super) position: Position,
 }
 
 impl Point {
     pub(super) fn end_of(block: BlockId) -> Self {
-        Self { block, inst: usize::MAX }
+        Self { block, position: Position::END }
     }
 
     fn dominates(self, other: Self, flow: &Flow) -> bool {
         if self.block == other.block {
-            self.inst <= other.inst
+            self.position <= other.position
         } else {
             flow.dominates(self.block, other.block)
         }
@@ -66,19 +66,19 @@ impl Demands {
             return false;
         }
         self.latest.reset(function.len(), None);
-        self.last_run.reset(function.blocks().len(), Point::end_of(Function::ENTRY));
+        self.last_run.reset(function.block_count(), Point::end_of(Function::ENTRY));
         for &block in flow.order() {
             // A use counts from the start of its run, where it becomes sure to be reached.
             let mut run = match flow.dominator(block) {
                 Some(above) if falls_into(function, above, block) => self.last_run[above],
-                _ => Point { block, inst: 0 },
+                _ => Point { block, position: Position::START },
             };
             for inst in function.insts(block) {
                 for_each_demand(function, pool, inst, |value, defects| {
                     self.record(function, flow, value, defects, run);
                 });
                 if !function.always_continues(pool, inst) && function.next(inst).is_some() {
-                    run = Point { block, inst: inst.index() + 1 };
+                    run = Point { block, position: function.position(inst).just_after() };
                 }
             }
             self.last_run[block] = run;

@@ -67,7 +67,7 @@ impl Flow {
             only_entry: None,
             has_back_edge: false,
         };
-        self.nodes.reset(function.blocks().len(), unreached);
+        self.nodes.reset(function.block_count(), unreached);
         self.search(function);
         self.link_edges();
         self.find_dominators();
@@ -80,7 +80,7 @@ impl Flow {
         self.vertices.clear();
         self.postorder.clear();
         self.found.clear();
-        let mut path = Vec::with_capacity(function.blocks().len());
+        let mut path = Vec::with_capacity(function.block_count());
         let (mut number, mut rest) = self.discover(function, Function::ENTRY, NONE);
         loop {
             if let Some(edge) = rest.next() {
@@ -330,8 +330,9 @@ mod tests {
             TypeId::VOID,
         ));
         let mut function = Function::new(&pool, global);
-        let others: Vec<_> = (0..rng.usize(1..12)).map(|_| function.add_block()).collect();
-        for block in function.blocks() {
+        let others: Vec<_> = (0..rng.usize(1..12)).map(|_| function.new_block()).collect();
+        others.iter().for_each(|&block| function.append_block(block));
+        for block in function.blocks().collect::<Vec<_>>() {
             let targets: Vec<_> =
                 (0..rng.usize(1..4)).map(|_| others[rng.usize(..others.len())]).collect();
             let detail = Detail::Blocks(function.add_blocks(&targets));

@@ -147,14 +147,14 @@ impl State {
     pub(crate) fn begin(&mut self, function: &Function) {
         self.flow.compute(function);
         self.arms.compute(function);
-        self.loses_edge.reset(function.blocks().len(), false);
+        self.loses_edge.reset(function.block_count(), false);
         self.cut.clear();
         self.cut.resize(self.flow.edge_count(), false);
     }
 
     /// Forgets every fact about values, and starts a walk.
     pub(crate) fn rewind(&mut self, function: &Function) {
-        self.live.reset(function.blocks().len(), true);
+        self.live.reset(function.block_count(), true);
         self.open_blocks.clear();
         self.open_loops.clear();
         self.loop_improved = false;

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use super::Analysis;
 use super::demands::{Demands, Point};
 use crate::ir::{
-    ConstId, Contents, Function, Id, InstId, Intrinsic, Op, Opcode, Pool, Table, Value, ValueKind,
+    ConstId, Contents, Function, InstId, Intrinsic, Op, Opcode, Pool, Table, Value, ValueKind,
     bit_set,
 };
 
@@ -125,8 +125,8 @@ impl<'a> Analysis<'a> {
             return true;
         }
         let place = self.state.place;
-        let here =
-            Point { block: place.block, inst: place.passed.map_or(0, |inst| inst.index() + 1) };
+        let position = place.passed.map(|inst| self.function.position(inst).just_after());
+        let here = Point { block: place.block, position: position.unwrap_or_default() };
         if place.isolated {
             return false;
         }
@@ -247,7 +247,10 @@ impl<'a> Analysis<'a> {
     /// As [`Self::sources`], but a value whose use is sure to follow its definition has none.
     fn sources_unless_demanded(&mut self, inst: InstId, defect: Defect) -> Option<&'a [Value]> {
         let sources = self.sources(inst, defect);
-        let after = Point { block: self.function[inst].block, inst: inst.index() + 1 };
+        let after = Point {
+            block: self.function[inst].block,
+            position: self.function.position(inst).just_after(),
+        };
         if sources != Some(&[]) && self.is_demanded(inst, defect, after) {
             Some(&[])
         } else {
@@ -364,7 +367,7 @@ impl<'a> Analysis<'a> {
 fn operand_point(function: &Function, inst: InstId, index: usize) -> Point {
     match function[inst].opcode {
         Opcode::Phi => Point::end_of(function.blocks_of(inst)[index]),
-        _ => Point { block: function[inst].block, inst: inst.index() },
+        _ => Point { block: function[inst].block, position: function.position(inst) },
     }
 }
 

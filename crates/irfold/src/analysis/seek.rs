@@ -20,7 +20,9 @@ impl Analysis<'_> {
     pub(crate) fn seek(&mut self, from: Option<InstId>, to: InstId) {
         let (function, target) = (self.function, self.function[to].block);
         self.state.cache.refuel();
-        match from.filter(|&from| function[from].block != target || from <= to) {
+        match from.filter(|&from| {
+            function[from].block != target || function.position(from) <= function.position(to)
+        }) {
             Some(from) if function[from].block == target => {
                 return self.replay(Some(from), Some(to));
             }

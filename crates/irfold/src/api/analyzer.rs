@@ -193,7 +193,8 @@ impl<'m> Analyzer<'m> {
             query.seek(from, place.id);
             let earlier = |inst: InstId| {
                 query.function[inst].block == block.id
-                    && (inst < place.id || inclusive && inst == place.id)
+                    && (query.function.position(inst) < query.function.position(place.id)
+                        || inclusive && inst == place.id)
             };
             let defined = |value: &Value<'m>| {
                 query.is_available_in(value.raw, block.id)

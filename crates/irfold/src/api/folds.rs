@@ -51,7 +51,9 @@ impl<'m> Function<'m> {
             return Ok(Vec::new());
         }
         let mut body = self.body.ir.clone();
-        simplifier.run(&mut self.module.lock().pool, self.module.deferred(), &mut body, &settings);
+        body.edit(&mut self.module.lock().pool, self.module.index(), |editor| {
+            simplifier.run(editor, &settings);
+        });
         let folds = simplifier.folds().iter().map(|fold| InstructionFold {
             instruction: Instruction { function: self, id: fold.inst },
             replacement: self.value(fold.replacement),

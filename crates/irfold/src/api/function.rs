@@ -3,9 +3,9 @@
 use std::fmt;
 
 use super::{Attributes, Global, Instruction, Module, Value, handle};
-use crate::ir::{self, BlockId, FunctionFlags, InstId, Pool, Table};
+use crate::ir::{self, BlockId, FunctionFlags, InstId, Local, Pool, Table};
 use crate::num::{DenormalMode, FloatFormat};
-use crate::text::{Index, Name, Span, Spans};
+use crate::text::{Index, Names, Numbering, Sourced, Spans, Text, Writer};
 
 /// A finished function.
 pub(super) struct Body {
@@ -14,56 +14,34 @@ pub(super) struct Body {
     /// As spelled, without `%`.
     pub(super) inst_names: Table<InstId, Option<Box<str>>>,
     pub(super) block_names: Table<BlockId, Box<str>>,
-    pub(super) block_order: Vec<BlockId>,
-    /// Where each instruction is in the module's text; empty if the function was built.
-    pub(super) spans: Table<InstId, Span>,
+    /// Empty if the function was built.
+    spans: Spans,
+    names: Names,
 }
 
 impl Body {
-    /// Numbers the values as printing does.
-    pub(super) fn built(
-        ir: ir::Function,
-        name: String,
-        block_names: Table<BlockId, Box<str>>,
-    ) -> Self {
-        let mut inst_names: Table<InstId, _> = ir.ids().map(|_| None).collect();
-        let values = ir.params().chain(ir.blocks().flat_map(|block| ir.insts(block)));
-        for (number, id) in values.filter(|&id| ir[id].ty != ir::TypeId::VOID).enumerate() {
-            inst_names[id] = Some(number.to_string().into());
-        }
-        Self {
-            block_order: ir.blocks().collect(),
-            ir,
-            name,
-            inst_names,
-            block_names,
-            spans: Table::default(),
-        }
+    pub(super) fn new(pool: &Pool, index: &Index<'_>, ir: ir::Function, spans: Spans) -> Self {
+        let (sourced, mut names) =
+            (Sourced { index, pool, function: &ir, spans: &spans }, Names::default());
+        names.assign(sourced, Numbering::Kept);
+        let spell = |local| -> Box<str> {
+            let mut text = Text::default();
+            match ir.given_name(local) {
+                Some(name) => text.push(name),
+                None => Writer::new(sourced, &names).name(local, &mut text),
+            }
+            text.into_string().into()
+        };
+        let inst_name = |inst| Some(spell(Local::Inst(inst))).filter(|name| !name.is_empty());
+        let inst_names = (0..ir.len()).map(InstId::at).map(inst_name).collect();
+        let block_name = |block| spell(Local::Block(BlockId::at(block)));
+        let block_names = (0..ir.block_count()).map(block_name).collect();
+        let name = String::from_utf8_lossy(&pool.global(ir.global()).name).into_owned();
+        Self { ir, name, inst_names, block_names, spans, names }
     }
 
-    pub(super) fn parsed(
-        pool: &Pool,
-        index: &Index<'_>,
-        function: &ir::Function,
-        spans: &Spans,
-    ) -> Self {
-        let spell = |name| match name {
-            Name::None => None,
-            Name::Number(number) => Some(number.to_string().into()),
-            Name::Text(span) => Some(String::from_utf8_lossy(&index.text[span.range()]).into()),
-        };
-        Self {
-            ir: function.clone(),
-            name: String::from_utf8_lossy(&pool.global(function.global()).name).into_owned(),
-            inst_names: spans.insts.iter().map(|(_, inst)| spell(inst.name)).collect(),
-            block_names: spans
-                .blocks
-                .iter()
-                .map(|(_, block)| spell(block.name).unwrap_or_default())
-                .collect(),
-            block_order: spans.block_order.clone(),
-            spans: spans.insts.iter().map(|(_, inst)| inst.span).collect(),
-        }
+    pub(super) fn writer<'a>(&'a self, pool: &'a Pool, index: &'a Index<'a>) -> Writer<'a> {
+        Writer::new(Sourced { index, pool, function: &self.ir, spans: &self.spans }, &self.names)
     }
 }
 
@@ -124,7 +102,7 @@ impl<'m> Function<'m> {
 
     /// The blocks in order, the entry first.
     pub fn blocks(self) -> impl Iterator<Item = Block<'m>> + 'm {
-        self.body.block_order.iter().map(move |&id| Block { function: self, id })
+        self.body.ir.blocks().map(move |id| Block { function: self, id })
     }
 
     /// The instructions of all the blocks, in order. Debug records are not among them.

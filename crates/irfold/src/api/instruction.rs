@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::{Attributes, Block, Function, Global, Type, Value, handle};
 use crate::ir::{self, Const, Detail, Flags, InstId, Opcode, Untouched};
-use crate::text::SourceLocation;
+use crate::text::{SourceLocation, Text};
 
 /// An instruction of a [`Function`]. It converts into the [`Value`] that it computes.
 #[derive(Clone, Copy)]
@@ -131,7 +131,7 @@ impl<'m> Instruction<'m> {
 
     /// Where in the program's source it came from, if it has debug info.
     pub fn source_location(self) -> Option<SourceLocation> {
-        SourceLocation::of(self.function.module.index()?, *self.function.body.spans.get(self.id)?)
+        SourceLocation::of(self.function.module.index(), self.ir()[self.id].origin)
     }
 }
 
@@ -139,10 +139,9 @@ impl<'m> Instruction<'m> {
 impl fmt::Display for Instruction<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Function { module, body, .. } = self.function;
-        match module.index().zip(body.spans.get(self.id)) {
-            Some((index, span)) => f.write_str(&String::from_utf8_lossy(&index.text[span.range()])),
-            None => f.write_str(&body.instruction_text(module, self.id)),
-        }
+        let mut text = Text::default();
+        body.writer(&module.lock().pool, module.index()).instruction(self.id, &mut text);
+        f.write_str(&text.into_string())
     }
 }
 

@@ -39,9 +39,9 @@ self_cell::self_cell! {
 /// assert_eq!(product.operands()[1].to_string(), "i32 %h");
 /// # Ok::<(), irfold::Error>(())
 /// ```
-#[derive(Default)]
 pub struct Module {
-    pub(super) source: Option<Source>,
+    /// Its text is empty if the module was not parsed.
+    source: Source,
     state: Mutex<State>,
     /// A body that is still being built is not set yet.
     pub(super) bodies: boxcar::Vec<OnceLock<Body>>,
@@ -78,6 +78,12 @@ impl State {
     }
 }
 
+impl Default for Module {
+    fn default() -> Self {
+        Self::parse("").expect("an empty text is a module")
+    }
+}
+
 impl Module {
     /// An empty module with no target, and LLVM's default data layout.
     pub fn new() -> Self {
@@ -96,10 +102,10 @@ impl Module {
             data_layout: Some(data_layout).filter(|text| !text.is_empty()),
             version: None,
         };
-        let (_, pool) =
-            Index::read(b"", target).map_err(|_| Misuse::BadDataLayout(data_layout.to_owned()))?;
-        let state = State { pool, layout_text: data_layout.to_owned(), ..State::default() };
-        Ok(Self { state: state.into(), ..Self::default() })
+        let module = Self::parse_for(b"", target)
+            .map_err(|_| Misuse::BadDataLayout(data_layout.to_owned()))?;
+        data_layout.clone_into(&mut module.lock().layout_text);
+        Ok(module)
     }
 
     /// Reads a module's text, as any LLVM from 14 to 23 writes it, and checks every function.
@@ -122,13 +128,13 @@ impl Module {
         let mut reader = BodyReader::new(index);
         for definition in &index.definitions {
             let (function, spans) = reader.read(&mut state.pool, definition)?;
-            let body = Body::parsed(&state.pool, index, function, spans);
+            let body = Body::new(&state.pool, index, function.clone(), spans.clone());
             state.body_of.insert(definition.global, bodies.push(body.into()));
         }
         drop(reader);
         state.names =
             state.pool.globals().iter().map(|(id, global)| (global.name.clone(), id)).collect();
-        Ok(Self { source: Some(source), state: state.into(), bodies })
+        Ok(Self { source, state: state.into(), bodies })
     }
 
     /// No handle may be formatted or asked anything while the guard lives: it would lock again.
@@ -136,12 +142,12 @@ impl Module {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub(super) fn index(&self) -> Option<&Index<'_>> {
-        self.source.as_ref().map(Source::borrow_dependent)
+    pub(super) fn index(&self) -> &Index<'_> {
+        self.source.borrow_dependent()
     }
 
     pub(super) fn deferred(&self) -> &dyn Deferred {
-        self.index().map_or(&(), |index| index)
+        self.index()
     }
 
     /// Fails unless a handle of `other` may be used with this module.

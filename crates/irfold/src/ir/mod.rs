@@ -4,19 +4,20 @@
 //! globals live in a [`Pool`]; each thread works on a clone of the module's pool, so ids made after
 //! the clone mean nothing to another thread, and their order must never reach the output.
 
+mod atomic;
 mod attributes;
-mod changes;
 mod constant;
+mod data_layout;
 mod debug;
 mod effects;
 mod elements;
 mod function;
 mod gep;
 mod global;
-mod layout;
 mod per_value;
 mod pool;
 mod sizes;
+mod source;
 mod table;
 mod types;
 mod typing;
@@ -24,9 +25,11 @@ mod understood;
 mod value;
 mod version;
 
+pub use atomic::AtomicOrdering;
+pub(crate) use atomic::{Atomic, Update};
 pub(crate) use attributes::*;
-pub(crate) use changes::*;
 pub(crate) use constant::*;
+pub(crate) use data_layout::*;
 pub(crate) use debug::*;
 pub(crate) use function::*;
 pub(crate) use gep::GepTerm;
@@ -35,10 +38,10 @@ pub(crate) use global::*;
 pub(crate) use irfold_ops::{
     Flags, FloatClass, FloatPredicate, IntPredicate, Intrinsic, Opcode, Signedness, bit_set,
 };
-pub(crate) use layout::*;
 pub(crate) use per_value::*;
 pub(crate) use pool::*;
 pub(crate) use sizes::*;
+pub(crate) use source::*;
 pub(crate) use table::*;
 pub(crate) use types::*;
 pub(crate) use typing::*;

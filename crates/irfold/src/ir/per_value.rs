@@ -2,7 +2,7 @@
 
 use std::ops::{Index, IndexMut};
 
-use super::{Function, Value};
+use super::{Function, Id, InstId, Value};
 
 /// An entry for each instruction, and a spare one that all constants share. Whether an operand is a
 /// constant is hard to predict, so the passes over every operand do without that branch.
@@ -26,6 +26,16 @@ impl<T: Clone> PerValue<T> {
         self.0.clear();
         self.0.resize(function.len(), fill);
         self.0.push(spare);
+    }
+
+    /// Gives `fill` to `inst` and to those before it that have no entry yet.
+    #[inline]
+    pub(crate) fn cover(&mut self, inst: InstId, fill: T) {
+        let spare = self.0.len() - 1;
+        if inst.index() >= spare {
+            self.0.resize(inst.index() + 2, fill);
+            self.0.swap(spare, inst.index() + 1);
+        }
     }
 
     /// Gives `all` to every value.

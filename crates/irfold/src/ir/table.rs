@@ -168,6 +168,11 @@ impl Run {
         Self { start, len: items.len() as u32 }
     }
 
+    /// All that `store` has gained since it had `start` entries.
+    pub(crate) fn since<T>(start: usize, store: &[T]) -> Self {
+        Self { start: start as u32, len: (store.len() - start) as u32 }
+    }
+
     /// Appends `items` to this run, which is the last one in `store`.
     #[inline]
     pub(crate) fn extend<T: Copy>(self, store: &mut Vec<T>, items: &[T]) -> Self {

@@ -2,7 +2,7 @@
 
 use crate::Rule;
 use crate::ir::ValueKind;
-use crate::text::{Name, Printer, Simplified, SourceLocation};
+use crate::text::{Name, Printer, SourceLocation, Sourced};
 
 /// One instruction that was replaced, and why.
 #[derive(Clone, Debug)]
@@ -18,15 +18,15 @@ pub struct Fold {
 }
 
 impl Fold {
-    pub(super) fn new(simplified: Simplified<'_>, fold: &crate::simplify::Fold) -> Self {
-        let Simplified { index, pool, function, spans, .. } = simplified;
-        let span = spans.insts[fold.inst].span.range();
+    pub(super) fn new(sourced: Sourced<'_>, fold: &crate::simplify::Fold) -> Self {
+        let Sourced { index, pool, function, spans, .. } = sourced;
+        let span = function[fold.inst].origin.range();
         let instruction = String::from_utf8_lossy(&index.text[span.clone()]).into_owned();
         let replacement = Printer::to_string(pool, |printer| match fold.replacement.kind() {
             ValueKind::Const(id) => printer.constant(id),
             ValueKind::Inst(inst) => {
                 printer.out.push("%");
-                match spans.insts[inst].name {
+                match spans.names[inst] {
                     Name::Text(name) => printer.out.push(&index.text[name.range()]),
                     Name::Number(number) => printer.out.number(number),
                     Name::None => {}
@@ -37,7 +37,7 @@ impl Fold {
             function: String::from_utf8_lossy(&pool.global(function.global()).name).into_owned(),
             offset: span.start,
             line: 0,
-            source: SourceLocation::of(index, spans.insts[fold.inst].span),
+            source: SourceLocation::of(index, function[fold.inst].origin),
             instruction,
             ty: pool.type_text(function[fold.inst].ty),
             replacement,

@@ -1,4 +1,4 @@
-//! Simplifies a module from text to text: index, then parse, simplify and splice each function.
+//! Simplifies a module from text to text: index, then parse, simplify and write each function.
 
 mod batch;
 mod eval;

@@ -112,16 +112,11 @@ impl<'a> Output<'a> {
     }
 
     fn add_target_lines(&mut self) -> io::Result<()> {
-        let mut text = Text::default();
+        let mut text = Text { crlf: self.index.has_crlf, ..Text::default() };
         for (keyword, value, _) in self.overrides().filter(|(.., span)| span.is_none()) {
-            let first_line = self.index.text.split(|&byte| byte == b'\n').next();
             text.show(format_args!("target {keyword} = "));
             text.string(value.as_bytes());
-            text.push(if first_line.is_some_and(|line| line.ends_with(b"\r")) {
-                "\r\n"
-            } else {
-                "\n"
-            });
+            text.new_line();
         }
         self.sink.write_all(&text.bytes)
     }

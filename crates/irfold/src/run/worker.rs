@@ -1,4 +1,4 @@
-//! Parses, simplifies and splices the functions of a batch.
+//! Parses, simplifies and writes the functions of a batch.
 
 use std::sync::Mutex;
 
@@ -7,7 +7,7 @@ use super::report::Stopwatch;
 use super::{Fold, Options, Phase, Report};
 use crate::ir::{GlobalId, Pool};
 use crate::simplify::{Settings, Simplifier};
-use crate::text::{BlockNumbers, BodyReader, Cursor, Error, Index, Simplified, Splicer, Text};
+use crate::text::{BlockNumbers, BodyReader, Cursor, Error, Index, Names, Sourced, Text, Writer};
 
 /// Buffers that have been written out. Using them again saves a page fault for each page.
 pub(super) type Spare = Mutex<Vec<Vec<u8>>>;
@@ -32,7 +32,7 @@ pub(super) struct Worker<'a> {
     pool: Pool,
     reader: BodyReader<'a>,
     simplifier: Simplifier,
-    splicer: Splicer,
+    names: Names,
     spare: &'a Spare,
 }
 
@@ -44,23 +44,13 @@ impl<'a> Worker<'a> {
         module_pool: &'a Pool,
         spare: &'a Spare,
     ) -> Self {
-        let ((pool, reader, simplifier), splicer) =
-            (afresh(index, module_pool), Splicer::default());
-        Self { options, settings, index, module_pool, pool, reader, simplifier, splicer, spare }
+        let ((pool, reader, simplifier), names) = (afresh(index, module_pool), Names::default());
+        Self { options, settings, index, module_pool, pool, reader, simplifier, names, spare }
     }
 
     pub(super) fn run(&mut self, batch: &Batch) -> Result<Done, Error> {
-        let Self {
-            options,
-            settings,
-            index,
-            module_pool,
-            pool,
-            reader,
-            simplifier,
-            splicer,
-            spare,
-        } = self;
+        let Self { options, settings, index, module_pool, pool, reader, simplifier, names, spare } =
+            self;
         let Done { mut block_numbers, mut report, .. } = Done::default();
         let mut stopwatch = Stopwatch::start(options);
         let mut cursor = None;
@@ -81,27 +71,29 @@ impl<'a> Worker<'a> {
                 Err(error) => return Err(error),
             };
             report.functions += 1;
-            report.instructions += function.len() - function.params().len();
+            let instructions = function.instruction_count();
+            report.instructions += instructions;
             stopwatch.lap(Phase::Parse, &mut report);
             if options.check_only {
                 continue;
             }
 
-            simplifier.run(pool, *index, function, settings);
-            let changes = simplifier.changes();
+            function.edit(pool, *index, |editor| simplifier.run(editor, settings));
             stopwatch.lap(Phase::Simplify, &mut report);
-            if changes.is_empty() {
+            if function.revision() == 0 {
                 report.optnone_functions += usize::from(settings.obeys_optnone(pool, function));
                 continue;
             }
 
-            let simplified = Simplified { index, pool, function, spans, changes };
+            let sourced = Sourced { index, pool, function, spans };
             let cursor = cursor
                 .get_or_insert_with(|| Cursor::new(index, batch.text.start, buffer(spare, batch)));
-            report.removed_instructions += splicer.splice(simplified, options.numbering, cursor);
+            names.assign(sourced, options.numbering);
+            Writer::new(sourced, names).write_in_place(cursor);
+            report.removed_instructions += instructions - function.instruction_count();
             report.changed_functions += 1;
             if batch.is_awaited {
-                block_numbers.push((definition.global, splicer.block_numbers(spans)));
+                block_numbers.push((definition.global, names.block_numbers(spans)));
             }
             for fold in simplifier.folds() {
                 settings.fuel = settings.fuel.map(|fuel| fuel.saturating_sub(1));
@@ -109,7 +101,7 @@ impl<'a> Worker<'a> {
                     *report.rule_counts.entry(fold.reason.name).or_default() += 1;
                 }
                 if options.explain {
-                    report.folds.push(Fold::new(simplified, fold));
+                    report.folds.push(Fold::new(sourced, fold));
                 }
             }
             stopwatch.lap(Phase::Splice, &mut report);

@@ -51,7 +51,7 @@ impl Schedule {
             self.add_block(function, pool, block);
         }
         self.reachable = self.steps.len();
-        if flow.order().len() < function.blocks().len() {
+        if flow.order().len() < function.block_count() {
             for block in function.blocks().filter(|&block| !flow.is_reachable(block)) {
                 self.add_block(function, pool, block);
             }
@@ -96,7 +96,8 @@ impl Schedule {
     fn add_stretch(&mut self, function: &Function, stretch: &[InstId]) {
         for &assume in stretch.iter().filter(|&&inst| matches!(function[inst].opcode, ASSUME)) {
             let precedes = |inst: &InstId| {
-                (stretch[0]..assume).contains(inst)
+                (function.position(stretch[0])..function.position(assume))
+                    .contains(&function.position(*inst))
                     && function[*inst].block == function[assume].block
             };
             self.early[assume] = true;
@@ -115,7 +116,7 @@ impl Schedule {
             }
             // They are found mostly from last to first, so this leaves little to sort.
             self.needed.reverse();
-            self.needed.sort_unstable();
+            self.needed.sort_unstable_by_key(|&inst| function.position(inst));
             self.steps.extend(self.needed.drain(..).map(Step::Visit));
         }
         for &inst in stretch {

@@ -7,8 +7,8 @@ mod read;
 mod source;
 mod source_location;
 mod spans;
-mod splice;
 mod warning;
+mod write;
 
 pub use error::Error;
 pub use limits::MAX_MODULE_BYTES;
@@ -18,5 +18,5 @@ pub(crate) use read::*;
 pub(crate) use source::decode;
 pub use source_location::SourceLocation;
 pub(crate) use spans::*;
-pub(crate) use splice::*;
 pub use warning::Warning;
+pub(crate) use write::*;

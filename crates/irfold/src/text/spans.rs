@@ -1,28 +1,7 @@
 //! Where the parts of one function lie in the text, so that an edit never lexes it again.
 
-use std::ops::Range;
-
-use crate::ir::{BlockId, InstId, Table, Value};
-
-/// A range of bytes in the module's text.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Span {
-    pub(crate) start: u32,
-    pub(crate) end: u32,
-}
-
-impl Span {
-    /// The size limit on input keeps every offset within 32 bits.
-    #[inline]
-    pub(crate) fn new(start: usize, end: usize) -> Self {
-        Self { start: start as u32, end: end as u32 }
-    }
-
-    #[inline]
-    pub(crate) fn range(self) -> Range<usize> {
-        self.start as usize..self.end as usize
-    }
-}
+pub(crate) use crate::ir::Span;
+use crate::ir::{BlockId, InstId, Local, Table, Value};
 
 /// What a parameter, an instruction or a block is called.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -36,13 +15,6 @@ pub(crate) enum Name {
     Text(Span),
 }
 
-/// What a local name stands for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Local {
-    Inst(InstId),
-    Block(BlockId),
-}
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Role {
     /// A parameter, or the `%x` of `%x = ...`.
@@ -51,8 +23,9 @@ pub(crate) enum Role {
     Label,
     /// An operand, a successor or an incoming block.
     Use,
-    /// A value inside metadata, as in a debug record or `metadata i32 %x`. The IR lacks this use.
-    Metadata,
+    /// A value inside metadata, as in a debug record or `metadata i32 %x`: this one of the
+    /// function's debug operands.
+    Metadata(u32),
     /// A numbered block in a `; preds` comment.
     Comment,
 }
@@ -66,81 +39,59 @@ pub(crate) struct Mention {
     pub(crate) role: Role,
 }
 
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct InstText {
-    /// From the first token to the last, attachments included.
-    pub(crate) span: Span,
-    pub(crate) name: Name,
-}
-
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct BlockText {
     pub(crate) name: Name,
-    /// With the `:`.
-    pub(crate) label: Option<Span>,
-    /// The offset of the `;` of a `; preds = ...` or `; No predecessors!` on the label's line.
-    pub(crate) comment: Option<u32>,
+    /// With the `:`, and with the comment. Without a label it is empty, where the block starts.
+    pub(crate) label: Span,
+    /// Whether a `; preds = ...` or a `; No predecessors!` follows the label.
+    pub(crate) has_comment: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum DebugKind {
-    Value,
-    /// `#dbg_declare`, or the old `llvm.dbg.addr`: the location is the variable's address.
-    Declare,
-    DeclareValue,
-    Assign,
-    Label,
-}
-
-/// A debug record, or a call to an `llvm.dbg.*` intrinsic. The IR holds neither.
-#[derive(Clone, Debug)]
-pub(crate) struct DebugRecord {
+/// A label, an instruction or a debug record. All between two of them is spacing and comments.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Statement {
     pub(crate) span: Span,
-    pub(crate) kind: DebugKind,
-    /// The instruction that follows it.
-    pub(crate) before: InstId,
-    /// `None` for a label.
-    pub(crate) location: Option<DebugLocation>,
-    /// The second location of an assignment.
-    pub(crate) address: Option<DebugLocation>,
+    pub(crate) is_label: bool,
 }
 
-/// Values, and the expression that computes a variable from them.
-#[derive(Clone, Debug)]
-pub(crate) struct DebugLocation {
-    /// `i32 %x`, `!DIArgList(...)` or a node such as `!{}`, without an intrinsic's `metadata`.
-    pub(crate) span: Span,
-    /// Whether it is a `!DIArgList`.
-    pub(crate) list: bool,
-    /// Positions in [`Spans::debug_operands`].
-    pub(crate) operands: Range<u32>,
-    /// `!DIExpression(...)`, or a reference such as `!7`.
-    pub(crate) expression: Span,
-}
-
-/// The side table of one function.
+/// The side table of one function. It has what was read, and no edit changes it.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Spans {
-    /// Parameters too. Ids rise in the order of the text.
-    pub(crate) insts: Table<InstId, InstText>,
+    /// From `{` to `}`.
+    pub(crate) body: Span,
+    /// Parameters too.
+    pub(crate) names: Table<InstId, Name>,
     pub(crate) blocks: Table<BlockId, BlockText>,
-    /// The blocks in the order of the text.
-    pub(crate) block_order: Vec<BlockId>,
+    /// In the order of the text.
+    pub(crate) statements: Vec<Statement>,
     /// In the order of the text, the parameter list included. Names in `blockaddress` and
     /// `uselistorder` are not here: the index lists those.
     pub(crate) mentions: Vec<Mention>,
-    /// In the order of the text.
-    pub(crate) debug_records: Vec<DebugRecord>,
-    pub(crate) debug_operands: Vec<Value>,
+    /// [`Function::all_uses`](crate::ir::Function::all_uses), as it was read.
+    pub(crate) uses: Vec<Value>,
 }
 
 impl Spans {
     pub(crate) fn clear(&mut self) {
-        self.insts.clear();
+        self.names.clear();
         self.blocks.clear();
-        self.block_order.clear();
+        self.statements.clear();
         self.mentions.clear();
-        self.debug_records.clear();
-        self.debug_operands.clear();
+        self.uses.clear();
+    }
+
+    /// What the text calls a value or a block.
+    pub(crate) fn name(&self, local: Local) -> Name {
+        match local {
+            Local::Inst(inst) => self.names.get(inst).copied(),
+            Local::Block(block) => self.blocks.get(block).map(|text| text.name),
+        }
+        .unwrap_or_default()
+    }
+
+    pub(crate) fn mentions_in(&self, span: Span) -> &[Mention] {
+        let before = |offset| self.mentions.partition_point(|mention| mention.span.start < offset);
+        &self.mentions[before(span.start)..before(span.end)]
     }
 }

@@ -66,7 +66,7 @@ impl Analysis<'_> {
     fn declared_address(&self, inst: InstId) -> (Align, bool) {
         let (pool, data) = (self.pool(), &self.function[inst]);
         let natural = |ty: TypeId| pool.layout_of(ty).map(|layout| layout.align);
-        if let Detail::Alloca { allocated, align } = data.detail {
+        if let Detail::Alloca { allocated, align, .. } = data.detail {
             let align = align.or_else(|| Some(natural(allocated)?.preferred)).unwrap_or_default();
             let non_null = pool.types.address_space(data.ty).is_some_and(|space| space.0 == 0);
             return (align, non_null);

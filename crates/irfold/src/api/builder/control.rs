@@ -134,7 +134,7 @@ impl<'m> Builder<'m> {
         for from in self.function.blocks() {
             self.function.successors(from).iter().for_each(|&to| sources[to].push(from));
         }
-        for phi in self.function.ids() {
+        for phi in self.function.ids().collect::<Vec<_>>() {
             let Some(arms) = self.phis.get(&phi) else { continue };
             let (block, by_source) = (
                 self.function[phi].block,

@@ -28,7 +28,7 @@ impl<'m> Builder<'m> {
         Ok(self.append(
             Op::new(Opcode::Alloca, pointer, &operands),
             &[],
-            Detail::Alloca { allocated: ty.id, align },
+            Detail::Alloca { allocated: ty.id, align, role: ir::SlotRole::Ordinary },
         ))
     }
 
@@ -138,7 +138,22 @@ impl<'m> Builder<'m> {
                 successors: Run::default(),
                 must_tail: false,
             });
-            self.append(op, &[callee.raw], Detail::Call(call))
+            let result = self.append(op, &[callee.raw], Detail::Call(call));
+            if let Some((inst, named)) = result.raw.as_inst().zip(named) {
+                self.call_as_declared(inst, named);
+            }
+            result
         }))
+    }
+
+    /// Gives `call` the calling convention of `callee`, and its ways of passing values.
+    fn call_as_declared(&mut self, call: ir::InstId, callee: Global<'m>) {
+        self.function.edit(&mut self.module.lock().pool, self.module.index(), |editor| {
+            if let Some(header) = editor.source.header(editor.pool, callee.id) {
+                let carried =
+                    ir::CarriedCall { interface: header.for_call(), ..Default::default() };
+                editor.carried_mut(call).call = Some(carried.into());
+            }
+        });
     }
 }

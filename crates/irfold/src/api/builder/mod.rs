@@ -116,7 +116,8 @@ impl<'m> Builder<'m> {
 
     /// Adds an empty block. A name that is taken gets a suffix.
     pub fn add_block(&mut self, name: &str) -> Label<'m> {
-        let id = self.function.add_block();
+        let id = self.function.new_block();
+        self.function.append_block(id);
         let mut name = name.replace('\0', "");
         while name.is_empty() || !self.taken_names.insert(name.as_str().into()) {
             name = format!("{name}.{}", id.index());
@@ -159,7 +160,7 @@ impl<'m> Builder<'m> {
         }
         self.complete_phis()?;
         self.check_dominance()?;
-        let Self { module, position, linkage, function, block_names, .. } = self;
+        let Self { module, position, linkage, mut function, block_names, .. } = self;
         let state = &mut *module.lock();
         let global = &mut state.pool.globals_mut()[function.global()];
         Misuse::unless(
@@ -169,9 +170,14 @@ impl<'m> Builder<'m> {
         )?;
         global.linkage = linkage;
         global.flags |= GlobalFlags::DEFINED;
-        let name = String::from_utf8_lossy(&global.name).into_owned();
+        function.edit(&mut state.pool, module.index(), |editor| {
+            for (block, name) in block_names.iter() {
+                editor.set_name(ir::Local::Block(block), name.as_bytes());
+            }
+        });
         state.body_of.insert(function.global(), position);
-        let body = module.bodies[position].get_or_init(|| Body::built(function, name, block_names));
+        let body = module.bodies[position]
+            .get_or_init(|| Body::new(&state.pool, module.index(), function, Default::default()));
         Ok(Function { module, position, body })
     }
 

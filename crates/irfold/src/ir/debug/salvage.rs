@@ -7,10 +7,8 @@
 
 use smallvec::SmallVec;
 
-use super::{Dwarf, Expression, Operation};
-use crate::ir::{
-    AddressSpace, Flags, Function, InstId, IntPredicate, Op, Opcode, Pool, Signedness, Value,
-};
+use super::{DebugForm, Dwarf, Expression, Operation};
+use crate::ir::{AddressSpace, Flags, Function, IntPredicate, Op, Opcode, Pool, Signedness, Value};
 use crate::num::{Int, Width};
 
 /// LLVM's limit on the operands of a salvaged record.
@@ -31,43 +29,54 @@ pub(crate) enum Describes {
 
 /// One location, while its erased operands are replaced by theirs.
 pub(crate) struct Salvage<'a> {
-    pub(crate) pool: &'a Pool,
-    pub(crate) function: &'a Function,
-    pub(crate) resolve: &'a dyn Fn(Value) -> Value,
-    pub(crate) is_erased: &'a dyn Fn(InstId) -> bool,
-    pub(crate) describes: Describes,
-    /// Whether the module's LLVM knows DWARF's comparisons.
-    pub(crate) may_compare: bool,
-    pub(crate) operands: SmallVec<[Value; 2]>,
+    pool: &'a Pool,
+    function: &'a Function,
+    describes: Describes,
+    /// Whether the module's LLVM knows DWARF's comparisons, as every one that has records does.
+    may_compare: bool,
+    operands: SmallVec<[Value; 2]>,
     /// The operations that compute the instruction at hand from its first operand.
-    pub(crate) program: Vec<Operation>,
+    program: Vec<Operation>,
 }
 
-impl Salvage<'_> {
-    /// What `expression` becomes once no operand is erased. `is_list` says whether the location was
-    /// a list of operands, as it then stays.
-    pub(crate) fn run(&mut self, mut expression: Expression, is_list: bool) -> Option<Expression> {
+impl<'a> Salvage<'a> {
+    pub(crate) fn new(
+        pool: &'a Pool,
+        function: &'a Function,
+        describes: Describes,
+        form: DebugForm,
+        operands: &[Value],
+    ) -> Self {
+        let (may_compare, operands) = (form == DebugForm::Record, operands.into());
+        Self { pool, function, describes, may_compare, operands, program: Vec::new() }
+    }
+
+    /// What the operands and `expression` become once no operand is erased. `is_list` says whether
+    /// the location was a list of operands, as it then stays.
+    pub(crate) fn run(
+        mut self,
+        mut expression: Expression,
+        is_list: bool,
+    ) -> Option<(SmallVec<[Value; 2]>, Expression)> {
         if expression.gives_address() {
             self.describes = Describes::Address;
         }
         expression.push_first_operand();
         for _ in 0..MAX_STEPS {
             let erased = self.operands.iter().enumerate().find_map(|(position, value)| {
-                Some((position, value.as_inst().filter(|&inst| (self.is_erased)(inst))?))
+                Some((position, value.as_inst().filter(|&inst| self.function[inst].is_erased)?))
             });
             let Some((position, inst)) = erased else {
                 expression.fold_constants();
                 if !is_list && self.operands.len() == 1 {
                     expression.drop_first_push();
                 }
-                return Some(expression);
+                return Some((self.operands, expression));
             };
             let op = self.function.op(inst);
-            let operands: SmallVec<[Value; 4]> =
-                op.operands.iter().map(|&operand| (self.resolve)(operand)).collect();
             self.program.clear();
-            self.compute(op.on(&operands))?;
-            self.operands[position] = operands[0];
+            self.compute(op)?;
+            self.operands[position] = op.operands[0];
             expression.apply(position, &self.program)?;
             if self.describes != Describes::Address && !self.program.is_empty() {
                 expression.make_stack_value();

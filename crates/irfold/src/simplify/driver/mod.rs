@@ -12,8 +12,8 @@ use super::{Query, Reason, reason};
 use crate::analysis::{self, Analysis};
 use crate::fold::{FoldCache, Folder, LibraryOptions};
 use crate::ir::{
-    BlockId, Changes, ConstId, Deferred, Fate, Function, FunctionFlags, InstId, Opcode, PerValue,
-    Pool, Value,
+    BlockId, ConstId, Editor, Function, FunctionFlags, InstId, Opcode, PerValue, Pool,
+    Replacements, Value,
 };
 
 #[derive(Clone, Debug, Default)]
@@ -60,13 +60,11 @@ const LEAST_SWEEPS: usize = 6;
 pub(crate) struct Simplifier {
     tools: Tools,
     schedule: Schedule,
-    changes: Changes,
+    replacements: Replacements,
     folds: Vec<Fold>,
     /// Instructions whose value is a constant that cannot be written, or is too large to write lightly.
     held: HashMap<InstId, Held>,
     pins: Pins,
-    /// Whether the fate of a value is other than to be kept.
-    replaced: PerValue<bool>,
     live: PerValue<bool>,
     /// The phis that have had an arm replaced since the sweep went past them.
     revised_phis: Vec<InstId>,
@@ -77,25 +75,17 @@ pub(crate) struct Simplifier {
 }
 
 /// A [`Simplifier`] at work on one function.
-struct Run<'a> {
+struct Run<'a, 'e> {
     own: &'a mut Simplifier,
-    pool: &'a mut Pool,
-    deferred: &'a dyn Deferred,
-    function: &'a mut Function,
+    editor: &'a mut Editor<'e>,
     settings: &'a Settings,
 }
 
 impl Simplifier {
-    /// Simplifies `function`. Its operands are rewritten in place; instructions are only marked.
-    pub(crate) fn run(
-        &mut self,
-        pool: &mut Pool,
-        deferred: &dyn Deferred,
-        function: &mut Function,
-        settings: &Settings,
-    ) -> &Changes {
-        self.changes.reset(function);
-        self.replaced.reset(function, false, false);
+    /// Simplifies the function that `editor` has.
+    pub(crate) fn run(&mut self, editor: &mut Editor<'_>, settings: &Settings) {
+        let (pool, function) = editor.split();
+        self.replacements.reset(function);
         self.folds.clear();
         self.held.clear();
         self.pins = Pins::default();
@@ -104,17 +94,12 @@ impl Simplifier {
             && self.tools.fold_cache.admits(pool, function)
         {
             self.tools.analysis.begin(function);
-            let mut run = Run { own: self, pool, deferred, function, settings };
-            run.refold_expressions();
+            let mut run = Run { own: self, editor, settings };
+            let expressions = run.refold_expressions();
             run.sweep_until_settled();
             run.remove_dead();
+            run.restore_expressions(expressions);
         }
-        &self.changes
-    }
-
-    /// What the last run did.
-    pub(crate) fn changes(&self) -> &Changes {
-        &self.changes
     }
 
     /// The folds of the last run, in order.
@@ -148,13 +133,9 @@ struct Tools {
 
 impl Tools {
     #[inline]
-    fn query<'a>(
-        &'a mut self,
-        pool: &'a mut Pool,
-        deferred: &'a dyn Deferred,
-        function: &'a Function,
-        settings: &'a Settings,
-    ) -> Query<'a> {
+    fn query<'a>(&'a mut self, editor: &'a mut Editor<'_>, settings: &'a Settings) -> Query<'a> {
+        let deferred = editor.source;
+        let (pool, function) = editor.split();
         let caller = pool.global(function.global()).attrs;
         let folder = Folder {
             pool,
@@ -178,42 +159,44 @@ fn visit(query: &mut Query<'_>, inst: InstId) -> Option<Fold> {
     Some(Fold { inst, replacement, reason: query.reason() })
 }
 
-/// The value that stands for `value` now. Shortens the chain of replacements that leads there.
-fn resolve(changes: &mut Changes, value: Value) -> Value {
-    let mut end = value;
-    while changes.resolve(end) != end {
-        end = changes.resolve(end);
-    }
-    let mut link = value;
-    while let Some(inst) = link.as_inst().filter(|_| link != end) {
-        link = changes.resolve(link);
-        changes.set(inst, Fate::Replaced(end));
-    }
-    end
-}
-
-impl Run<'_> {
+impl Run<'_, '_> {
     #[inline]
     fn query(&mut self) -> Query<'_> {
-        self.own.tools.query(self.pool, self.deferred, self.function, self.settings)
+        self.own.tools.query(self.editor, self.settings)
     }
 
-    /// Folds the constant expressions among the operands, as far as the data layout allows.
-    fn refold_expressions(&mut self) {
-        let (mut expressions, pool) = (Vec::new(), &*self.pool);
-        for (at, used) in self.function.all_uses_mut().iter().enumerate() {
-            if pool.is_expression(*used) {
-                expressions.extend(used.as_const().map(|constant| (at, constant)));
-            }
+    /// Has the folds see each constant expression among the operands as far folded as the data
+    /// layout allows. Gives each such use, and what it was.
+    fn refold_expressions(&mut self) -> Vec<(InstId, usize, ConstId)> {
+        let (pool, function) = self.editor.split();
+        if !function.all_uses().iter().any(|&used| pool.is_expression(used)) {
+            return Vec::new();
         }
-        for (at, expression) in expressions {
-            self.function.all_uses_mut()[at] = self.query().folder.refold(expression).into();
+        let mut expressions = Vec::new();
+        for user in function.ids() {
+            let uses = function.uses(user).iter().enumerate();
+            let uses = uses.filter(|&(_, &used)| pool.is_expression(used));
+            expressions.extend(uses.filter_map(|(at, used)| Some((user, at, used.as_const()?))));
+        }
+        for &(user, at, expression) in &expressions {
+            let folded = self.query().folder.refold(expression);
+            self.editor.show_constant_as(user, at, folded.into());
+        }
+        expressions
+    }
+
+    /// An instruction that stays keeps the spelling of its constants.
+    fn restore_expressions(&mut self, expressions: Vec<(InstId, usize, ConstId)>) {
+        for (user, at, expression) in expressions {
+            if !self.editor[user].is_erased {
+                self.editor.show_constant_as(user, at, expression.into());
+            }
         }
     }
 
     fn sweep_until_settled(&mut self) {
         let mut idle = 0;
-        for _ in 0..LEAST_SWEEPS.max(SWEEP_WORK / self.function.len().max(1)) {
+        for _ in 0..LEAST_SWEEPS.max(SWEEP_WORK / self.editor.len().max(1)) {
             let earlier = self.own.folds.len();
             let mut again = self.sweep(Hopes::Allowed);
             if self.own.tools.analysis.has_put_off_folds() {
@@ -231,12 +214,12 @@ impl Run<'_> {
     fn sweep(&mut self, hopes: Hopes) -> bool {
         let Simplifier { tools: Tools { analysis, .. }, schedule, folds, .. } = &mut *self.own;
         let earlier_folds = folds.len();
-        analysis.rewind(self.function);
+        analysis.rewind(self.editor);
         if hopes == Hopes::Forbidden {
             analysis.forbid_hopes();
         }
-        schedule.plan(self.function, self.pool, analysis.flow());
-        analysis.skip_unread(self.function, &self.pool.types, schedule.reachable_insts());
+        schedule.plan(self.editor, self.editor.pool, analysis.flow());
+        analysis.skip_unread(self.editor, &self.editor.pool.types, schedule.reachable_insts());
 
         self.own.unsettled = false;
         self.own.overtaken.clear();
@@ -259,11 +242,11 @@ impl Run<'_> {
 
     /// Ends a sweep, and says whether its folds told more of a value that it had already passed.
     fn may_find_more(&mut self, earlier_folds: usize) -> bool {
-        let Simplifier { tools, changes, folds, revised_phis, unsettled, .. } = &mut *self.own;
-        let mut query = tools.query(self.pool, self.deferred, self.function, self.settings);
+        let Simplifier { tools, replacements, folds, revised_phis, unsettled, .. } = &mut *self.own;
+        let mut query = tools.query(self.editor, self.settings);
         revised_phis.sort_unstable();
         revised_phis.dedup();
-        let mut phis = revised_phis.drain(..).filter(|&phi| changes.fate(phi) == Fate::Kept);
+        let mut phis = revised_phis.drain(..).filter(|&phi| !replacements.contains(phi));
         *unsettled
             || query.finish_walk()
             || folds[earlier_folds..]
@@ -274,13 +257,15 @@ impl Run<'_> {
 
     /// Follows the schedule from `position` on, with one query, until the function must change.
     fn walk_until_change(&mut self, position: &mut usize) -> Option<Stop> {
-        let Self { own, pool, deferred, function, settings } = self;
-        let Simplifier { tools, schedule, replaced, folds, held, overtaken, unsettled, .. } = own;
+        let Self { own, editor, settings } = self;
+        let Simplifier { tools, schedule, replacements, folds, held, overtaken, unsettled, .. } =
+            own;
         if settings.fuel.is_some_and(|fuel| folds.len() as u64 >= fuel) {
             return None;
         }
-        let mut query = tools.query(pool, *deferred, function, settings);
-        let is_replaced = |&value: &Value| replaced[value];
+        let mut query = tools.query(editor, settings);
+        let function = query.function;
+        let is_replaced = |&value: &Value| replacements.contains(value);
         let is_touched = !folds.is_empty() || !held.is_empty();
         let mut steps = schedule.steps()[*position..].iter();
         let stop = loop {
@@ -288,7 +273,7 @@ impl Run<'_> {
                 Step::Enter(block) => query.enter(block),
                 Step::Visit(inst) => {
                     if is_touched {
-                        if replaced[inst] {
+                        if replacements.contains(inst) {
                             continue;
                         }
                         if (function.uses(inst).iter().any(is_replaced) || !held.is_empty())
@@ -331,7 +316,7 @@ impl Run<'_> {
     }
 
     fn with_held_operands(&self, inst: InstId) -> Option<SmallVec<[Value; 4]>> {
-        let (held, opcode) = (&self.own.held, self.function[inst].opcode);
+        let (held, opcode) = (&self.own.held, self.editor[inst].opcode);
         let value = |&operand: &Value| {
             operand
                 .as_inst()
@@ -343,13 +328,14 @@ impl Run<'_> {
             !matches!(opcode, Opcode::Load | Opcode::Store | Opcode::Alloca | Opcode::Freeze)
                 && !opcode.is_terminator();
         (computes && !held.is_empty())
-            .then(|| self.function.operands(inst).iter().map(value).collect())
+            .then(|| self.editor.operands(inst).iter().map(value).collect())
     }
 
     fn replace(&mut self, mut fold: Fold) {
-        fold.replacement = resolve(&mut self.own.changes, fold.replacement);
+        fold.replacement = self.own.replacements.resolve(fold.replacement);
         if fold.replacement == fold.inst.into() {
-            fold.replacement = self.pool.poison(self.function[fold.inst].ty).into();
+            let ty = self.editor[fold.inst].ty;
+            fold.replacement = self.editor.pool.poison(ty).into();
             fold.reason = &reason::CYCLE;
         }
         if let Some(constant) = fold.replacement.as_const()
@@ -360,28 +346,27 @@ impl Run<'_> {
             self.own.held.insert(fold.inst, Held { constant, is_certain });
             return;
         }
-        if !self.own.pins.admit(self.function, self.pool, fold.inst, fold.replacement) {
+        if !self.own.pins.admit(self.editor, self.editor.pool, fold.inst, fold.replacement) {
             return;
         }
         let Simplifier { tools: Tools { analysis, .. }, schedule, overtaken, .. } = &mut *self.own;
         analysis.note_replacement(fold.inst, fold.replacement);
         if !fold.replacement.is_const() && schedule.is_early(fold.inst) {
-            let dropped = self.function.operands(fold.inst).iter();
+            let dropped = self.editor.operands(fold.inst).iter();
             let dropped = dropped.filter(|&&used| used != fold.replacement);
             overtaken.extend(
                 dropped.filter_map(|used| used.as_inst()).filter(|&used| schedule.is_early(used)),
             );
         }
         // Unreachable code comes in no useful order.
-        self.own.unsettled |= !analysis.flow().is_reachable(self.function[fold.inst].block);
-        self.own.changes.set(fold.inst, Fate::Replaced(fold.replacement));
-        self.own.replaced[fold.inst] = true;
+        self.own.unsettled |= !analysis.flow().is_reachable(self.editor[fold.inst].block);
+        self.own.replacements.insert(fold.inst, fold.replacement);
         self.own.folds.push(fold);
     }
 
     fn update_operands(&mut self, inst: InstId) {
-        for used in self.function.uses_mut(inst) {
-            if update(&mut self.own.changes, used) {
+        for index in 0..self.editor.uses(inst).len() {
+            if update(self.editor, &mut self.own.replacements, inst, index) {
                 self.own.tools.analysis.note_change(inst);
             }
         }
@@ -389,11 +374,11 @@ impl Run<'_> {
 
     /// Updates the phi arms that come from `block`.
     fn update_arms(&mut self, block: BlockId) {
-        let Simplifier { tools: Tools { analysis, .. }, changes, revised_phis, .. } =
+        let Simplifier { tools: Tools { analysis, .. }, replacements, revised_phis, .. } =
             &mut *self.own;
         for arm in analysis.arms().from(block) {
-            if update(changes, &mut self.function.uses_mut(arm.phi)[arm.index as usize])
-                && analysis.flow().is_back_edge(block, self.function[arm.phi].block)
+            if update(self.editor, replacements, arm.phi, arm.index as usize)
+                && analysis.flow().is_back_edge(block, self.editor[arm.phi].block)
             {
                 revised_phis.push(arm.phi);
             }
@@ -402,7 +387,16 @@ impl Run<'_> {
 }
 
 /// Brings one use up to date, and says whether it changed.
-fn update(changes: &mut Changes, used: &mut Value) -> bool {
-    let new = resolve(changes, *used);
-    std::mem::replace(used, new) != new
+fn update(
+    editor: &mut Editor<'_>,
+    replacements: &mut Replacements,
+    user: InstId,
+    index: usize,
+) -> bool {
+    let used = editor.uses(user)[index];
+    let is_outdated = replacements.contains(used);
+    if is_outdated {
+        editor.set_use(user, index, replacements.resolve(used));
+    }
+    is_outdated
 }

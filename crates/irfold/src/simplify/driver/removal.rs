@@ -2,8 +2,8 @@
 
 use hashbrown::HashMap;
 
-use super::{Fold, Held, Run, Simplifier, resolve};
-use crate::ir::{Changes, ConstId, Fate, Function, InstId, PerValue, Value};
+use super::{Fold, Held, Run, Simplifier};
+use crate::ir::{ConstId, Function, InstId, Opcode, PerValue, Replacements, Value};
 use crate::simplify::dead::Anchor;
 use crate::simplify::{Query, reason};
 
@@ -14,7 +14,6 @@ const ALLOWANCE_PER_INST: u64 = 4;
 /// The search for the instructions that stay.
 struct Marker<'a> {
     query: Query<'a>,
-    changes: &'a Changes,
     live: &'a mut PerValue<bool>,
     /// Live instructions that the scan has gone past, whose operands are yet to be marked.
     pending: Vec<InstId>,
@@ -23,54 +22,41 @@ struct Marker<'a> {
     allowance: u64,
     /// The held instructions whose constants are written after all.
     released: Vec<(InstId, ConstId)>,
-    /// The instructions that a use names, but that go all the same.
+    /// Those of them that have no effect, and so go although a use names them.
     forwarded: Vec<InstId>,
     /// Those that were not live when the scan reached them.
     unused: Vec<InstId>,
 }
 
-impl Run<'_> {
+impl Run<'_, '_> {
     /// Keeps what has an effect and what that uses, so that unused cycles go too.
     pub(super) fn remove_dead(&mut self) {
-        self.finalise_replacements();
-        let Simplifier { tools, changes, live, held, folds, .. } = &mut *self.own;
-        live.reset(self.function, false, true);
+        let Simplifier { tools, replacements, live, held, folds, .. } = &mut *self.own;
+        self.editor.replace_all(replacements);
+        live.reset(self.editor, false, true);
         let mut marker = Marker {
-            query: tools.query(self.pool, self.deferred, self.function, self.settings),
-            changes,
+            held: with_use_counts(held, self.editor, replacements),
+            allowance: BASE_ALLOWANCE + ALLOWANCE_PER_INST * self.editor.len() as u64,
+            query: tools.query(self.editor, self.settings),
             live,
             pending: Vec::new(),
-            held: with_use_counts(held, self.function, changes),
-            allowance: BASE_ALLOWANCE + ALLOWANCE_PER_INST * self.function.len() as u64,
             released: Vec::new(),
             forwarded: Vec::new(),
             unused: Vec::new(),
         };
         marker.mark_all();
-        let Marker { released, unused, .. } = marker;
+        let Marker { released, forwarded, unused, .. } = marker;
         for &(inst, constant) in &released {
-            changes.set(inst, Fate::Replaced(constant.into()));
+            replacements.insert(inst, constant.into());
             folds.push(Fold { inst, replacement: constant.into(), reason: &reason::CONSTANT });
         }
         if !released.is_empty() {
-            self.finalise_replacements();
+            self.editor.replace_all(replacements);
         }
-
-        let Simplifier { changes, live, folds, .. } = &mut *self.own;
-        for fold in folds.iter().filter(|fold| live[fold.inst]) {
-            changes.set(fold.inst, Fate::Bypassed(changes.resolve(fold.inst.into())));
-        }
-        for inst in unused {
-            if !live[inst] && changes.fate(inst) == Fate::Kept {
-                changes.set(inst, Fate::Deleted);
+        for inst in unused.into_iter().chain(forwarded) {
+            if !live[inst] && !self.editor[inst].is_erased {
+                self.editor.erase(inst);
             }
-        }
-    }
-
-    /// Points each replaced instruction at the end of its chain of replacements.
-    fn finalise_replacements(&mut self) {
-        for fold in &self.own.folds {
-            resolve(&mut self.own.changes, fold.inst.into());
         }
     }
 }
@@ -78,13 +64,13 @@ impl Run<'_> {
 fn with_use_counts(
     held: &HashMap<InstId, Held>,
     function: &Function,
-    changes: &Changes,
+    replacements: &Replacements,
 ) -> HashMap<InstId, (ConstId, u64)> {
     let mut counts = HashMap::new();
     if !held.is_empty() {
-        let users = function.ids().filter(|&user| !changes.is_gone(user));
+        let users = function.ids().filter(|&user| !replacements.contains(user));
         let uses = users.flat_map(|user| function.uses(user));
-        for used in uses.filter_map(|&used| changes.resolve(used).as_inst()) {
+        for used in uses.filter_map(|used| used.as_inst()) {
             if let Some(&Held { constant, .. }) = held.get(&used) {
                 counts.entry(used).or_insert((constant, 0)).1 += 1;
             }
@@ -98,7 +84,8 @@ impl Marker<'_> {
     fn mark_all(&mut self) {
         let function = self.query.function;
         let mut lifetimes = Vec::new();
-        for inst in function.ids().skip(function.params().len()).rev() {
+        for inst in function.ids().rev().take_while(|&id| function[id].opcode != Opcode::Parameter)
+        {
             if !self.live[inst] {
                 match self.query.anchor(inst) {
                     Anchor::None => {
@@ -129,9 +116,7 @@ impl Marker<'_> {
     /// Marks what the live `user` uses. The scan has come as far as `scanned`.
     #[inline(always)]
     fn mark_operands(&mut self, user: InstId, scanned: InstId) {
-        if (self.changes.fate(user) != Fate::Kept || !self.held.is_empty())
-            && self.gives_way(user, scanned)
-        {
+        if !self.held.is_empty() && self.gives_way(user) {
             return;
         }
         for &used in self.query.function.uses(user) {
@@ -149,15 +134,8 @@ impl Marker<'_> {
 
     /// Whether `inst` can go although it is used, since its uses take another value.
     #[cold]
-    fn gives_way(&mut self, inst: InstId, scanned: InstId) -> bool {
-        let is_bypassed = match self.changes.fate(inst) {
-            Fate::Replaced(replacement) => {
-                self.mark(replacement, scanned);
-                true
-            }
-            _ => self.release(inst),
-        };
-        let goes = is_bypassed && self.query.anchor(inst) != Anchor::Effect;
+    fn gives_way(&mut self, inst: InstId) -> bool {
+        let goes = self.release(inst) && self.query.anchor(inst) != Anchor::Effect;
         self.forwarded.extend(goes.then_some(inst));
         goes
     }

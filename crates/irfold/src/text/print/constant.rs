@@ -135,7 +135,7 @@ impl Printer<'_> {
     }
 
     /// The keyword, the flags and any predicate.
-    pub(super) fn operator(&mut self, opcode: Opcode, flags: Flags) {
+    pub(crate) fn operator(&mut self, opcode: Opcode, flags: Flags) {
         let predicate = match opcode {
             Opcode::ICmp(predicate) => Some(predicate.name()),
             Opcode::FCmp(predicate) => Some(predicate.name()),
@@ -149,7 +149,7 @@ impl Printer<'_> {
     }
 
     /// The operand's value, if it is an index of `extractvalue` or `insertvalue`: those have no type.
-    pub(super) fn member_index(&self, opcode: Opcode, position: usize, id: ConstId) -> Option<u64> {
+    pub(crate) fn member_index(&self, opcode: Opcode, position: usize, id: ConstId) -> Option<u64> {
         match (opcode, position) {
             (Opcode::ExtractValue, 1..) | (Opcode::InsertValue, 2..) => {
                 self.pool.as_int(id)?.to_u64()

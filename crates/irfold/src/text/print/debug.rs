@@ -1,9 +1,21 @@
-//! Spells debug info.
+//! Spells metadata.
 
-use super::Text;
+use super::{Text, is_name_byte};
 use crate::ir::{Dwarf, Expression, Operation};
 
 impl Text {
+    /// The kind of an attachment, such as `!dbg`.
+    pub(crate) fn metadata_name(&mut self, name: &[u8]) {
+        self.push("!");
+        for (position, &byte) in name.iter().enumerate() {
+            if is_name_byte(byte) && !(position == 0 && byte.is_ascii_digit()) {
+                self.bytes.push(byte);
+            } else {
+                self.show(format_args!("\\{byte:02X}"));
+            }
+        }
+    }
+
     pub(crate) fn debug_expression(&mut self, expression: &Expression) {
         self.push("!DIExpression(");
         for (position, operation) in expression.0.iter().enumerate() {

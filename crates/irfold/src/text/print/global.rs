@@ -1,10 +1,11 @@
 //! Spells the top-level entities of a module that has no text of its own.
 
-use super::{Body, Printer};
+use super::Printer;
 use crate::ir::{
     AddressSpace, Align, ConstId, FunctionAttrs, FunctionFlags, Global, GlobalFlags, GlobalId,
     GlobalKind, Linkage, Untouched, ValueAttrs, ValueFlags,
 };
+use crate::text::Writer;
 
 impl Printer<'_> {
     /// A variable, alias or ifunc, with its initializer or target if it has one.
@@ -42,7 +43,7 @@ impl Printer<'_> {
     }
 
     /// A `define` if there is a body, and else a `declare`.
-    pub(crate) fn function(&mut self, id: GlobalId, body: Option<Body<'_>>) {
+    pub(crate) fn function(&mut self, id: GlobalId, body: Option<Writer<'_>>) {
         let global = self.pool.global(id);
         let Some(signature) = self.pool.types.signature(global.value_type) else { return };
         self.out.push(if body.is_some() { "define" } else { "declare" });
@@ -61,7 +62,7 @@ impl Printer<'_> {
                 && let Some(param) = names.as_mut().and_then(Iterator::next)
             {
                 printer.out.push(" ");
-                printer.value(body, param.into());
+                body.value(param.into(), printer.out);
             }
         });
         self.address(global);
@@ -71,7 +72,7 @@ impl Printer<'_> {
         }
         if let Some(body) = body {
             self.out.push(" ");
-            self.body(body);
+            body.write_body(self.out);
         }
     }
 

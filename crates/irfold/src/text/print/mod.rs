@@ -1,8 +1,8 @@
-//! Spells types, constants, instructions and globals from the IR alone.
+//! Spells types, constants, attributes and globals from the IR alone.
 
+mod attribute;
 mod constant;
 mod debug;
-mod function;
 mod global;
 mod types;
 
@@ -12,7 +12,6 @@ use std::num::NonZeroU32;
 use std::ops::Range;
 
 use crate::ir::{ConstId, GlobalFlags, GlobalId, Pool, TypeId};
-pub(crate) use function::{Body, LocalNames};
 
 /// IR text under construction.
 #[derive(Debug, Default)]
@@ -20,6 +19,8 @@ pub(crate) struct Text {
     pub(crate) bytes: Vec<u8>,
     /// Numbers that change if their function is renumbered, which may happen later.
     pub(crate) numbered_blocks: Vec<NumberedBlock>,
+    /// Whether lines end in a carriage return too.
+    pub(crate) crlf: bool,
 }
 
 /// The `%7` of a `blockaddress(@f, %7)` in a [`Text`].
@@ -37,6 +38,10 @@ impl Text {
     #[inline]
     pub(crate) fn push(&mut self, text: impl AsRef<[u8]>) {
         self.bytes.extend_from_slice(text.as_ref());
+    }
+
+    pub(crate) fn new_line(&mut self) {
+        self.push(if self.crlf { "\r\n" } else { "\n" });
     }
 
     pub(crate) fn show(&mut self, item: impl Display) {
@@ -97,20 +102,6 @@ impl Text {
         let range = self.bytes.len()..self.bytes.len() + spelling.len();
         self.numbered_blocks.push(NumberedBlock { function, number, range });
         self.push(spelling);
-    }
-
-    /// Copies a part of `other`.
-    pub(crate) fn append(&mut self, other: &Self, part: Range<usize>) {
-        let first = other.numbered_blocks.partition_point(|block| block.range.start < part.start);
-        let mut at = part.start;
-        for block in
-            other.numbered_blocks[first..].iter().take_while(|block| block.range.end <= part.end)
-        {
-            self.push(&other.bytes[at..block.range.start]);
-            self.numbered_block(block.function, block.number, &other.bytes[block.range.clone()]);
-            at = block.range.end;
-        }
-        self.push(&other.bytes[at..part.end]);
     }
 
     pub(crate) fn into_string(self) -> String {

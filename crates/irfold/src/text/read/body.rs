@@ -15,7 +15,7 @@ use super::scan;
 use crate::ir::{
     BlockId, Bundle, Function, GlobalId, Id, Inst, InstId, Pool, TypeId, Typed, Value, ValueAttrs,
 };
-use crate::text::{BlockText, Error, InstText, Name, Span, Spans};
+use crate::text::{BlockText, Error, Name, Span, Spans, Statement};
 
 /// Reads bodies one after another into the same memory. It remembers ids, so it must always be
 /// given the same pool.
@@ -173,7 +173,11 @@ impl<'a> Body<'a, '_> {
         if self.at + 1 != horizon {
             return Err(self.expected("the function's `}`"));
         }
-        self.resolve_forward_uses()
+        self.resolve_forward_uses()?;
+        let State { function, spans, .. } = &mut *self.state;
+        spans.body = Span::new(definition.body as usize, horizon);
+        spans.uses.extend_from_slice(function.all_uses());
+        Ok(())
     }
 
     /// The index has checked the list: this only names the parameters.
@@ -181,14 +185,15 @@ impl<'a> Body<'a, '_> {
         self.expect(b'(')?;
         let mut list = List::until(b')');
         while list.next_param(self)? {
-            let (start, id) = (self.at, self.state.spans.insts.next_id());
+            let (start, id) = (self.at, self.state.spans.names.next_id());
             self.value_type()?;
             self.value_attrs()?;
             let name = match self.definition(id)? {
                 Name::None => self.define_unnamed(id)?,
                 name => name,
             };
-            self.state.spans.insts.push(InstText { span: Span::new(start, self.parser.end), name });
+            self.state.function.set_origin(id, Span::new(start, self.parser.end));
+            self.state.spans.names.push(name);
         }
         Ok(())
     }
@@ -217,7 +222,10 @@ impl<'a> Body<'a, '_> {
             (_, TypeId::VOID) => return Err(needless_name(start)),
             _ => name,
         };
-        self.state.spans.insts.push(InstText { span: Span::new(start, self.parser.end), name });
+        let span = Span::new(start, self.parser.end);
+        self.state.function.set_origin(id, span);
+        self.state.spans.names.push(name);
+        self.state.spans.statements.push(Statement { span, is_label: false });
         Ok(opcode.is_terminator())
     }
 
@@ -259,9 +267,11 @@ impl<'a> Body<'a, '_> {
 
     /// The call that started at `start` has become the last debug record.
     fn end_debug_intrinsic(&mut self, start: usize, name: Name) -> Parsed<()> {
-        if let Some(record) = self.state.spans.debug_records.last_mut() {
-            record.span = Span::new(start, self.parser.end);
+        let (span, debug) = (Span::new(start, self.parser.end), &mut self.state.function.debug);
+        if let Some(record) = debug.ids().next_back() {
+            debug[record].origin = span;
         }
+        self.state.spans.statements.push(Statement { span, is_label: false });
         if name == Name::None { Ok(()) } else { Err(needless_name(start)) }
     }
 

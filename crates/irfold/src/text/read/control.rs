@@ -108,7 +108,7 @@ impl Body<'_, '_> {
     #[inline]
     pub(super) fn may_add_phi(&self) -> bool {
         let function = &self.state.function;
-        let previous = function.first(self.block).and(function.ids().next_back());
+        let previous = function.last(self.block);
         previous.is_none_or(|previous| function[previous].opcode == Opcode::Phi)
     }
 
@@ -137,11 +137,11 @@ impl Body<'_, '_> {
 
     pub(super) fn landing_pad(&mut self) -> Parsed<()> {
         let ty = self.value_type()?;
-        self.eat_word("cleanup");
+        let detail = if self.eat_word("cleanup") { Detail::Cleanup } else { Detail::None };
         while self.eat_word("catch") || self.eat_word("filter") {
             self.operand()?;
         }
-        self.add(Opcode::LandingPad, Flags::NONE, ty, Detail::None)
+        self.add(Opcode::LandingPad, Flags::NONE, ty, detail)
     }
 
     /// `catchpad` or `cleanuppad`.

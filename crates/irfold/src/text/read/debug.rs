@@ -1,22 +1,16 @@
 //! Debug records, debug intrinsics, and other values inside metadata.
 //!
-//! None of these uses reaches the IR, so debug info cannot change what is folded.
+//! The IR keeps these uses apart from operands, so debug info cannot change what is folded.
 
 use super::body::Body;
 use super::function_attributes::FunctionAttributes;
 use super::lexer::{Fault, Parsed};
 use super::list::List;
 use super::names::unescape;
-use crate::ir::{Const, ConstId, TypeId};
-use crate::text::{DebugKind, DebugLocation, DebugRecord, Role, Span};
-
-/// How the arguments of a record are written.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Form {
-    Record,
-    /// Each has `metadata` before it.
-    Intrinsic,
-}
+use crate::ir::{
+    Const, ConstId, DebugForm, DebugKind, DebugLocation, DebugRecord, Gap, Node, Run, TypeId,
+};
+use crate::text::{Role, Span, Statement};
 
 impl Body<'_, '_> {
     /// Reads `#dbg_kind(...)`.
@@ -33,7 +27,9 @@ impl Body<'_, '_> {
             .and_then(debug_kind)
             .ok_or_else(|| start.expected("an instruction"))?;
         self.pass(word.len());
-        self.debug_arguments(start.at, kind, Form::Record)
+        let record = self.debug_arguments(start.at, kind, DebugForm::Record)?;
+        self.add_debug_record(record);
+        Ok(())
     }
 
     /// Reads the rest of a call if its callee, which comes next, is a debug intrinsic.
@@ -48,71 +44,97 @@ impl Body<'_, '_> {
             return Ok(false);
         };
         self.lexer = after;
-        self.debug_arguments(self.at, kind, Form::Intrinsic)?;
-        self.call_attributes(&mut FunctionAttributes::default()).map(|()| true)
+        let mut record = self.debug_arguments(self.at, kind, DebugForm::Intrinsic)?;
+        self.call_attributes(&mut FunctionAttributes::default())?;
+        while self.eat(b',') {
+            let is_location = self.metadata_name()? == b"dbg";
+            let node = self.checked_node()?;
+            record.source_location = record.source_location.or(is_location.then_some(node));
+        }
+        self.add_debug_record(record);
+        Ok(true)
     }
 
-    fn debug_arguments(&mut self, start: usize, kind: DebugKind, form: Form) -> Parsed<()> {
+    /// Puts `record` before the instruction that comes next. The origin of a call is yet to be set.
+    #[inline(always)]
+    pub(super) fn add_debug_record(&mut self, record: DebugRecord) {
+        let gap = Gap::Before(self.next_inst());
+        self.state.function.debug.add(record, Some(gap));
+        if record.form == DebugForm::Record {
+            self.state.spans.statements.push(Statement { span: record.origin, is_label: false });
+        }
+    }
+
+    /// The role of the debug operand that comes next.
+    #[inline(always)]
+    pub(super) fn metadata_role(&self) -> Role {
+        Role::Metadata(self.state.function.debug.operands.len() as u32)
+    }
+
+    fn debug_arguments(
+        &mut self,
+        start: usize,
+        kind: DebugKind,
+        form: DebugForm,
+    ) -> Parsed<DebugRecord> {
         self.expect(b'(')?;
-        let (mut location, mut address) = (None, None);
-        if kind == DebugKind::Label {
-            self.debug_node(form)?;
-        } else {
-            let mut values = self.debug_values(form)?;
+        let (mut location, mut address, mut source_location) = (None, None, None);
+        if kind != DebugKind::Label {
+            location = Some(self.debug_values(form)?);
             self.expect(b',')?;
             // Old calls had an offset here.
-            if form == Form::Intrinsic && self.peek() == b'i' {
+            if form == DebugForm::Intrinsic && self.peek() == b'i' {
                 self.typed_constant()?;
                 self.expect(b',')?;
             }
-            let _variable = self.debug_node(form)?;
-            values.expression = self.next_debug_node(form)?;
-            location = Some(values);
+        }
+        let variable = Some(self.debug_node(form)?.0);
+        if let Some(location) = &mut location {
+            location.expression = self.next_debug_node(form)?.1;
         }
         if kind == DebugKind::Assign {
             let _assignment = self.next_debug_node(form)?;
             self.expect(b',')?;
             let mut values = self.debug_values(form)?;
-            values.expression = self.next_debug_node(form)?;
+            values.expression = self.next_debug_node(form)?.1;
             address = Some(values);
         }
-        if form == Form::Record {
-            let _source_location = self.next_debug_node(form)?;
+        if form == DebugForm::Record {
+            source_location = Some(self.next_debug_node(form)?.0);
         }
         self.expect(b')')?;
-        let record = DebugRecord {
-            span: Span::new(start, self.end),
-            kind,
-            before: self.next_inst(),
-            location,
-            address,
-        };
-        self.state.spans.debug_records.push(record);
-        Ok(())
+        let origin = Span::new(start, self.end);
+        Ok(DebugRecord { kind, form, origin, variable, source_location, location, address })
+    }
+
+    /// Passes a node, or a reference to one that is defined.
+    fn checked_node(&mut self) -> Parsed<Node> {
+        let mut start = self.lexer;
+        self.node()?;
+        start.unchecked_node()
     }
 
     #[inline]
-    fn debug_node(&mut self, form: Form) -> Parsed<Span> {
-        if form == Form::Intrinsic {
+    fn debug_node(&mut self, form: DebugForm) -> Parsed<(Node, Span)> {
+        if form == DebugForm::Intrinsic {
             self.expect_word("metadata")?;
         }
         let start = self.at;
-        self.node()?;
-        Ok(Span::new(start, self.end))
+        Ok((self.checked_node()?, Span::new(start, self.end)))
     }
 
     #[inline]
-    fn next_debug_node(&mut self, form: Form) -> Parsed<Span> {
+    fn next_debug_node(&mut self, form: DebugForm) -> Parsed<(Node, Span)> {
         self.expect(b',')?;
         self.debug_node(form)
     }
 
     /// A location, without its expression.
-    fn debug_values(&mut self, form: Form) -> Parsed<DebugLocation> {
-        if form == Form::Intrinsic {
+    fn debug_values(&mut self, form: DebugForm) -> Parsed<DebugLocation> {
+        if form == DebugForm::Intrinsic {
             self.expect_word("metadata")?;
         }
-        let (start, first) = (self.at, self.state.spans.debug_operands.len());
+        let (start, first) = (self.at, self.state.function.debug.operands.len());
         let list = self.eat_word("!DIArgList");
         if list {
             self.expect(b'(')?;
@@ -125,12 +147,12 @@ impl Body<'_, '_> {
         } else if self.metadata_string()?.is_none() {
             self.node()?;
         }
-        let operands = first as u32..self.state.spans.debug_operands.len() as u32;
         Ok(DebugLocation {
-            span: Span::new(start, self.end),
-            list,
-            operands,
+            operands: Run::since(first, &self.state.function.debug.operands),
+            is_list: list,
+            origin: Span::new(start, self.end),
             expression: Span::default(),
+            computed: None,
         })
     }
 
@@ -139,8 +161,8 @@ impl Body<'_, '_> {
         if ty == TypeId::METADATA {
             return Err(Fault::new(start, "metadata cannot wrap metadata"));
         }
-        let value = self.value_as(ty, Role::Metadata)?;
-        self.state.spans.debug_operands.push(value);
+        let value = self.value_as(ty, self.metadata_role())?;
+        self.state.function.debug.operands.push(value);
         Ok(())
     }
 
@@ -160,8 +182,19 @@ impl Body<'_, '_> {
         if let Some(string) = self.metadata_string()? {
             return Ok(string);
         }
-        let unlisted = self.debug_values(Form::Record)?;
-        self.state.spans.debug_operands.truncate(unlisted.operands.start as usize);
+        let location = self.debug_values(DebugForm::Record)?;
+        if !location.operands.range().is_empty() {
+            let argument = DebugRecord {
+                kind: DebugKind::Argument,
+                form: DebugForm::Intrinsic,
+                origin: location.origin,
+                variable: None,
+                source_location: None,
+                location: Some(location),
+                address: None,
+            };
+            self.state.function.debug.add(argument, None);
+        }
         Ok(self.opaque_metadata())
     }
 

@@ -13,7 +13,7 @@ const MAX_BYTES: usize = 64 * Expression::MAX_ELEMENTS;
 impl Index<'_> {
     /// The expression that is written or referred to at `span`. `None` if it is too long to add
     /// to, or has an operator that irfold does not know.
-    pub(crate) fn debug_expression(&self, span: Span) -> Option<Expression> {
+    pub(super) fn debug_expression(&self, span: Span) -> Option<Expression> {
         let start = match Lexer::new(self.text, span.start as usize).node_number().ok()? {
             Some(number) => self.symbols.metadata.get(number)?.get() as usize,
             None => span.start as usize,

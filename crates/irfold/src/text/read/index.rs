@@ -68,6 +68,10 @@ pub(crate) struct Index<'a> {
     pub(super) triple_is_own: bool,
     /// The offset of each initializer or aliasee.
     initializers: Table<GlobalId, Option<u32>>,
+    /// The offset of each function's header, after its linkage.
+    pub(super) headers: Table<GlobalId, Option<u32>>,
+    /// Whether the first line ends in a carriage return too, as new lines then do.
+    pub(crate) has_crlf: bool,
     /// So that many errors do not each count lines from the start.
     landmarks: OnceLock<Vec<Position>>,
 }
@@ -119,6 +123,8 @@ impl<'a> Index<'a> {
             unknown_attributes: notes.unknown_attributes,
             triple_is_own: found.triple_is_own,
             initializers: found.initializers,
+            headers: found.headers,
+            has_crlf: memchr::memchr(b'\n', text).is_some_and(|end| text[..end].ends_with(b"\r")),
             landmarks: OnceLock::new(),
         };
         let mut caches = Caches::default();

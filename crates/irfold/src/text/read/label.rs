@@ -4,7 +4,7 @@ use super::body::Body;
 use super::lexer::Parsed;
 use super::names::Ident;
 use super::scan::{self, is};
-use crate::text::Span;
+use crate::text::{Span, Statement};
 
 impl Body<'_, '_> {
     /// Starts a block, and passes its label if it has one.
@@ -23,9 +23,11 @@ impl Body<'_, '_> {
         let rest = scan::find(self.text, colon + 1, |bytes| !(is(bytes, b' ') | is(bytes, b'\t')));
         let rest = rest.unwrap_or(self.text.len());
         let comment_end = self.label_comment(rest);
-        let block = &mut self.state.spans.blocks[self.block];
-        block.label = Some(Span::new(start, colon + 1));
-        block.comment = comment_end.and(Some(rest as u32));
+        let (spans, span) =
+            (&mut self.state.spans, Span::new(start, comment_end.unwrap_or(colon + 1)));
+        let block = &mut spans.blocks[self.block];
+        (block.label, block.has_comment) = (span, comment_end.is_some());
+        spans.statements.push(Statement { span, is_label: true });
         self.finish_line(comment_end.unwrap_or(rest));
         self.end = colon + 1;
         Ok(())

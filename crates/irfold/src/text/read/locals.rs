@@ -3,8 +3,8 @@
 use super::body::Body;
 use super::lexer::{Fault, Parsed};
 use super::names::{Ident, NameMap};
-use crate::ir::{BlockId, Const, Function, Id, InstId, TypeId, Typed, Value};
-use crate::text::{BlockText, Local, Mention, Name, Role, Span};
+use crate::ir::{BlockId, Const, Function, Id, InstId, Local, TypeId, Typed, Value};
+use crate::text::{BlockText, Mention, Name, Role, Span};
 
 /// An instruction id from here up stands in for a value that is not defined yet: it is a position
 /// in [`Locals::forward`].
@@ -153,14 +153,16 @@ impl<'a> Body<'a, '_> {
         self.block = match self.state.locals.names.get(ident) {
             Some(Local::Block(block)) if self.state.spans.blocks[block].name == Name::None => block,
             Some(earlier) => return Err(self.clash(self.at, earlier)),
-            None if self.state.spans.block_order.is_empty() => {
+            None if self.state.spans.blocks[Function::ENTRY].name == Name::None => {
                 self.state.locals.names.insert(ident, Local::Block(Function::ENTRY));
                 Function::ENTRY
             }
             None => self.new_block(ident),
         };
-        self.state.spans.blocks[self.block].name = name;
-        self.state.spans.block_order.push(self.block);
+        self.state.spans.blocks[self.block] = BlockText { name, label: span, has_comment: false };
+        if self.block != Function::ENTRY {
+            self.state.function.append_block(self.block);
+        }
         if label.is_some() {
             self.mention(span, Local::Block(self.block), Role::Label);
         }
@@ -169,7 +171,7 @@ impl<'a> Body<'a, '_> {
 
     #[inline(always)]
     fn new_block(&mut self, ident: Ident<'a>) -> BlockId {
-        let block = self.state.function.add_block();
+        let block = self.state.function.new_block();
         self.state.spans.blocks.push(BlockText::default());
         self.state.locals.names.insert(ident, Local::Block(block));
         block
@@ -314,7 +316,7 @@ impl<'a> Body<'a, '_> {
             }
         }
         let spans = &mut state.spans;
-        if spans.block_order.len() < spans.blocks.len() {
+        if spans.blocks.iter().any(|(_, block)| block.name == Name::None) {
             let missing = |target| matches!(target, Local::Block(block) if spans.blocks[block].name == Name::None);
             let first = spans
                 .mentions
@@ -331,11 +333,9 @@ impl<'a> Body<'a, '_> {
             });
         }
         for uses in state.locals.forward.chunk_by(|a, b| a.user == b.user) {
-            for value in state.function.uses_mut(uses[0].user) {
-                *value = state.locals.resolve(*value);
-            }
+            state.function.resolve_forward_uses(uses[0].user, |value| state.locals.resolve(value));
         }
-        for operand in &mut spans.debug_operands {
+        for operand in &mut state.function.debug.operands {
             *operand = state.locals.resolve(*operand);
         }
         Ok(())

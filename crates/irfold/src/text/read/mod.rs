@@ -11,6 +11,7 @@
 mod attributes;
 mod body;
 mod call;
+mod carried;
 mod constant;
 mod control;
 mod debug;

@@ -29,6 +29,7 @@ pub(super) struct Outline<'a> {
 pub(super) struct Found {
     pub(super) definitions: Vec<Definition>,
     pub(super) initializers: Table<GlobalId, Option<u32>>,
+    pub(super) headers: Table<GlobalId, Option<u32>>,
     /// Where each `uselistorder` starts.
     pub(super) use_list_orders: Vec<usize>,
     pub(super) triple_span: Option<Span>,
@@ -336,7 +337,8 @@ impl<'a, 'p> TopLevel<'a, 'p> {
         let number = self.group_number()?;
         self.expect(b'=')?;
         self.expect(b'{')?;
-        let mut group = FunctionAttributes::default();
+        let (start, mut group) = (self.at as u32, FunctionAttributes::default());
+        self.symbols_mut().group_offsets.entry(number).or_default().push(start);
         self.function_attributes(&mut group, &mut Groups::new(), Ending::Closed)?;
         self.expect(b'}')?;
         self.symbols_mut().attribute_groups.entry(number).or_default().merge(&group);

@@ -45,6 +45,8 @@ pub(super) struct Symbols<'a> {
     pub(super) types: NameMap<'a, NamedType>,
     pub(super) globals: NameMap<'a, GlobalId>,
     pub(super) attribute_groups: HashMap<u32, FunctionAttributes>,
+    /// Where the attributes of each group start. A group may be defined in several parts.
+    pub(super) group_offsets: HashMap<u32, smallvec::SmallVec<[u32; 1]>>,
     /// Where each numbered node starts.
     pub(super) metadata: NumberMap<NonZeroU32>,
     /// Every node with a number below this is defined.
@@ -60,6 +62,7 @@ impl Symbols<'_> {
             types: NameMap::new(text_length),
             globals: NameMap::new(text_length),
             attribute_groups: HashMap::new(),
+            group_offsets: HashMap::new(),
             metadata: NumberMap::new(text_length),
             gapless_nodes: 0,
             address_spaces: HashMap::new(),

@@ -58,6 +58,7 @@ impl<'a> TopLevel<'a, '_> {
         }
         global.name = ident.bytes().into();
         let id = self.pool.globals_mut().push(global);
+        self.found.headers.push(None);
         self.found.initializers.push(initializer.map(|offset| offset as u32));
         self.symbols_mut().globals.insert(ident, id).map_or(Ok(id), |_| Err(self.redefined(offset)))
     }
@@ -214,7 +215,7 @@ impl<'a> TopLevel<'a, '_> {
     /// Gives the function, and the offset of its parameters.
     fn function_header(&mut self, known: GlobalFlags) -> Parsed<(GlobalId, usize)> {
         let (linkage, flags) = self.linking()?;
-        let mut attributes = FunctionAttributes::default();
+        let (header, mut attributes) = (self.at as u32, FunctionAttributes::default());
         attributes.attrs.flags = self.calling_convention()?;
         let (result_start, result_attrs, result) = (self.at, self.value_attrs()?, self.any_type()?);
         self.check_attrs(result_start, &result_attrs, result)?;
@@ -246,6 +247,7 @@ impl<'a> TopLevel<'a, '_> {
         while self.property(&mut global)? {}
         while is_defined && self.global_attachment(&mut global)? {}
         let id = self.add(name_start, ident, global, None)?;
+        self.found.headers[id] = Some(header);
         self.found.group_uses.extend(groups.iter().map(|&group| (id, group)));
         Ok((id, params_start))
     }

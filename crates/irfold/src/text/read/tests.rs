@@ -1,11 +1,12 @@
 //! What the reader makes of text. `tests/reading.rs` covers what it accepts.
 
 use super::{BodyReader, Index, Target};
+use crate::ir::DebugKind;
 use crate::ir::{
     AddressSpace, Align, ByteOrder, FloatClass, FunctionFlags, Global, GlobalFlags, GlobalId,
     GlobalKind, Intrinsic, Opcode, Pool, Untouched, ValueFlags,
 };
-use crate::text::{DebugKind, Role, Span};
+use crate::text::{Role, Span};
 
 const SAMPLES: [&str; 3] = [
     include_str!("../../../tests/reading/llvm23.ll"),
@@ -185,7 +186,7 @@ fn debug_uses_are_mentions_but_not_operands() {
         mentions,
         [
             ("%0", Definition),
-            ("%late", Metadata),
+            ("%late", Metadata(0)),
             ("%2", Use),
             ("2", Label),
             ("%1", Comment),
@@ -193,13 +194,15 @@ fn debug_uses_are_mentions_but_not_operands() {
             ("%0", Use)
         ]
     );
-    let [record] = &spans.debug_records[..] else { panic!("not one record") };
+    let records: Vec<_> = function.debug.before(function.ids().nth(1).unwrap()).collect();
+    let [record] = records[..] else { panic!("not one record") };
+    let record = &function.debug[record];
     assert_eq!(record.kind, DebugKind::Value);
     assert!(
-        spelled(text, record.span).starts_with("call")
-            && spelled(text, record.span).ends_with("!dbg !{}")
+        spelled(text, record.origin).starts_with("call")
+            && spelled(text, record.origin).ends_with("!dbg !{}")
     );
-    assert_eq!(spans.debug_operands[0], function.ids().nth(2).unwrap().into());
+    assert_eq!(function.debug.operands[0], function.ids().nth(2).unwrap().into());
 }
 
 /// On the samples, and on their lines with one small change each, right or wrong.

@@ -1,12 +1,13 @@
 //! The shortcuts for branches, memory accesses, arithmetic, phis and debug records.
 
 use crate::ir::{
-    Access, AddressSpace, Align, Detail, Flags, Op, Opcode, TypeId, Typed, Value, ValueAttrs,
+    Access, AddressSpace, Align, DebugForm, DebugKind, DebugLocation, DebugRecord, Detail, Flags,
+    Node, Op, Opcode, SlotRole, TypeId, Typed, Value, ValueAttrs,
 };
 use crate::text::read::body::Body;
 use crate::text::read::keyword::Keyword;
 use crate::text::read::line::Line;
-use crate::text::{DebugKind, DebugLocation, DebugRecord, Role, Span};
+use crate::text::{Role, Span};
 
 /// The most operands of a `getelementptr` that its shortcut takes.
 const GEP_OPERANDS: usize = 4;
@@ -197,7 +198,13 @@ impl<'a> Body<'a, '_> {
         // After a comma there might be an address space.
         self.leave(line).filter(|goes_on| !goes_on)?;
         let ty = self.pointer_to(allocated, AddressSpace::default());
-        self.emit(Opcode::Alloca, Flags::NONE, ty, &[], Detail::Alloca { allocated, align })
+        self.emit(
+            Opcode::Alloca,
+            Flags::NONE,
+            ty,
+            &[],
+            Detail::Alloca { allocated, align, role: SlotRole::Ordinary },
+        )
     }
 
     #[inline(never)]
@@ -243,10 +250,10 @@ impl<'a> Body<'a, '_> {
         let ty =
             line.peek().filter(|&first| first != b'!').and_then(|_| self.line_type(&mut line))?;
         line.expect(b" ")?;
-        let value = self.line_value(&mut line, ty, Role::Metadata)?;
+        let value = self.line_value(&mut line, ty, self.metadata_role())?;
         let operand = Span::new(operand_start, line.offset());
         line.expect(b", !")?;
-        self.line_node(&mut line)?;
+        let variable = Some(Node::Numbered(self.line_node(&mut line)?));
         line.expect(b", ")?;
         let expression_start = line.offset();
         if !line.eat(b"!DIExpression()") {
@@ -254,24 +261,23 @@ impl<'a> Body<'a, '_> {
         }
         let expression = Span::new(expression_start, line.offset());
         line.expect(b", !")?;
-        self.line_node(&mut line)?;
+        let source_location = Some(Node::Numbered(self.line_node(&mut line)?));
         line.expect(b")")?;
         self.finish_line(line.offset());
 
-        let (span, before) = (Span::new(start, line.offset()), self.next_inst());
-        let spans = &mut self.state.spans;
-        let position = spans.debug_operands.len() as u32;
         let location = DebugLocation {
-            span: operand,
-            list: false,
-            operands: position..position + 1,
+            operands: self.state.function.debug.add_operands(&[value]),
+            is_list: false,
+            origin: operand,
             expression,
+            computed: None,
         };
-        spans.debug_operands.push(value);
-        spans.debug_records.push(DebugRecord {
-            span,
+        self.add_debug_record(DebugRecord {
             kind,
-            before,
+            form: DebugForm::Record,
+            origin: Span::new(start, line.offset()),
+            variable,
+            source_location,
             location: Some(location),
             address: None,
         });

@@ -15,9 +15,10 @@ use super::names::Ident;
 use super::scan::{self, WINDOW, is, within};
 use super::types::short_type;
 use crate::ir::{
-    BlockId, ConstId, Flags, Function, Id, InstId, TypeId, Typed, Value, ValueAttrs, ValueFlags,
+    BlockId, ConstId, Flags, Function, Id, InstId, Local, TypeId, Typed, Value, ValueAttrs,
+    ValueFlags,
 };
-use crate::text::{Local, Role, Span};
+use crate::text::{Role, Span};
 
 impl<'a> Body<'a, '_> {
     /// Adds the instruction that comes next, attachments and all, or changes nothing.

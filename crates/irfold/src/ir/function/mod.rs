@@ -1,106 +1,47 @@
 //! A function's body: instructions in blocks, with no allocation per instruction.
+//!
+//! An id names an instruction or a block for good, and says nothing of its place: that is the
+//! layout's. A reader appends to a function, and from then on only an [`Editor`] changes it.
+
+mod debug_uses;
+mod edges;
+mod editor;
+mod instruction;
+mod layout;
+mod replacements;
+mod users;
 
 use std::iter::successors;
-use std::ops::Index;
+use std::ops::{Index, Range};
+use std::sync::OnceLock;
+
+use hashbrown::HashMap;
 
 use super::{
-    Align, ConstId, Flags, FunctionAttrs, GlobalId, Id, Op, Opcode, Pool, Run, Table, TypeId,
-    Value, ValueAttrs, ValueKind, id,
+    Atomic, Carried, ConstId, DebugRecords, GlobalId, Id, Op, Opcode, Pool, Run, Span, Table,
+    TypeId, Value, ValueAttrs, ValueKind, id,
 };
+pub(crate) use editor::{Editor, Place};
+pub(crate) use instruction::*;
+use layout::Layout;
+pub(crate) use layout::Position;
+pub(crate) use replacements::Replacements;
+use users::UseLists;
 
 id! {
-    /// A parameter or an instruction. Parameters come first, and ids rise within a block.
+    /// A parameter or an instruction. Parameters come first.
     InstId
 }
 id! {
     /// A basic block.
     BlockId
 }
-id! {
-    /// The particulars of one call.
-    CallId
-}
-id! {
-    /// What the metadata on one load says.
-    AttrsId
-}
 
-/// What an instruction has besides its operands.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Detail {
-    None,
-    /// A GEP's source element type.
-    Gep(TypeId),
-    Alloca {
-        allocated: TypeId,
-        align: Option<Align>,
-    },
-    /// A load, store or atomic update.
-    Access(Access),
-    Call(CallId),
-    /// A terminator's successors, or a phi's incoming blocks. A `switch` lists its default first.
-    Blocks(Run),
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Access {
-    pub(crate) align: Option<Align>,
-    pub(crate) volatile: bool,
-    /// Atomic, and stronger than `unordered`.
-    pub(crate) ordered: bool,
-    pub(crate) attrs: Option<AttrsId>,
-}
-
-/// What is said at a call itself. The callee may add to it.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Call {
-    /// The function type that the call uses.
-    pub(crate) signature: TypeId,
-    pub(crate) attrs: FunctionAttrs,
-    /// From attributes, and from metadata such as `!range`.
-    pub(crate) result_attrs: ValueAttrs,
-    /// From [`Function::add_attrs`]. May be shorter than the list of arguments.
-    pub(crate) arg_attrs: Run,
-    /// From [`Function::add_bundles`].
-    pub(crate) bundles: Run,
-    /// From [`Function::add_blocks`]: the successors of an `invoke` or `callbr`, the normal one first.
-    pub(crate) successors: Run,
-    pub(crate) must_tail: bool,
-}
-
-/// An operand bundle.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Bundle {
-    /// A [`Const::String`](super::Const::String).
-    pub(crate) tag: ConstId,
-    pub(crate) operand_count: u32,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Inst {
-    pub(crate) opcode: Opcode,
-    pub(crate) flags: Flags,
-    /// The type of the result.
-    pub(crate) ty: TypeId,
-    pub(crate) block: BlockId,
-    pub(crate) detail: Detail,
-    /// The operands, and after them a call's bundle operands and its callee.
-    uses: Run,
-    operand_count: u32,
-    next: Option<InstId>,
-}
-
-impl Inst {
-    #[inline]
-    pub(crate) fn has_uses(&self) -> bool {
-        !self.uses.range().is_empty()
-    }
-}
-
-#[derive(Clone, Copy, Debug, Default)]
-struct Block {
-    first: Option<InstId>,
-    last: Option<InstId>,
+/// What a local name stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Local {
+    Inst(InstId),
+    Block(BlockId),
 }
 
 /// A function's body. [`Self::reset`] reuses the allocations for the next one.
@@ -111,13 +52,23 @@ pub(crate) struct Function {
     pub(crate) has_loose_floats: bool,
     param_count: usize,
     insts: Table<InstId, Inst>,
-    blocks: Table<BlockId, Block>,
+    layout: Layout,
     uses: Vec<Value>,
     block_lists: Vec<BlockId>,
     calls: Table<CallId, Call>,
     load_attrs: Table<AttrsId, ValueAttrs>,
     arg_attrs: Vec<ValueAttrs>,
     bundles: Vec<Bundle>,
+    atomics: Table<AtomicId, Atomic>,
+    carried: Table<CarriedId, Carried>,
+    pub(crate) debug: DebugRecords,
+    /// The names that edits have given. Those of the source are the reader's to keep.
+    given_names: HashMap<Local, Box<[u8]>>,
+    use_lists: OnceLock<UseLists>,
+    /// How many edits there have been.
+    revision: u64,
+    erased_count: usize,
+    has_new_edges: bool,
 }
 
 impl Index<InstId> for Function {
@@ -129,7 +80,7 @@ impl Index<InstId> for Function {
     }
 }
 
-/// Building.
+/// Reading from a source.
 impl Function {
     pub(crate) const ENTRY: BlockId = BlockId::at(0);
 
@@ -140,13 +91,21 @@ impl Function {
             has_loose_floats: false,
             param_count: 0,
             insts: Table::default(),
-            blocks: Table::default(),
+            layout: Layout::default(),
             uses: Vec::new(),
             block_lists: Vec::new(),
             calls: Table::default(),
             load_attrs: Table::default(),
             arg_attrs: Vec::new(),
             bundles: Vec::new(),
+            atomics: Table::default(),
+            carried: Table::default(),
+            debug: DebugRecords::default(),
+            given_names: HashMap::new(),
+            use_lists: OnceLock::new(),
+            revision: 0,
+            erased_count: 0,
+            has_new_edges: false,
         };
         function.reset(pool, global);
         function
@@ -157,32 +116,37 @@ impl Function {
         self.global = global;
         self.has_loose_floats = false;
         self.insts.clear();
-        self.blocks.reset(1, Block::default());
+        self.layout.clear();
+        let entry = self.new_block();
+        self.append_block(entry);
         self.uses.clear();
         self.block_lists.clear();
         self.calls.clear();
         self.load_attrs.clear();
         self.arg_attrs.clear();
         self.bundles.clear();
+        self.atomics.clear();
+        self.carried.clear();
+        self.debug.clear();
+        self.given_names.clear();
+        self.use_lists.take();
+        (self.revision, self.erased_count, self.has_new_edges) = (0, 0, false);
         let signature = pool.types.signature(pool.global(global).value_type);
         for &ty in signature.into_iter().flat_map(|signature| &*signature.params) {
-            self.insts.push(Inst {
-                opcode: Opcode::Parameter,
-                flags: Flags::NONE,
-                ty,
-                block: Self::ENTRY,
-                detail: Detail::None,
-                uses: Run::default(),
-                operand_count: 0,
-                next: None,
-            });
+            self.create(Self::ENTRY, Op::new(Opcode::Parameter, ty, &[]), &[], Detail::None);
         }
         self.param_count = self.insts.len();
     }
 
+    /// A block that has been named, and that [`Self::append_block`] is yet to give its place.
     #[inline(always)]
-    pub(crate) fn add_block(&mut self) -> BlockId {
-        self.blocks.push(Block::default())
+    pub(crate) fn new_block(&mut self) -> BlockId {
+        self.layout.new_block()
+    }
+
+    #[inline(always)]
+    pub(crate) fn append_block(&mut self, block: BlockId) {
+        self.layout.append_block(block);
     }
 
     /// Appends an instruction to `block`. Its `op.source` is not read: `detail` says that.
@@ -195,24 +159,34 @@ impl Function {
         hidden: &[Value],
         detail: Detail,
     ) -> InstId {
+        let id = self.create(block, op, hidden, detail);
+        self.layout.append(id, block);
+        id
+    }
+
+    /// An instruction that is not in the layout yet.
+    #[inline(always)]
+    fn create(&mut self, block: BlockId, op: Op<'_>, hidden: &[Value], detail: Detail) -> InstId {
         let uses = Run::append(&mut self.uses, op.operands).extend(&mut self.uses, hidden);
         let Op { opcode, flags, ty, .. } = op;
-        let operand_count = op.operands.len() as u32;
-        let id = self.insts.push(Inst {
+        self.layout.new_inst();
+        self.insts.push(Inst {
             opcode,
             flags,
             ty,
             block,
             detail,
+            origin: Span::default(),
+            is_erased: false,
             uses,
-            operand_count,
-            next: None,
-        });
-        match self.blocks[block].last.replace(id) {
-            Some(previous) => self.insts[previous].next = Some(id),
-            None => self.blocks[block].first = Some(id),
-        }
-        id
+            operand_count: op.operands.len() as u32,
+            carried: None,
+        })
+    }
+
+    #[inline(always)]
+    pub(crate) fn set_origin(&mut self, id: InstId, origin: Span) {
+        self.insts[id].origin = origin;
     }
 
     /// Turns the stand-in for a phi into the phi, once its incoming values exist.
@@ -247,24 +221,34 @@ impl Function {
         self.load_attrs.push(attrs)
     }
 
+    pub(crate) fn add_atomic(&mut self, atomic: Atomic) -> AtomicId {
+        self.atomics.push(atomic)
+    }
+
+    /// Replaces each use of `id` by what `resolve` makes of it, for a reader that has met names
+    /// before their definitions.
+    pub(crate) fn resolve_forward_uses(&mut self, id: InstId, resolve: impl Fn(Value) -> Value) {
+        self.uses_mut(id).iter_mut().for_each(|used| *used = resolve(*used));
+    }
+
     #[inline]
-    pub(crate) fn uses_mut(&mut self, id: InstId) -> &mut [Value] {
+    fn uses_mut(&mut self, id: InstId) -> &mut [Value] {
         &mut self.uses[self.insts[id].uses.range()]
     }
 
-    /// The uses of every instruction, in no particular order.
-    pub(crate) fn all_uses_mut(&mut self) -> &mut [Value] {
-        &mut self.uses
+    fn blocks_of_mut(&mut self, id: InstId) -> &mut [BlockId] {
+        let run = self.block_run(id);
+        &mut self.block_lists[run.range()]
     }
 }
 
-/// Reading.
+/// Questions.
 impl Function {
     pub(crate) fn global(&self) -> GlobalId {
         self.global
     }
 
-    /// The number of parameters and instructions.
+    /// The number of ids of parameters and instructions, the erased ones included.
     #[inline]
     pub(crate) fn len(&self) -> usize {
         self.insts.len()
@@ -275,32 +259,80 @@ impl Function {
         self.insts.get(id)
     }
 
-    /// The parameters and instructions, in the order they were added.
-    pub(crate) fn ids(
-        &self,
-    ) -> impl DoubleEndedIterator<Item = InstId> + ExactSizeIterator + use<> {
-        self.insts.ids()
+    /// How many instructions it has now.
+    pub(crate) fn instruction_count(&self) -> usize {
+        self.len() - self.param_count - self.erased_count
+    }
+
+    /// A number that each edit raises. It is zero for a function that is as it was read.
+    pub(crate) fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    /// Whether an edit has added or removed an edge.
+    pub(crate) fn has_new_edges(&self) -> bool {
+        self.has_new_edges
+    }
+
+    /// The parameters and the instructions that are not erased, in the order they were made. That
+    /// is quicker to walk than the layout.
+    #[inline]
+    pub(crate) fn ids(&self) -> impl DoubleEndedIterator<Item = InstId> {
+        self.insts.iter().filter(|(_, inst)| !inst.is_erased).map(|(id, _)| id)
     }
 
     pub(crate) fn params(&self) -> impl ExactSizeIterator<Item = InstId> + use<> {
         (0..self.param_count).map(InstId::new)
     }
 
-    /// The blocks, entry first, in the order they were added: not always that of the text.
-    pub(crate) fn blocks(
-        &self,
-    ) -> impl DoubleEndedIterator<Item = BlockId> + ExactSizeIterator + use<> {
-        self.blocks.ids()
+    /// The number of ids of blocks, the erased ones included.
+    #[inline]
+    pub(crate) fn block_count(&self) -> usize {
+        self.layout.block_ids().len()
+    }
+
+    /// The blocks in the order of the layout, the entry first.
+    #[inline]
+    pub(crate) fn blocks(&self) -> impl Iterator<Item = BlockId> + Clone {
+        successors(Some(Self::ENTRY), |&block| self.next_block(block))
+    }
+
+    #[inline]
+    pub(crate) fn next_block(&self, block: BlockId) -> Option<BlockId> {
+        self.layout.next_block(block)
+    }
+
+    /// Whether `block` is in the layout: it is not erased.
+    #[inline]
+    pub(crate) fn has_block(&self, block: BlockId) -> bool {
+        self.layout.has_block(block)
     }
 
     #[inline]
     pub(crate) fn first(&self, block: BlockId) -> Option<InstId> {
-        self.blocks[block].first
+        self.layout.first(block)
     }
 
     #[inline]
+    pub(crate) fn last(&self, block: BlockId) -> Option<InstId> {
+        self.layout.last(block)
+    }
+
+    /// For an instruction that has just been erased, the one that followed it.
+    #[inline]
     pub(crate) fn next(&self, id: InstId) -> Option<InstId> {
-        self.insts[id].next
+        self.layout.next(id)
+    }
+
+    #[inline]
+    pub(crate) fn previous(&self, id: InstId) -> Option<InstId> {
+        self.layout.previous(id)
+    }
+
+    /// Where an instruction stands in its block. Inserting another may change that.
+    #[inline]
+    pub(crate) fn position(&self, id: InstId) -> Position {
+        self.layout.position(id)
     }
 
     #[inline]
@@ -308,10 +340,16 @@ impl Function {
         successors(self.first(block), |&id| self.next(id))
     }
 
-    /// `None` only while the block is being built.
+    /// All the instructions, in the order of the layout.
+    #[inline]
+    pub(crate) fn instructions(&self) -> impl Iterator<Item = InstId> {
+        self.blocks().flat_map(|block| self.insts(block))
+    }
+
+    /// `None` only while the block is being built or edited.
     #[inline]
     pub(crate) fn terminator(&self, block: BlockId) -> Option<InstId> {
-        self.blocks[block].last.filter(|&last| self[last].opcode.is_terminator())
+        self.last(block).filter(|&last| self[last].opcode.is_terminator())
     }
 
     #[inline(always)]
@@ -322,10 +360,15 @@ impl Function {
     /// A terminator's successors, or a phi's incoming blocks.
     #[inline(always)]
     pub(crate) fn blocks_of(&self, id: InstId) -> &[BlockId] {
+        &self.block_lists[self.block_run(id).range()]
+    }
+
+    #[inline(always)]
+    fn block_run(&self, id: InstId) -> Run {
         match self[id].detail {
-            Detail::Blocks(run) => &self.block_lists[run.range()],
-            Detail::Call(call) => &self.block_lists[self.calls[call].successors.range()],
-            _ => &[],
+            Detail::Blocks(run) => run,
+            Detail::Call(call) => self.calls[call].successors,
+            _ => Run::default(),
         }
     }
 
@@ -340,6 +383,42 @@ impl Function {
     #[inline]
     pub(crate) fn uses(&self, id: InstId) -> &[Value] {
         &self.uses[self[id].uses.range()]
+    }
+
+    /// The uses of all instructions, the erased ones too. Setting a use changes its own slot alone.
+    #[inline]
+    pub(crate) fn all_uses(&self) -> &[Value] {
+        &self.uses
+    }
+
+    /// Where [`Self::all_uses`] has those of `id`.
+    #[inline]
+    pub(crate) fn use_slots(&self, id: InstId) -> Range<usize> {
+        self[id].uses.range()
+    }
+
+    /// What an instruction carries, if an edit has taken that out of its origin.
+    #[inline]
+    pub(crate) fn carried(&self, id: InstId) -> Option<&Carried> {
+        self[id].carried.map(|carried| &self.carried[carried])
+    }
+
+    #[inline]
+    pub(crate) fn given_name(&self, local: Local) -> Option<&[u8]> {
+        if self.given_names.is_empty() {
+            None
+        } else {
+            self.given_names.get(&local).map(|name| &**name)
+        }
+    }
+
+    pub(crate) fn atomic(&self, id: InstId) -> Option<&Atomic> {
+        match self[id].detail {
+            Detail::Access(Access { atomic: Some(atomic), .. }) | Detail::Fence(atomic) => {
+                Some(&self.atomics[atomic])
+            }
+            _ => None,
+        }
     }
 
     #[inline]

@@ -1,9 +1,9 @@
 //! Copies a stretch of the input, with edits made in the order of the text.
 
-use crate::text::{BlockAddress, Index, Span, Text, is_name_byte};
+use crate::text::{BlockAddress, Index, Span, Statement, Text, is_name_byte};
 
 /// The column at which LLVM starts a label's comment.
-const COMMENT_COLUMN: usize = 50;
+pub(super) const COMMENT_COLUMN: usize = 50;
 /// Seldom more than this lies between two names.
 const USUAL_GAP: usize = 92;
 
@@ -22,6 +22,10 @@ pub(crate) struct Cursor<'a> {
 
 impl<'a> Cursor<'a> {
     pub(crate) fn new(index: &'a Index<'a>, at: usize, buffer: Vec<u8>) -> Self {
+        Self::appending(index, at, Text { bytes: buffer, crlf: index.has_crlf, ..Text::default() })
+    }
+
+    pub(crate) fn appending(index: &'a Index<'a>, at: usize, out: Text) -> Self {
         let (addresses, orders) = (&index.block_addresses, &index.use_list_orders);
         let is_before = |span: &Span| (span.start as usize) < at;
         Self {
@@ -30,7 +34,7 @@ impl<'a> Cursor<'a> {
             block_addresses: &addresses[addresses.partition_point(|site| is_before(&site.span))..],
             use_list_orders: &orders[orders.partition_point(is_before)..],
             next_stop: 0,
-            out: Text { bytes: buffer, ..Text::default() },
+            out,
         }
     }
 
@@ -51,7 +55,7 @@ impl<'a> Cursor<'a> {
     }
 
     #[inline]
-    pub(super) fn is_past(&self, span: Span) -> bool {
+    fn is_past(&self, span: Span) -> bool {
         self.at > span.start as usize
     }
 
@@ -139,20 +143,48 @@ impl<'a> Cursor<'a> {
     }
 
     /// Replaces the `7` of `7:`, and keeps a comment that LLVM aligned in its column.
-    pub(super) fn relabel(&mut self, span: Span, number: u32, comment: Option<u32>) {
+    pub(super) fn relabel(&mut self, span: Span, number: u32, is_aligned: bool) {
         self.copy_to(span.start as usize);
         let start = self.out.bytes.len();
         self.out.number(number);
         self.at = span.end as usize;
         let shortfall = span.range().len().saturating_sub(self.out.bytes.len() - start);
-        if shortfall > 0 && comment == Some(span.start + COMMENT_COLUMN as u32) {
+        if shortfall > 0 && is_aligned {
             self.copy_to(span.start as usize + COMMENT_COLUMN);
             self.out.bytes.resize(self.out.bytes.len() + shortfall, b' ');
         }
     }
 
-    pub(super) fn delete(&mut self, span: Span) {
-        self.replace(self.surroundings(span), |_| {});
+    #[inline]
+    pub(super) fn delete(&mut self, statement: &Statement) {
+        let mut gone = self.surroundings(statement.span);
+        // The empty line that sets a block apart goes with its label.
+        if statement.is_label {
+            gone.start -= match self.text[self.at.saturating_sub(1)..gone.range().start] {
+                [.., b'\n', b'\n'] => 1,
+                [.., b'\n', b'\r', b'\n'] => 2,
+                _ => 0,
+            };
+        }
+        self.replace(gone, |_| {});
+    }
+
+    /// Writes a new line after the statement that ends at `end`, and after any comment on that.
+    pub(super) fn add_line(&mut self, end: usize, write: impl FnOnce(&mut Text)) {
+        let end = end.max(self.at);
+        let rest = &self.text[end..];
+        let blanks = rest.iter().take_while(|byte| matches!(byte, b' ' | b'\t')).count();
+        let skipped = match rest.get(blanks) {
+            Some(b';') => memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len()),
+            _ => 0,
+        };
+        self.copy_to(end + skipped);
+        self.out.new_line();
+        write(&mut self.out);
+        // The source may go on in the same line, and a label's comment must not swallow that.
+        if !matches!(rest.get(skipped.max(blanks)), None | Some(b'\n' | b'\r')) {
+            self.out.new_line();
+        }
     }
 
     /// `span` with the white space that would be left over without it: its lines, if it has them

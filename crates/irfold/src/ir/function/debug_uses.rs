@@ -1,0 +1,84 @@
+//! The edits of debug records.
+
+use super::Editor;
+use super::users::User;
+use crate::ir::{DebugForm, DebugKind, DebugLocation, Describes, RecordId, Salvage, Value};
+
+impl Editor<'_> {
+    /// Rewrites each record that names an erased instruction.
+    pub(super) fn salvage_debug_records(&mut self) {
+        if self.erased.is_empty() {
+            return;
+        }
+        let erased = std::mem::take(&mut self.erased);
+        // Where there are use lists, edits come one by one, and each must not cost a whole pass.
+        if self.use_lists.get().is_none() {
+            return self.debug.ids().for_each(|record| self.salvage(record));
+        }
+        for inst in erased {
+            for user in self.possible_users(inst) {
+                if let User::Record(record) = user {
+                    self.salvage(record);
+                }
+            }
+        }
+    }
+
+    fn is_erased(&self, value: Value) -> bool {
+        value.as_inst().is_some_and(|inst| self[inst].is_erased)
+    }
+
+    #[inline]
+    fn salvage(&mut self, id: RecordId) {
+        if self.debug.is_erased(id) || !self.debug.uses(id).any(|used| self.is_erased(used)) {
+            return;
+        }
+        let mut record = self.debug[id];
+        let (kind, form) = (record.kind, record.form);
+        for (location, describes) in record.locations_mut() {
+            if self.debug.operands_of(location).iter().any(|&used| self.is_erased(used))
+                && (kind == DebugKind::Argument
+                    || self.recompute(location, describes, form).is_none())
+            {
+                self.lose_erased_operands(location);
+            }
+        }
+        self.function.debug[id] = record;
+        for used in self.debug.uses(id).collect::<smallvec::SmallVec<[_; 2]>>() {
+            self.note_use(used, User::Record(id));
+        }
+    }
+
+    /// Has `location` compute its erased operands from theirs, if DWARF can say that.
+    fn recompute(
+        &mut self,
+        location: &mut DebugLocation,
+        describes: Describes,
+        form: DebugForm,
+    ) -> Option<()> {
+        let expression = match location.computed {
+            Some(computed) => self.debug.expressions[computed].clone(),
+            None => self.source.expression(location.expression)?,
+        };
+        let operands = self.debug.operands_of(location);
+        let (operands, expression) =
+            Salvage::new(self.pool, self.function, describes, form, operands)
+                .run(expression, location.is_list)?;
+        let debug = &mut self.function.debug;
+        location.is_list |= operands.len() > 1;
+        location.operands = debug.add_operands(&operands);
+        location.computed = Some(debug.expressions.push(expression));
+        Some(())
+    }
+
+    /// An undefined operand tells a debugger that the variable has no value here.
+    fn lose_erased_operands(&mut self, location: &DebugLocation) {
+        for slot in location.operands.range() {
+            let used = self.debug.operands[slot];
+            if self.is_erased(used) {
+                let ty = self.type_of(self.pool, used);
+                self.function.debug.operands[slot] = self.pool.undef(ty).into();
+            }
+        }
+    }
+}

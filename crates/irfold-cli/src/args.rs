@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use clap::error::ErrorKind;
 use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum, ValueHint};
-use irfold::{LlvmVersion, Options};
+use irfold::{LlvmVersion, Options, Pass};
 
 use crate::passes::Passes;
 
@@ -14,6 +14,7 @@ const EXAMPLES: &str = "\
 Examples:
   irfold in.ll -o out.ll                 Simplify a module
   irfold -S -passes=instsimplify <in.ll  The same, as opt spells it
+  irfold --clean raw.ll -o out.ll        Clean up what a front end wrote
   irfold --diff --keep-numbers in.ll     Show what would change
   irfold --explain in.ll -o out.ll       Say why
   irfold build/ --out-dir simplified/    Simplify every module in a folder
@@ -94,7 +95,11 @@ pub struct Simplify {
     #[arg(long, help_heading = "Reports", conflicts_with = "keep_going")]
     pub verify: bool,
 
-    /// `instsimplify`, or `verify` to read and write only
+    /// Clean up a front end's raw output: run every pass
+    #[arg(long, help_heading = "Folding")]
+    clean: bool,
+    /// Any of instsimplify (the default), mem2reg, sroa, early-cse, sccp, simplifycfg, dce and adce,
+    /// with commas between; or `verify` to read and write only
     #[arg(short, long, value_name = "PASSES", help_heading = "Folding")]
     passes: Vec<Passes>,
     #[arg(long, hide = true)]
@@ -193,13 +198,22 @@ impl Target {
 }
 
 impl Simplify {
+    /// The passes to run, each once. There are none if the module is only to be checked.
+    pub fn passes(&self) -> Vec<Pass> {
+        let is_chosen = |pass: &Pass| {
+            self.clean
+                || self.passes.iter().any(|passes| passes.0.contains(pass))
+                || *pass == Pass::InstSimplify && (self.instsimplify || self.passes.is_empty())
+        };
+        Pass::ALL.iter().copied().filter(is_chosen).collect()
+    }
+
     pub fn options(&self) -> Options {
-        let check_only = !self.instsimplify
-            && !self.passes.is_empty()
-            && self.passes.iter().all(|passes| !passes.simplifies);
+        let passes = self.passes();
         let mut options = (self.target.options())
             .threads(self.jobs.map_or(0, usize::from))
-            .check_only(check_only)
+            .check_only(passes.is_empty())
+            .passes(&passes)
             .ignore_optnone(self.ignore_optnone)
             .keep_numbers(self.keep_numbers)
             .keep_going(self.keep_going)

@@ -2,30 +2,37 @@
 
 use std::str::FromStr;
 
-#[derive(Clone, Copy, Debug)]
-pub struct Passes {
-    pub simplifies: bool,
-}
+use irfold::Pass;
+
+#[derive(Clone, Debug)]
+pub struct Passes(pub Vec<Pass>);
 
 impl FromStr for Passes {
     type Err = String;
 
     fn from_str(pipeline: &str) -> Result<Self, String> {
-        let (mut simplifies, mut depth) = (false, 0_usize);
+        let (mut passes, mut depth) = (Vec::new(), 0_usize);
         let unbalanced = || "the parentheses do not match".to_owned();
         for piece in pipeline.split_inclusive([',', '(', ')']) {
             let (name, opens) =
                 (piece.trim_end_matches([',', '(', ')']).trim(), piece.ends_with('('));
             match name {
                 "function" | "module" if opens => depth += 1,
-                "instsimplify" if !opens => simplifies = true,
+                // These options choose between ways that irfold does not tell apart.
+                "sroa<modify-cfg>" | "sroa<preserve-cfg>" if !opens => passes.push(Pass::Sroa),
+                "early-cse<memssa>" if !opens => passes.push(Pass::EarlyCse),
+                _ if let Some(pass) = Pass::from_name(name).filter(|_| !opens) => passes.push(pass),
                 "verify" | "" if !opens => {}
-                _ => return Err(format!("irfold runs only instsimplify and verify, not `{name}`")),
+                _ => {
+                    let known: Vec<_> = Pass::ALL.iter().map(|pass| pass.name()).collect();
+                    let known = known.join(", ");
+                    return Err(format!("irfold runs only {known} and verify, not `{name}`"));
+                }
             }
             if piece.ends_with(')') {
                 depth = depth.checked_sub(1).ok_or_else(unbalanced)?;
             }
         }
-        if depth == 0 { Ok(Self { simplifies }) } else { Err(unbalanced()) }
+        if depth == 0 { Ok(Self(passes)) } else { Err(unbalanced()) }
     }
 }

@@ -40,6 +40,7 @@ mod api;
 mod fold;
 mod ir;
 mod num;
+mod passes;
 mod run;
 mod simplify;
 mod text;
@@ -57,5 +58,6 @@ pub use irfold_ops::{
 };
 pub use num::{DenormalKind, DenormalMode, Exceptions, FloatEnv, FloatStatus, Rounding};
 pub use num::{Float, FloatFormat, Int, MathFunction, Width};
+pub use passes::Pass;
 pub use run::{Evaluation, Fold, Options, Phase, Report, Rule, RunError, rules, simplify};
 pub use text::{Error, MAX_MODULE_BYTES, SourceLocation, Warning};

@@ -1,7 +1,7 @@
 //! The folds that a run makes in one function, as handles.
 
 use super::{Function, Instruction, Value};
-use crate::simplify::Simplifier;
+use crate::passes::{Passes, Pipeline};
 use crate::{Options, Rule, RunError};
 
 /// One instruction that a run replaces, and why. A [`Fold`](crate::Fold) gives the same as text.
@@ -46,18 +46,20 @@ impl<'m> Function<'m> {
     ///
     /// `options` disables a rule that does not exist.
     pub fn folds(self, options: &Options) -> Result<Vec<InstructionFold<'m>>, RunError> {
-        let (mut simplifier, settings) = (Simplifier::default(), options.settings()?);
+        let (mut pipeline, settings) = (Pipeline::default(), options.settings()?);
         if !options.simplifies(self.name()) {
             return Ok(Vec::new());
         }
         let mut body = self.body.ir.clone();
-        body.edit(&mut self.module.lock().pool, self.module.index(), |editor| {
-            simplifier.run(editor, &settings);
-        });
-        let folds = simplifier.folds().iter().map(|fold| InstructionFold {
-            instruction: Instruction { function: self, id: fold.inst },
-            replacement: self.value(fold.replacement),
-            rule: Rule(fold.reason),
+        let (source, passes) = (self.module.index(), Passes::default());
+        let folds =
+            pipeline.run(&mut body, &mut self.module.lock().pool, source, passes, &settings);
+        let folds = folds.iter().filter_map(|fold| {
+            Some(InstructionFold {
+                instruction: Instruction { function: self, id: fold.inst },
+                replacement: self.value(fold.replacement?),
+                rule: Rule(fold.reason),
+            })
         });
         Ok(folds.collect())
     }

@@ -18,21 +18,23 @@ pub struct Fold {
 }
 
 impl Fold {
-    pub(super) fn new(sourced: Sourced<'_>, fold: &crate::simplify::Fold) -> Self {
+    pub(super) fn new(sourced: Sourced<'_>, fold: &crate::passes::Change) -> Self {
         let Sourced { index, pool, function, spans, .. } = sourced;
         let span = function[fold.inst].origin.range();
         let instruction = String::from_utf8_lossy(&index.text[span.clone()]).into_owned();
-        let replacement = Printer::to_string(pool, |printer| match fold.replacement.kind() {
-            ValueKind::Const(id) => printer.constant(id),
-            ValueKind::Inst(inst) => {
-                printer.out.push("%");
-                match spans.names[inst] {
-                    Name::Text(name) => printer.out.push(&index.text[name.range()]),
-                    Name::Number(number) => printer.out.number(number),
-                    Name::None => {}
+        let replacement =
+            Printer::to_string(pool, |printer| match fold.replacement.map(|value| value.kind()) {
+                None => {}
+                Some(ValueKind::Const(id)) => printer.constant(id),
+                Some(ValueKind::Inst(inst)) => {
+                    printer.out.push("%");
+                    match spans.name(crate::ir::Local::Inst(inst)) {
+                        Name::Text(name) => printer.out.push(&index.text[name.range()]),
+                        Name::Number(number) => printer.out.number(number),
+                        Name::None => {}
+                    }
                 }
-            }
-        });
+            });
         Self {
             function: String::from_utf8_lossy(&pool.global(function.global()).name).into_owned(),
             offset: span.start,

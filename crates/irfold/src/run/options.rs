@@ -3,6 +3,7 @@
 use super::RunError;
 use crate::fold::LibraryOptions;
 use crate::ir::Pool;
+use crate::passes::{Pass, Passes};
 use crate::simplify::Settings;
 use crate::text::{Index, Numbering, Target};
 use crate::{Error, LlvmVersion, Module};
@@ -22,6 +23,7 @@ use crate::{Error, LlvmVersion, Module};
 pub struct Options {
     pub(super) threads: usize,
     pub(super) check_only: bool,
+    pub(crate) passes: Passes,
     pub(super) numbering: Numbering,
     pub(super) keep_going: bool,
     functions: Vec<String>,
@@ -46,6 +48,12 @@ impl Options {
     /// not depend on it. A small module is always handled on the calling thread.
     pub fn threads(self, threads: usize) -> Self {
         Self { threads, ..self }
+    }
+
+    /// Runs these passes, together and to a fixed point, in place of [`Pass::InstSimplify`] alone.
+    /// [`Pass::ALL`] cleans up what a front end writes.
+    pub fn passes(self, passes: &[Pass]) -> Self {
+        Self { passes: passes.iter().copied().collect(), ..self }
     }
 
     /// Reads and checks the module, and folds nothing: `opt`'s `-passes=verify`.

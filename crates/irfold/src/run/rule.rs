@@ -6,13 +6,13 @@ use crate::simplify::Reason;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Rule(pub(crate) &'static Reason);
 
-/// The mechanisms, and then the algebraic rules.
+/// The simplifier's mechanisms, its algebraic rules, and then the changes of the other passes.
 ///
 /// ```
 /// assert!(irfold::rules().any(|rule| rule.name() == "constant_fold"));
 /// ```
 pub fn rules() -> impl Iterator<Item = Rule> {
-    Reason::all().map(Rule)
+    crate::passes::reasons().map(Rule)
 }
 
 impl Rule {

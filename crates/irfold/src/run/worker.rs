@@ -6,7 +6,8 @@ use super::batch::Batch;
 use super::report::Stopwatch;
 use super::{Fold, Options, Phase, Report};
 use crate::ir::{GlobalId, Pool};
-use crate::simplify::{Settings, Simplifier};
+use crate::passes::Pipeline;
+use crate::simplify::Settings;
 use crate::text::{BlockNumbers, BodyReader, Cursor, Error, Index, Names, Sourced, Text, Writer};
 
 /// Buffers that have been written out. Using them again saves a page fault for each page.
@@ -31,7 +32,7 @@ pub(super) struct Worker<'a> {
     module_pool: &'a Pool,
     pool: Pool,
     reader: BodyReader<'a>,
-    simplifier: Simplifier,
+    pipeline: Pipeline,
     names: Names,
     spare: &'a Spare,
 }
@@ -44,12 +45,12 @@ impl<'a> Worker<'a> {
         module_pool: &'a Pool,
         spare: &'a Spare,
     ) -> Self {
-        let ((pool, reader, simplifier), names) = (afresh(index, module_pool), Names::default());
-        Self { options, settings, index, module_pool, pool, reader, simplifier, names, spare }
+        let ((pool, reader, pipeline), names) = (afresh(index, module_pool), Names::default());
+        Self { options, settings, index, module_pool, pool, reader, pipeline, names, spare }
     }
 
     pub(super) fn run(&mut self, batch: &Batch) -> Result<Done, Error> {
-        let Self { options, settings, index, module_pool, pool, reader, simplifier, names, spare } =
+        let Self { options, settings, index, module_pool, pool, reader, pipeline, names, spare } =
             self;
         let Done { mut block_numbers, mut report, .. } = Done::default();
         let mut stopwatch = Stopwatch::start(options);
@@ -60,7 +61,7 @@ impl<'a> Worker<'a> {
             }
             if pool.has_outgrown(module_pool) {
                 report.unknown_attributes.extend(reader.take_unknown_attributes());
-                (*pool, *reader, *simplifier) = afresh(index, module_pool);
+                (*pool, *reader, *pipeline) = afresh(index, module_pool);
             }
             let (function, spans) = match reader.read(pool, definition) {
                 Ok(body) => body,
@@ -78,7 +79,7 @@ impl<'a> Worker<'a> {
                 continue;
             }
 
-            function.edit(pool, *index, |editor| simplifier.run(editor, settings));
+            let changes = pipeline.run(function, pool, *index, options.passes, settings);
             stopwatch.lap(Phase::Simplify, &mut report);
             if function.revision() == 0 {
                 report.optnone_functions += usize::from(settings.obeys_optnone(pool, function));
@@ -90,12 +91,13 @@ impl<'a> Worker<'a> {
                 .get_or_insert_with(|| Cursor::new(index, batch.text.start, buffer(spare, batch)));
             names.assign(sourced, options.numbering);
             Writer::new(sourced, names).write_in_place(cursor);
-            report.removed_instructions += instructions - function.instruction_count();
+            report.removed_instructions +=
+                instructions.saturating_sub(function.instruction_count());
             report.changed_functions += 1;
             if batch.is_awaited {
                 block_numbers.push((definition.global, names.block_numbers(spans)));
             }
-            for fold in simplifier.folds() {
+            for fold in changes {
                 settings.fuel = settings.fuel.map(|fuel| fuel.saturating_sub(1));
                 if options.measure {
                     *report.rule_counts.entry(fold.reason.name).or_default() += 1;
@@ -113,8 +115,8 @@ impl<'a> Worker<'a> {
 
 /// A thread's own pool, and all that remembers ids from it. Constants are freed only with their pool.
 #[cold]
-fn afresh<'a>(index: &'a Index<'a>, module_pool: &Pool) -> (Pool, BodyReader<'a>, Simplifier) {
-    (module_pool.clone(), BodyReader::new(index), Simplifier::default())
+fn afresh<'a>(index: &'a Index<'a>, module_pool: &Pool) -> (Pool, BodyReader<'a>, Pipeline) {
+    (module_pool.clone(), BodyReader::new(index), Pipeline::default())
 }
 
 fn buffer(spare: &Spare, batch: &Batch) -> Vec<u8> {

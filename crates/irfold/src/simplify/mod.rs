@@ -23,6 +23,6 @@ mod threading;
 mod vector;
 mod vector_intrinsic;
 
-pub(crate) use driver::{Fold, Settings, Simplifier};
+pub(crate) use driver::{Fold, Pins, Settings, Simplifier};
 pub(crate) use query::Query;
 pub(crate) use reason::Reason;

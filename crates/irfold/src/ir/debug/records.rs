@@ -48,7 +48,9 @@ pub(crate) struct DebugLocation {
     pub(crate) origin: Span,
     /// The source of the expression, which is a node or a reference to one.
     pub(crate) expression: Span,
-    /// The expression that an edit put in place of the source's. Then the operands are new too.
+    /// Whether an edit has done more to the operands than replace the values that the source names.
+    pub(crate) has_new_operands: bool,
+    /// The expression that an edit put in place of the source's.
     pub(crate) computed: Option<ExpressionId>,
 }
 

@@ -2,7 +2,10 @@
 
 use super::Editor;
 use super::users::User;
-use crate::ir::{DebugForm, DebugKind, DebugLocation, Describes, RecordId, Salvage, Value};
+use crate::ir::{
+    BlockId, DebugForm, DebugKind, DebugLocation, Describes, Gap, InstId, Opcode, RecordId,
+    Salvage, Value,
+};
 
 impl Editor<'_> {
     /// Rewrites each record that names an erased instruction.
@@ -24,6 +27,44 @@ impl Editor<'_> {
         }
     }
 
+    pub(crate) fn erase_records_before(&mut self, inst: InstId) {
+        self.function.debug.erase_all(Gap::Before(inst));
+    }
+
+    /// For a block that comes to run on other paths too: each variable that it gave a value now has
+    /// none that a debugger could trust.
+    pub(crate) fn forget_debug_values(&mut self, block: BlockId) {
+        if self.debug.is_empty() {
+            return;
+        }
+        let records: Vec<_> = self.insts(block).flat_map(|inst| self.debug.before(inst)).collect();
+        for id in records {
+            match (self.debug[id].kind, self.debug[id].location) {
+                (DebugKind::Label, _) => self.function.debug.erase(id),
+                (DebugKind::Value | DebugKind::Assign, Some(mut location)) => {
+                    self.lose_operands(&mut location, |_, _| true);
+                    self.function.debug[id].location = Some(location);
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// Moves the records of `block`, which is about to go, to the top of `heir`, which other paths
+    /// reach too.
+    pub(crate) fn pass_on_records(&mut self, block: BlockId, heir: BlockId) {
+        if self.debug.is_empty() {
+            return;
+        }
+        self.forget_debug_values(block);
+        let top = self.insts(heir).find(|&inst| self[inst].opcode != Opcode::Phi);
+        let mut next = self.last(block);
+        while let Some((inst, top)) = next.zip(top) {
+            self.function.debug.shift(Gap::Before(inst), Gap::Before(top));
+            next = self.previous(inst);
+        }
+    }
+
     fn is_erased(&self, value: Value) -> bool {
         value.as_inst().is_some_and(|inst| self[inst].is_erased)
     }
@@ -40,7 +81,7 @@ impl Editor<'_> {
                 && (kind == DebugKind::Argument
                     || self.recompute(location, describes, form).is_none())
             {
-                self.lose_erased_operands(location);
+                self.lose_operands(location, Self::is_erased);
             }
         }
         self.function.debug[id] = record;
@@ -65,6 +106,7 @@ impl Editor<'_> {
             Salvage::new(self.pool, self.function, describes, form, operands)
                 .run(expression, location.is_list)?;
         let debug = &mut self.function.debug;
+        location.has_new_operands = true;
         location.is_list |= operands.len() > 1;
         location.operands = debug.add_operands(&operands);
         location.computed = Some(debug.expressions.push(expression));
@@ -72,10 +114,12 @@ impl Editor<'_> {
     }
 
     /// An undefined operand tells a debugger that the variable has no value here.
-    fn lose_erased_operands(&mut self, location: &DebugLocation) {
+    fn lose_operands(&mut self, location: &mut DebugLocation, is_lost: fn(&Self, Value) -> bool) {
         for slot in location.operands.range() {
             let used = self.debug.operands[slot];
-            if self.is_erased(used) {
+            if is_lost(self, used) {
+                // A writer can patch where the source names a value, but not where it has a constant.
+                location.has_new_operands |= used.is_const();
                 let ty = self.type_of(self.pool, used);
                 self.function.debug.operands[slot] = self.pool.undef(ty).into();
             }

@@ -8,7 +8,7 @@ use hashbrown::HashMap;
 use smallvec::SmallVec;
 
 use super::{Detail, Editor, Function, Place};
-use crate::ir::{BlockId, Gap, InstId, Op, Opcode, TypeId, Value};
+use crate::ir::{Attachment, BlockId, Gap, InstId, Op, Opcode, TypeId, Value};
 
 /// What the phis do not show yet. Only one kind of change is owed at a time.
 #[derive(Default)]
@@ -35,12 +35,33 @@ impl Editor<'_> {
 
     /// Erases a block and all in it. Nothing that stays may name the block or use its values.
     pub(crate) fn erase_block(&mut self, block: BlockId) {
+        self.clear_block(block);
+        self.change().layout.remove_block(block);
+    }
+
+    /// Erases all the instructions and debug records of a block.
+    pub(crate) fn clear_block(&mut self, block: BlockId) {
         while let Some(inst) = self.first(block) {
-            self.function.debug.erase_all(Gap::Before(inst));
+            self.erase_records_before(inst);
             self.erase(inst);
         }
         self.function.debug.erase_all(Gap::End(block));
-        self.change().layout.remove_block(block);
+    }
+
+    /// Turns an `invoke` into a call, and a jump to where it returns.
+    pub(crate) fn demote_invoke(&mut self, invoke: InstId) {
+        let (&[normal, pad], Detail::Call(call)) = (self.blocks_of(invoke), self[invoke].detail)
+        else {
+            return;
+        };
+        // Its weights were those of two edges.
+        self.carried_mut(invoke).attachments.retain(|attachment| *attachment.kind != *b"prof");
+        let block = self[invoke].block;
+        self.drop_edge(block, pad);
+        self.function.insts[invoke].opcode = Opcode::Call;
+        self.function.calls[call].successors = Default::default();
+        let jump = self.terminate(block, Op::new(Opcode::Br, TypeId::VOID, &[]), &[normal]);
+        self.copy_attachments(invoke, jump, &[Attachment::LOCATION]);
     }
 
     /// Ends `block` with a terminator that is not a call, in place of any that it has. The phis of a

@@ -64,6 +64,8 @@ pub(crate) struct Function {
     pub(crate) debug: DebugRecords,
     /// The names that edits have given. Those of the source are the reader's to keep.
     given_names: HashMap<Local, Box<[u8]>>,
+    /// The blocks that a `blockaddress` names, sorted.
+    address_taken: Vec<BlockId>,
     use_lists: OnceLock<UseLists>,
     /// How many edits there have been.
     revision: u64,
@@ -102,6 +104,7 @@ impl Function {
             carried: Table::default(),
             debug: DebugRecords::default(),
             given_names: HashMap::new(),
+            address_taken: Vec::new(),
             use_lists: OnceLock::new(),
             revision: 0,
             erased_count: 0,
@@ -129,6 +132,7 @@ impl Function {
         self.carried.clear();
         self.debug.clear();
         self.given_names.clear();
+        self.address_taken.clear();
         self.use_lists.take();
         (self.revision, self.erased_count, self.has_new_edges) = (0, 0, false);
         let signature = pool.types.signature(pool.global(global).value_type);
@@ -221,6 +225,11 @@ impl Function {
         self.load_attrs.push(attrs)
     }
 
+    pub(crate) fn set_address_taken(&mut self, blocks: impl IntoIterator<Item = BlockId>) {
+        self.address_taken.extend(blocks);
+        self.address_taken.sort_unstable();
+    }
+
     pub(crate) fn add_atomic(&mut self, atomic: Atomic) -> AtomicId {
         self.atomics.push(atomic)
     }
@@ -300,6 +309,12 @@ impl Function {
     #[inline]
     pub(crate) fn next_block(&self, block: BlockId) -> Option<BlockId> {
         self.layout.next_block(block)
+    }
+
+    /// Whether a `blockaddress` names `block`, which must then stay.
+    #[inline]
+    pub(crate) fn is_address_taken(&self, block: BlockId) -> bool {
+        self.address_taken.binary_search(&block).is_ok()
     }
 
     /// Whether `block` is in the layout: it is not erased.
@@ -456,6 +471,11 @@ impl Function {
         let call = self.call(id)?;
         let global = pool.as_global(self.uses(id).last()?.as_const()?)?;
         (pool.global(global).value_type == call.signature).then_some(global)
+    }
+
+    /// Whether any call has, or had, a bundle with this tag.
+    pub(crate) fn has_bundle(&self, pool: &Pool, tag: &[u8]) -> bool {
+        self.bundles.iter().any(|bundle| pool.as_string(bundle.tag) == Some(tag))
     }
 
     /// A call's bundles: each tag, with its operands.

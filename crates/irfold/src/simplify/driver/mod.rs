@@ -6,7 +6,7 @@ mod removal;
 use hashbrown::HashMap;
 use smallvec::SmallVec;
 
-use self::pins::Pins;
+pub(crate) use self::pins::Pins;
 use super::schedule::{Schedule, Step};
 use super::{Query, Reason, reason};
 use crate::analysis::{self, Analysis};
@@ -79,27 +79,41 @@ struct Run<'a, 'e> {
     own: &'a mut Simplifier,
     editor: &'a mut Editor<'e>,
     settings: &'a Settings,
+    limit: Option<u64>,
 }
 
 impl Simplifier {
-    /// Simplifies the function that `editor` has.
-    pub(crate) fn run(&mut self, editor: &mut Editor<'_>, settings: &Settings) {
+    /// Simplifies the function that `editor` has, with at most `limit` folds.
+    pub(crate) fn run(&mut self, editor: &mut Editor<'_>, settings: &Settings, limit: Option<u64>) {
         let (pool, function) = editor.split();
         self.replacements.reset(function);
         self.folds.clear();
         self.held.clear();
         self.pins = Pins::default();
-        if !settings.obeys_optnone(pool, function)
-            && function.is_understood(pool)
-            && self.tools.fold_cache.admits(pool, function)
-        {
+        if self.tools.fold_cache.admits(pool, function) {
             self.tools.analysis.begin(function);
-            let mut run = Run { own: self, editor, settings };
+            let mut run = Run { own: self, editor, settings, limit };
             let expressions = run.refold_expressions();
             run.sweep_until_settled();
-            run.remove_dead();
+            for dead in run.find_dead() {
+                run.editor.erase(dead);
+            }
             run.restore_expressions(expressions);
         }
+    }
+
+    /// The instructions that have no effect and that nothing with an effect needs, the last first.
+    pub(crate) fn find_dead(
+        &mut self,
+        editor: &mut Editor<'_>,
+        settings: &Settings,
+    ) -> Vec<InstId> {
+        self.replacements.reset(editor);
+        self.held.clear();
+        if !self.tools.fold_cache.admits(editor.pool, editor) {
+            return Vec::new();
+        }
+        Run { own: self, editor, settings, limit: None }.find_dead()
     }
 
     /// The folds of the last run, in order.
@@ -257,10 +271,10 @@ impl Run<'_, '_> {
 
     /// Follows the schedule from `position` on, with one query, until the function must change.
     fn walk_until_change(&mut self, position: &mut usize) -> Option<Stop> {
-        let Self { own, editor, settings } = self;
+        let Self { own, editor, settings, limit } = self;
         let Simplifier { tools, schedule, replacements, folds, held, overtaken, unsettled, .. } =
             own;
-        if settings.fuel.is_some_and(|fuel| folds.len() as u64 >= fuel) {
+        if limit.is_some_and(|limit| folds.len() as u64 >= limit) {
             return None;
         }
         let mut query = tools.query(editor, settings);

@@ -29,11 +29,11 @@ const STRIDES: [(&[u8], usize); 2] =
 
 /// The pins of one function, gathered before its first replacement.
 #[derive(Debug, Default)]
-pub(super) struct Pins(Option<HashMap<InstId, Pin>>);
+pub(crate) struct Pins(Option<HashMap<InstId, Pin>>);
 
 impl Pins {
     /// Whether every use of `old` stays valid with `new`. If so, `new` takes over its pins.
-    pub(super) fn admit(
+    pub(crate) fn admit(
         &mut self,
         function: &Function,
         pool: &Pool,

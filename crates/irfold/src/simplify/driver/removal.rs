@@ -29,8 +29,9 @@ struct Marker<'a> {
 }
 
 impl Run<'_, '_> {
-    /// Keeps what has an effect and what that uses, so that unused cycles go too.
-    pub(super) fn remove_dead(&mut self) {
+    /// Makes the replacements, and gives the instructions that can go. What has an effect stays, with
+    /// all that it uses, so unused cycles go too.
+    pub(super) fn find_dead(&mut self) -> Vec<InstId> {
         let Simplifier { tools, replacements, live, held, folds, .. } = &mut *self.own;
         self.editor.replace_all(replacements);
         live.reset(self.editor, false, true);
@@ -45,7 +46,7 @@ impl Run<'_, '_> {
             unused: Vec::new(),
         };
         marker.mark_all();
-        let Marker { released, forwarded, unused, .. } = marker;
+        let Marker { released, forwarded, mut unused, .. } = marker;
         for &(inst, constant) in &released {
             replacements.insert(inst, constant.into());
             folds.push(Fold { inst, replacement: constant.into(), reason: &reason::CONSTANT });
@@ -53,11 +54,13 @@ impl Run<'_, '_> {
         if !released.is_empty() {
             self.editor.replace_all(replacements);
         }
-        for inst in unused.into_iter().chain(forwarded) {
-            if !live[inst] && !self.editor[inst].is_erased {
-                self.editor.erase(inst);
-            }
+        if !forwarded.is_empty() {
+            unused.extend(forwarded);
+            unused.sort_unstable_by(|a, b| b.cmp(a));
+            unused.dedup();
         }
+        unused.retain(|&inst| !live[inst]);
+        unused
     }
 }
 

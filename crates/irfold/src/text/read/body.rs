@@ -13,7 +13,8 @@ use super::names::Ident;
 use super::parser::{Caches, Parser};
 use super::scan;
 use crate::ir::{
-    BlockId, Bundle, Function, GlobalId, Id, Inst, InstId, Pool, TypeId, Typed, Value, ValueAttrs,
+    BlockId, Bundle, Function, GlobalId, Id, Inst, InstId, Local, Pool, TypeId, Typed, Value,
+    ValueAttrs,
 };
 use crate::text::{BlockText, Error, Name, Span, Spans, Statement};
 
@@ -108,6 +109,11 @@ impl<'a> BodyReader<'a> {
         }
         body.state.function.has_loose_floats = body.saw_fpmath;
         let state = self.state.as_mut().expect("`start` made the state");
+        if let Some(names) = index.addressed_blocks.get(&definition.global) {
+            state.function.set_address_taken(names.iter().filter_map(|&name| {
+                if let Local::Block(block) = state.locals.get(name)? { Some(block) } else { None }
+            }));
+        }
         Ok((&mut state.function, &state.spans))
     }
 

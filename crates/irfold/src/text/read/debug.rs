@@ -152,6 +152,7 @@ impl Body<'_, '_> {
             is_list: list,
             origin: Span::new(start, self.end),
             expression: Span::default(),
+            has_new_operands: false,
             computed: None,
         })
     }

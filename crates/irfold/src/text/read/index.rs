@@ -53,6 +53,7 @@ pub(crate) struct Index<'a> {
     pub(crate) definitions: Vec<Definition>,
     /// Those in bodies, in initializers and in metadata.
     pub(crate) block_addresses: Vec<BlockAddress>,
+    pub(super) addressed_blocks: references::AddressedBlocks<'a>,
     /// Whole directives, at the top level and in bodies.
     pub(crate) use_list_orders: Vec<Span>,
     /// The string of `target triple`, with its quotes.
@@ -115,6 +116,7 @@ impl<'a> Index<'a> {
             text,
             definitions: found.definitions,
             block_addresses: Vec::new(),
+            addressed_blocks: Default::default(),
             use_list_orders: Vec::new(),
             triple_span: found.triple_span,
             layout_span: found.layout_span,
@@ -133,7 +135,7 @@ impl<'a> Index<'a> {
             references::block_addresses(&mut parser, addresses),
             references::use_list_orders(&mut parser, &found.use_list_orders),
         );
-        (index.block_addresses, index.use_list_orders) = found;
+        ((index.block_addresses, index.addressed_blocks), index.use_list_orders) = found;
         (index, pool)
     }
 

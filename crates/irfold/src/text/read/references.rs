@@ -4,12 +4,14 @@
 
 use std::ops::Range;
 
+use hashbrown::HashMap;
 use memchr::memmem;
 
 use super::BlockAddress;
 use super::lexer::{Lexer, Parsed, is_word_byte};
 use super::names::Ident;
 use super::parser::Parser;
+use crate::ir::GlobalId;
 use crate::text::Span;
 
 pub(super) const BLOCK_ADDRESS: &str = "blockaddress";
@@ -50,10 +52,25 @@ pub(super) fn use_list_orders_in(text: &[u8], body: Range<usize>) -> Vec<usize> 
     token_starts(text, body.start, search(text, body.clone(), "uselistorder"))
 }
 
-/// Reads those at `offsets`. One that is malformed is left out: it is reported where it is parsed.
-pub(super) fn block_addresses(parser: &mut Parser<'_, '_>, offsets: &[usize]) -> Vec<BlockAddress> {
-    let read = |&offset| parser.elsewhere(offset, Parser::numbered_block_address).ok()?;
-    offsets.iter().filter_map(read).collect()
+/// For each function, the blocks whose address is taken.
+pub(super) type AddressedBlocks<'a> = HashMap<GlobalId, Vec<Ident<'a>>>;
+
+/// Reads those at `offsets`, and gives the numbered ones apart. One that is malformed is left out:
+/// it is reported where it is parsed.
+pub(super) fn block_addresses<'a>(
+    parser: &mut Parser<'a, '_>,
+    offsets: &[usize],
+) -> (Vec<BlockAddress>, AddressedBlocks<'a>) {
+    let (mut numbered, mut all) = (Vec::new(), AddressedBlocks::new());
+    for &offset in offsets {
+        if let Ok((function, block, span)) = parser.elsewhere(offset, Parser::addressed_block) {
+            all.entry(function).or_default().push(block);
+            if let Ident::Number(number) = block {
+                numbered.push(BlockAddress { function, number, span });
+            }
+        }
+    }
+    (numbered, all)
 }
 
 /// Reads those at `offsets`.
@@ -75,15 +92,14 @@ pub(super) fn use_list_orders(parser: &mut Parser<'_, '_>, offsets: &[usize]) ->
     spans
 }
 
-impl Parser<'_, '_> {
-    fn numbered_block_address(&mut self) -> Parsed<Option<BlockAddress>> {
+impl<'a> Parser<'a, '_> {
+    fn addressed_block(&mut self) -> Parsed<(GlobalId, Ident<'a>, Span)> {
         self.expect_word(BLOCK_ADDRESS)?;
         self.expect(b'(')?;
         let function = self.global()?;
         self.expect(b',')?;
         let start = self.at;
-        let Ident::Number(number) = self.ident_with(b'%', "a block")? else { return Ok(None) };
-        Ok(Some(BlockAddress { function, number, span: Span::new(start, self.end) }))
+        Ok((function, self.ident_with(b'%', "a block")?, Span::new(start, self.end)))
     }
 
     /// Passes a `uselistorder` or `uselistorder_bb` directive, if one comes next.

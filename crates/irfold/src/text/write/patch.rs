@@ -134,7 +134,7 @@ impl Writer<'_> {
             let count =
                 mentions.iter().take_while(|one| one.span.start < location.origin.end).count();
             let own = mentions.split_off(..count).unwrap_or_default();
-            if location.computed.is_none() {
+            if !location.has_new_operands {
                 self.patch_names(own, cursor);
             } else {
                 cursor.replace(location.origin, |out| self.debug_operands(location, out));

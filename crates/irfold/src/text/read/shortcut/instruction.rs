@@ -270,6 +270,7 @@ impl<'a> Body<'a, '_> {
             is_list: false,
             origin: operand,
             expression,
+            has_new_operands: false,
             computed: None,
         };
         self.add_debug_record(DebugRecord {

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::{MERGED_BLOCKS, ONLY_PREDECESSOR, Run};
-use crate::ir::{BlockId, InstId, Opcode};
+use crate::ir::{BlockId, InstId, Opcode, TypeId};
 use crate::simplify::Pins;
 
 impl Run<'_, '_, '_> {
@@ -47,7 +47,7 @@ impl Run<'_, '_, '_> {
 
     /// A convergence token must be defined before any other convergent call of its block.
     fn defines_token(&self, block: BlockId) -> bool {
-        self.editor.insts(block).any(|inst| self.editor[inst].ty == crate::ir::TypeId::TOKEN)
+        self.editor.insts(block).any(|inst| self.editor[inst].ty == TypeId::TOKEN)
     }
 
     /// Says whether there were any.

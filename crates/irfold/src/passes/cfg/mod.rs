@@ -59,14 +59,14 @@ impl ControlFlow {
         run.cut_at_undefined_behaviour();
         for _ in 0..round_limit(run.editor) {
             run.editor.settle_phis();
-            run.fold_terminators();
+            let emptied = run.fold_terminators();
             // The other changes take every block to be reachable.
             if !run.remove_unreachable_blocks() {
                 break;
             }
             let merged = run.merge_blocks();
             let is_stale = std::mem::take(&mut run.has_stale_graph);
-            if !is_stale && !run.bypass_blocks() && !run.make_selects() && !merged {
+            if !is_stale && !run.bypass_blocks() && !run.make_selects() && !merged && !emptied {
                 break;
             }
         }

@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 
 use super::{BRANCH_TO_SELECT, Run};
 use crate::ir::{
-    BlockId, Detail, FunctionFlags, InstId, LlvmVersion, Op, Opcode, Place, Signedness, TypeId,
+    BlockId, Detail, FunctionFlags, InstId, LlvmVersion, Op, Opcode, Place, TypeId, Value,
 };
 
 /// How many instructions may come to run although their side is not taken.
@@ -79,10 +79,9 @@ impl Run<'_, '_, '_> {
         let is_cheap = match op.opcode {
             FDiv | FRem => false,
             opcode if opcode.is_int_division() => {
-                let is_signed = matches!(opcode, SDiv | SRem).then_some(Signedness::Signed);
+                let is_signed = matches!(opcode, SDiv | SRem);
                 let divisor = op.operands[1].as_const().and_then(|divisor| pool.as_int(divisor));
-                divisor
-                    .is_some_and(|by| !by.is_zero() && !(is_signed.is_some() && by.is_all_ones()))
+                divisor.is_some_and(|by| !by.is_zero() && !(is_signed && by.is_all_ones()))
             }
             GetElementPtr | Select | Freeze | FNeg | ExtractValue | InsertValue => true,
             opcode => opcode.is_binary() || opcode.is_compare() || opcode.is_cast(),
@@ -91,7 +90,7 @@ impl Run<'_, '_, '_> {
     }
 
     /// LLVM 14 has constant expressions that divide.
-    fn may_trap(&self, value: crate::ir::Value) -> bool {
+    fn may_trap(&self, value: Value) -> bool {
         self.editor.pool.version == LlvmVersion::V14 && self.editor.pool.is_expression(value)
     }
 

@@ -4,23 +4,25 @@ use smallvec::SmallVec;
 
 use super::{DECIDED_BRANCH, NEEDLESS_CASE, NO_UNWINDING, Run};
 use crate::ir::{
-    BlockId, Const, Detail, FunctionFlags, InstId, Intrinsic, Op, Opcode, TypeId, Value,
+    BlockId, Const, Detail, Function, FunctionFlags, InstId, Intrinsic, Op, Opcode, TypeId, Value,
 };
 
 impl Run<'_, '_, '_> {
-    pub(super) fn fold_terminators(&mut self) {
-        let mut next = Some(crate::ir::Function::ENTRY);
+    /// Says whether a block has lost instructions, so that branches to it may now fold.
+    pub(super) fn fold_terminators(&mut self) -> bool {
+        let (mut next, mut emptied) = (Some(Function::ENTRY), false);
         while let Some(block) = next {
             let terminator = self.terminator(block);
             match self.editor[terminator].opcode {
                 Opcode::Br if self.editor[terminator].has_uses() => self.fold_branch(terminator),
                 Opcode::Switch => self.fold_switch(terminator),
-                Opcode::Unreachable => self.drop_before_unreachable(terminator),
+                Opcode::Unreachable => emptied |= self.drop_before_unreachable(terminator),
                 _ => {}
             }
             next = self.editor.next_block(block);
         }
         self.editor.settle_phis();
+        emptied
     }
 
     fn fold_branch(&mut self, branch: InstId) {

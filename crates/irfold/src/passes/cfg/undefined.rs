@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use super::{BEFORE_UNREACHABLE, NO_RETURN, Run, UNREACHABLE_BLOCK};
 use crate::ir::{
-    BlockId, Const, Detail, Function, FunctionFlags, InstId, Intrinsic, Opcode, Value,
+    BlockId, Const, Detail, Function, FunctionFlags, InstId, Intrinsic, Opcode, TypeId, Value,
 };
 
 impl Run<'_, '_, '_> {
@@ -52,14 +52,16 @@ impl Run<'_, '_, '_> {
         }
     }
 
-    /// Drops the instructions from which control surely goes on to `end`, an `unreachable`.
-    pub(super) fn drop_before_unreachable(&mut self, end: InstId) {
+    /// Drops the instructions from which control surely goes on to `end`, an `unreachable`. Says
+    /// whether there were any.
+    pub(super) fn drop_before_unreachable(&mut self, end: InstId) -> bool {
+        let revision = self.editor.revision();
         while let Some(last) = self.editor.previous(end)
             && !matches!(
                 self.editor[last].opcode,
                 Opcode::Phi | Opcode::LandingPad | Opcode::CatchPad | Opcode::CleanupPad
             )
-            && self.editor[last].ty != crate::ir::TypeId::TOKEN
+            && self.editor[last].ty != TypeId::TOKEN
             && self.editor.always_continues(self.editor.pool, last)
             && !self.is_pinned_by_the_verifier(last)
             && self.journal.admits(&BEFORE_UNREACHABLE, last)
@@ -68,11 +70,12 @@ impl Run<'_, '_, '_> {
             self.has_dangling_uses = true;
             self.editor.erase(last);
         }
+        self.editor.revision() != revision
     }
 
     /// Whether `inst` is a call to an intrinsic that irfold does not know, such as `llvm.localescape`,
     /// which other parts of the module may need to be there.
-    pub(super) fn is_pinned_by_the_verifier(&self, inst: InstId) -> bool {
+    fn is_pinned_by_the_verifier(&self, inst: InstId) -> bool {
         let pool = &*self.editor.pool;
         self.editor[inst].opcode == Opcode::Call
             && (self.editor.named_callee(pool, inst))

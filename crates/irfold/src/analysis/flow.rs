@@ -57,6 +57,13 @@ pub(crate) struct Flow {
 }
 
 impl Flow {
+    /// The graph of `function` as it is now.
+    pub(crate) fn new(function: &Function) -> Self {
+        let mut flow = Self::default();
+        flow.compute(function);
+        flow
+    }
+
     pub(super) fn compute(&mut self, function: &Function) {
         let unreached = Node {
             number: NONE,

@@ -3,9 +3,9 @@
 use std::fmt;
 
 use super::{Function, Instruction, Misuse, Value};
-use crate::analysis::{self, Analysis, IntFacts, KnownBits, Range};
+use crate::analysis::{IntFacts, KnownBits, Range};
 use crate::ir::{self, FloatClass, InstId, IntPredicate, Opcode, Typed};
-use crate::simplify::Query;
+use crate::simplify::{Answers, Oracle};
 
 /// Answers questions about one function, and changes nothing.
 ///
@@ -39,9 +39,7 @@ use crate::simplify::Query;
 /// ```
 pub struct Analyzer<'m> {
     function: Function<'m>,
-    state: analysis::State,
-    /// The instruction that the analysis stands before.
-    place: Option<InstId>,
+    oracle: Oracle,
 }
 
 /// Each method fails if a handle belongs to another function, or if a value has the wrong type or
@@ -49,12 +47,10 @@ pub struct Analyzer<'m> {
 impl<'m> Analyzer<'m> {
     /// Analyses `function`, in time linear in its size.
     pub fn new(function: Function<'m>) -> Self {
-        let mut analyzer = Self { function, state: analysis::State::default(), place: None };
-        analyzer.state.begin(&function.body.ir);
-        analyzer.state.rewind(&function.body.ir);
-        analyzer.state.forbid_hopes();
-        analyzer.query(|query| query.survey());
-        analyzer
+        let Function { module, body, .. } = function;
+        let mut state = module.lock();
+        let caller = state.pool.global(body.ir.global()).attrs;
+        Self { function, oracle: Oracle::new(state.folder(module, caller), &body.ir) }
     }
 
     /// The bits of an integer, or of a pointer's address, that are known at `place`.
@@ -83,8 +79,9 @@ impl<'m> Analyzer<'m> {
     ) -> Result<FloatClass, Misuse> {
         let value = value.into();
         self.ask(&[value], place, true, |query| {
-            Misuse::unless(query.types().float_format(value.ty).is_some(), 0, "a float")?;
-            Ok(query.float_facts(value.raw).classes())
+            let facts = query.float_facts(value.raw);
+            Misuse::unless(facts.is_some(), 0, "a float")?;
+            Ok(facts.map_or(FloatClass::NONE, |facts| facts.classes()))
         })
     }
 
@@ -99,7 +96,8 @@ impl<'m> Analyzer<'m> {
         let (a, b) = (a.into(), b.into());
         self.ask(&[a, b], place, true, |query| {
             query
-                .pool_mut()
+                .folder()
+                .pool
                 .result_type(Opcode::ICmp(predicate), None, &typed(&[a, b]))
                 .map_err(Misuse::mistyped)?;
             Ok(query.decide(predicate, a.raw, b.raw))
@@ -148,8 +146,8 @@ impl<'m> Analyzer<'m> {
             return Ok(None);
         }
         let answer = self.ask(operands, instruction, false, |query| {
-            let op = query.function.op(instruction.id);
-            query.pool_mut().check_indices(op, &typed(operands)).map_err(Misuse::mistyped)?;
+            let op = instruction.function.body.ir.op(instruction.id);
+            query.folder().pool.check_indices(op, &typed(operands)).map_err(Misuse::mistyped)?;
             Ok(query.instruction_with(
                 instruction.id,
                 &operands.iter().map(|operand| operand.raw).collect::<Vec<_>>(),
@@ -168,8 +166,9 @@ impl<'m> Analyzer<'m> {
 
     fn int_facts(&mut self, value: Value<'m>, place: Instruction<'m>) -> Result<IntFacts, Misuse> {
         self.ask(&[value], place, true, |query| {
-            Misuse::unless(query.fact_width(value.ty).is_some(), 0, "an integer or a pointer")?;
-            Ok(query.int_facts(value.raw))
+            let facts = query.int_facts(value.raw);
+            Misuse::unless(facts.is_some(), 0, "an integer or a pointer")?;
+            Ok(facts.expect("it was just checked"))
         })
     }
 
@@ -179,7 +178,7 @@ impl<'m> Analyzer<'m> {
         values: &[Value<'m>],
         place: Instruction<'m>,
         inclusive: bool,
-        question: impl FnOnce(&mut Query<'_>) -> Result<T, Misuse>,
+        question: impl FnOnce(&mut Answers<'_>) -> Result<T, Misuse>,
     ) -> Result<T, Misuse> {
         let is_own = |value: &Value<'m>| {
             std::ptr::eq(value.module, self.function.module)
@@ -188,33 +187,22 @@ impl<'m> Analyzer<'m> {
         if place.function != self.function || !values.iter().all(is_own) {
             return Err(Misuse::Foreign);
         }
-        let (from, block) = (self.place.replace(place.id), place.block());
-        self.query(|query| {
-            query.seek(from, place.id);
-            let earlier = |inst: InstId| {
-                query.function[inst].block == block.id
-                    && (query.function.position(inst) < query.function.position(place.id)
-                        || inclusive && inst == place.id)
-            };
-            let defined = |value: &Value<'m>| {
-                query.is_available_in(value.raw, block.id)
-                    || value.raw.as_inst().is_some_and(earlier)
-            };
-            if query.flow().is_reachable(block.id) && !values.iter().all(defined) {
-                return Err(Misuse::NotDominated(block.name().to_owned()));
-            }
-            question(query)
-        })
-    }
-
-    fn query<T>(&mut self, ask: impl FnOnce(&mut Query<'_>) -> T) -> T {
-        let Function { module, body, .. } = self.function;
+        let (Function { module, body, .. }, block) = (self.function, place.block());
         let mut state = module.lock();
         let caller = state.pool.global(body.ir.global()).attrs;
-        ask(&mut Query::new(
-            Analysis::new(state.folder(module, caller), &body.ir, &mut self.state),
-            &[],
-        ))
+        let mut query = self.oracle.before(state.folder(module, caller), &body.ir, place.id);
+        let earlier = |inst: InstId| {
+            body.ir[inst].block == block.id
+                && (body.ir.position(inst) < body.ir.position(place.id)
+                    || inclusive && inst == place.id)
+        };
+        let defined = |value: &Value<'m>| {
+            query.is_available_in(value.raw, block.id) || value.raw.as_inst().is_some_and(earlier)
+        };
+        if query.flow().is_reachable(block.id) && !values.iter().all(defined) {
+            return Err(Misuse::NotDominated(block.name().to_owned()));
+        }
+        question(&mut query)
     }
 }
 

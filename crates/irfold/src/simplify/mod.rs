@@ -13,6 +13,7 @@ mod float;
 mod implied;
 mod load;
 mod matcher;
+mod oracle;
 mod phi;
 mod pointer;
 mod query;
@@ -24,5 +25,6 @@ mod vector;
 mod vector_intrinsic;
 
 pub(crate) use driver::{Fold, Pins, Settings, Simplifier};
-pub(crate) use query::Query;
+pub(crate) use oracle::{Answers, Oracle};
+use query::Query;
 pub(crate) use reason::Reason;

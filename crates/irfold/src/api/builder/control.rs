@@ -3,6 +3,7 @@
 use hashbrown::{HashMap, HashSet};
 
 use super::{Builder, Label};
+use crate::analysis::Flow;
 use crate::api::{Constant, Misuse, Type, TypeKind, Value};
 use crate::ir::{self, BlockId, Detail, InstId, Op, Opcode, Table, TypeId};
 
@@ -153,9 +154,8 @@ impl<'m> Builder<'m> {
         Ok(())
     }
 
-    pub(super) fn check_dominance(&mut self) -> Result<(), Misuse> {
-        self.analysis.begin(&self.function);
-        let (function, flow) = (&self.function, self.analysis.flow());
+    pub(super) fn check_dominance(&self) -> Result<(), Misuse> {
+        let (function, flow) = (&self.function, Flow::new(&self.function));
         let is_dominated = |user: InstId| {
             function.uses(user).iter().enumerate().all(|(index, used)| {
                 let place = if function[user].opcode == Opcode::Phi {

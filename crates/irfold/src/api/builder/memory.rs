@@ -42,7 +42,7 @@ impl<'m> Builder<'m> {
         let (operands, align) = (self.operands(&[pointer])?, self.alignment(ty)?);
         require_pointer(pointer, 0)?;
         let folded =
-            self.fold(|query| Some(query.folder.load(ty.id, pointer.raw.as_const()?)?.into()));
+            self.fold(|query| Some(query.folder().load(ty.id, pointer.raw.as_const()?)?.into()));
         let detail = Detail::Access(Access { align, ..Access::default() });
         Ok(folded
             .unwrap_or_else(|| self.append(Op::new(Opcode::Load, ty.id, &operands), &[], detail)))
@@ -116,7 +116,7 @@ impl<'m> Builder<'m> {
         let op = Op::new(intrinsic.map_or(Opcode::Call, Opcode::Intrinsic), result.id, &operands);
         let folded = self.fold(|query| {
             if intrinsic.is_some_and(|intrinsic| intrinsic.is_pure()) {
-                return query.operation(op, None);
+                return query.operation(op);
             }
             // Any other function may yet get a body in this module, whatever its name says.
             let site = CallSite {
@@ -125,8 +125,8 @@ impl<'m> Builder<'m> {
             };
             let constants =
                 operands.iter().map(|operand| operand.as_const()).collect::<Option<Vec<_>>>()?;
-            let value = query.folder.call(site, op.on(&constants))?;
-            query.folder.call_is_noop(site, op.on(&constants)).then_some(value.into())
+            let value = query.folder().call(site, op.on(&constants))?;
+            query.folder().call_is_noop(site, op.on(&constants)).then_some(value.into())
         });
         Ok(folded.unwrap_or_else(|| {
             let call = self.function.add_call(Call {

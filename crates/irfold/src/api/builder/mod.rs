@@ -11,11 +11,10 @@ use hashbrown::{HashMap, HashSet};
 
 use super::function::Body;
 use super::{Function, Global, Misuse, Module, Value};
-use crate::analysis::{self, Analysis};
 use crate::ir::{
     self, BlockId, Detail, GlobalFlags, GlobalKind, Id, InstId, Linkage, Op, Table, TypeId,
 };
-use crate::simplify::Query;
+use crate::simplify::{Answers, Oracle};
 
 /// Builds the body of one function, like LLVM's `IRBuilder` with an `InstSimplifyFolder`.
 ///
@@ -55,7 +54,7 @@ pub struct Builder<'m> {
     phis: HashMap<InstId, Vec<(ir::Value, BlockId)>>,
     /// The blocks that hold an instruction other than a phi.
     past_phis: HashSet<BlockId>,
-    analysis: analysis::State,
+    oracle: Oracle,
 }
 
 /// A block of the function that a [`Builder`] is building.
@@ -87,9 +86,7 @@ impl<'m> Builder<'m> {
             "a declared function with no body",
         )?;
         let function = ir::Function::new(&state.pool, function.id);
-        let mut analysis = analysis::State::default();
-        analysis.rewind(&function);
-        analysis.forbid_hopes();
+        let oracle = Oracle::for_unfinished(&function);
         Ok(Self {
             module,
             position: module.bodies.push(OnceLock::new()),
@@ -100,7 +97,7 @@ impl<'m> Builder<'m> {
             taken_names: ["entry".into()].into(),
             phis: HashMap::new(),
             past_phis: HashSet::new(),
-            analysis,
+            oracle,
         })
     }
 
@@ -215,11 +212,13 @@ impl<'m> Builder<'m> {
     }
 
     /// The answer of `ask`, if it has one that can be written.
-    fn fold(&mut self, ask: impl FnOnce(&mut Query<'_>) -> Option<ir::Value>) -> Option<Value<'m>> {
-        self.analysis.grow(&self.function);
+    fn fold(
+        &mut self,
+        ask: impl FnOnce(&mut Answers<'_>) -> Option<ir::Value>,
+    ) -> Option<Value<'m>> {
         let mut state = self.module.lock();
         let folder = state.folder(self.module, ir::FunctionAttrs::default());
-        let mut query = Query::new(Analysis::new(folder, &self.function, &mut self.analysis), &[]);
+        let mut query = self.oracle.anywhere(folder, &self.function);
         let answer = ask(&mut query).filter(|answer| {
             answer.as_const().is_none_or(|constant| query.is_cheap_to_write(constant))
         });

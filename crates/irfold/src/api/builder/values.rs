@@ -145,7 +145,7 @@ impl<'m> Builder<'m> {
         }
         let source = given.filter(|_| opcode == Opcode::GetElementPtr);
         let op = Op { opcode, flags, ty, operands: &operands, source };
-        let folded = self.fold(|query| query.operation(op, None));
+        let folded = self.fold(|query| query.operation(op));
         Ok(folded.unwrap_or_else(|| self.append(op, &[], source.map_or(Detail::None, Detail::Gep))))
     }
 }

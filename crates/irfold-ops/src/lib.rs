@@ -15,7 +15,7 @@ mod predicate;
 
 pub use flags::Flags;
 pub use float_class::FloatClass;
-pub use intrinsic::Intrinsic;
+pub use intrinsic::{Intrinsic, PtxModifiers, Special, SpecialIntrinsic};
 pub use opcode::Opcode;
 pub use predicate::{FloatPredicate, IntPredicate, Signedness};
 

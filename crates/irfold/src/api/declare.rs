@@ -33,7 +33,7 @@ impl Module {
         };
         let address = pool.types.intern(ir::Type::Pointer { space, pointee: None });
         let mut global = ir::Global::new(name.as_bytes(), kind, address, ty.id);
-        global.intrinsic = pool.types.intrinsic(name.as_bytes(), ty.id);
+        global.resolve_intrinsic(name.as_bytes(), &pool.types);
         let known = name.starts_with("llvm.") && ir::Intrinsic::from_symbol(name).is_some();
         Misuse::unless(known == global.intrinsic.is_some(), 1, "the type of the intrinsic")?;
         let id = pool.globals_mut().push(global);

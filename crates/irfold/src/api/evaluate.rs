@@ -155,8 +155,7 @@ impl<'m> Folder<'m> {
             let params = ids.iter().map(|&id| folder.pool.type_of(id)).collect();
             let signature =
                 folder.pool.types.function(Signature { result: ty.id, params, variadic: false });
-            let name = format!("llvm.{}", intrinsic.name());
-            let fits = folder.pool.types.intrinsic(name.as_bytes(), signature) == Some(intrinsic);
+            let fits = folder.pool.types.fits_intrinsic(intrinsic, signature);
             Misuse::unless(
                 fits,
                 0,

@@ -1,15 +1,25 @@
 //! What an instruction may do besides giving a result.
 
-use super::{Detail, Function, FunctionFlags, InstId, Intrinsic, Opcode, Pool, Untouched, Value};
-
-/// The intrinsics outside irfold's table that can be volatile, and the argument that says so.
-const VOLATILE_FLAGS: [(&[u8], usize); 3] = [
-    (b"llvm.experimental.memset.pattern", 3),
-    (b"llvm.matrix.column.major.load", 2),
-    (b"llvm.matrix.column.major.store", 3),
-];
+use super::{
+    Detail, Function, FunctionFlags, InstId, Intrinsic, Opcode, Pool, Special, TypeId, Untouched,
+    Value,
+};
 
 impl Function {
+    /// The special intrinsic, such as a target's, that a call is to.
+    pub(crate) fn special_intrinsic(&self, pool: &Pool, call: InstId) -> Option<Special> {
+        Some(pool.global(self.callee(pool, call)?).special?.kind)
+    }
+
+    /// Whether a call is to a target's intrinsic that has no effect, whatever its declaration says.
+    pub(crate) fn is_target_arithmetic(&self, pool: &Pool, call: InstId) -> bool {
+        let is_pointer =
+            |&operand: &Value| pool.types.address_space(self.type_of(pool, operand)).is_some();
+        self.special_intrinsic(pool, call).is_some_and(Special::only_computes)
+            && self[call].ty != TypeId::VOID
+            && !self.operands(call).iter().any(is_pointer)
+    }
+
     /// The flags of a call and of its callee together.
     pub(crate) fn call_flags(&self, pool: &Pool, call: InstId) -> FunctionFlags {
         let own = self.call(call).map(|call| call.attrs.flags).unwrap_or_default();
@@ -47,10 +57,7 @@ impl Function {
         let position = match self[call].opcode {
             Opcode::Intrinsic(MemCpy | MemMove | MemSet) => Some(3),
             Opcode::Intrinsic(_) => None,
-            _ => self.callee(pool, call).and_then(|callee| {
-                let name = &pool.global(callee).name;
-                VOLATILE_FLAGS.iter().find(|(stem, _)| name.starts_with(stem)).map(|entry| entry.1)
-            }),
+            _ => self.special_intrinsic(pool, call).and_then(Special::volatile_flag),
         };
         let is_set = |flag: &Value| !flag.as_const().is_some_and(|flag| pool.is_zero(flag));
         position.and_then(|position| self.operands(call).get(position)).is_some_and(is_set)

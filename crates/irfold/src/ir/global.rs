@@ -1,7 +1,8 @@
 //! Global variables, functions and aliases, as symbols.
 
 use super::{
-    Align, ConstId, FunctionAttrs, Intrinsic, LlvmVersion, Pool, TypeId, ValueAttrs, bit_set, id,
+    Align, ConstId, FunctionAttrs, Intrinsic, LlvmVersion, Pool, SpecialIntrinsic, TypeId, Types,
+    ValueAttrs, bit_set, id,
 };
 
 id! {
@@ -112,8 +113,9 @@ pub(crate) struct Global {
     pub(crate) result_attrs: ValueAttrs,
     /// May be shorter than the list of parameters.
     pub(crate) param_attrs: Box<[ValueAttrs]>,
-    /// Set only if the function's type fits the intrinsic's signature.
+    /// [`Global::resolve_intrinsic`] sets at most one of this and `special`.
     pub(crate) intrinsic: Option<Intrinsic>,
+    pub(crate) special: Option<SpecialIntrinsic>,
 }
 
 impl Global {
@@ -131,6 +133,23 @@ impl Global {
             result_attrs: ValueAttrs::default(),
             param_attrs: Box::default(),
             intrinsic: None,
+            special: None,
+        }
+    }
+
+    /// Looks a declaration called `name` up in the table of intrinsics. One whose type does not fit
+    /// its entry is an ordinary function, so no fold meets operands that it does not expect.
+    pub(crate) fn resolve_intrinsic(&mut self, name: &[u8], types: &Types) {
+        if !name.starts_with(b"llvm.") {
+            return;
+        }
+        let (Ok(name), ty) = (str::from_utf8(name), self.value_type) else { return };
+        match Intrinsic::from_symbol(name) {
+            Some(found) => self.intrinsic = types.fits_intrinsic(found, ty).then_some(found),
+            None => {
+                let found = SpecialIntrinsic::from_symbol(name);
+                self.special = found.filter(|found| types.fits(found.kind.signature(), ty));
+            }
         }
     }
 

@@ -36,7 +36,8 @@ pub(crate) use gep::GepTerm;
 pub use global::Linkage;
 pub(crate) use global::*;
 pub(crate) use irfold_ops::{
-    Flags, FloatClass, FloatPredicate, IntPredicate, Intrinsic, Opcode, Signedness, bit_set,
+    Flags, FloatClass, FloatPredicate, IntPredicate, Intrinsic, Opcode, PtxModifiers, Signedness,
+    Special, SpecialIntrinsic, bit_set,
 };
 pub(crate) use per_value::*;
 pub(crate) use pool::*;

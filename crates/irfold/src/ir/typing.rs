@@ -1,8 +1,6 @@
 //! The type rules of operations, shared by the reader, the builder and the constant API.
 
-use super::{
-    Const, ConstId, Intrinsic, Lanes, Op, Opcode, Pool, Signature, Type, TypeId, Types, Value,
-};
+use super::{Const, ConstId, Intrinsic, Lanes, Op, Opcode, Pool, Type, TypeId, Types, Value};
 
 /// A broken type rule: which operand breaks it, and what was needed there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -261,11 +259,8 @@ impl Types {
         if written == Opcode::BitCast && has_bytes() { Opcode::ByteCast } else { written }
     }
 
-    /// The intrinsic that a function with this name and type is. One whose type does not fit the
-    /// table is an ordinary function, so no fold meets operands that it does not expect.
-    pub(crate) fn intrinsic(&self, name: &[u8], ty: TypeId) -> Option<Intrinsic> {
-        let intrinsic = Intrinsic::from_symbol(str::from_utf8(name).ok()?)?;
-        let signature = self.signature(ty)?;
+    /// Whether a function of type `ty` can be `intrinsic`.
+    pub(crate) fn fits_intrinsic(&self, intrinsic: Intrinsic, ty: TypeId) -> bool {
         let older = match intrinsic {
             // LLVM still reads the bit counts without their flag, which it takes to be false.
             Intrinsic::Ctlz | Intrinsic::Cttz => Some("I:I"),
@@ -273,12 +268,13 @@ impl Types {
             Intrinsic::MaskedLoad | Intrinsic::MaskedGather => Some("V:pnBV"),
             _ => None,
         };
-        let fits = |pattern| self.fits(pattern, signature);
-        (fits(intrinsic.signature()) || older.is_some_and(fits)).then_some(intrinsic)
+        let fits = |pattern| self.fits(pattern, ty);
+        fits(intrinsic.signature()) || older.is_some_and(fits)
     }
 
     /// See [`Intrinsic::signature`] for the letters.
-    fn fits(&self, pattern: &str, signature: &Signature) -> bool {
+    pub(super) fn fits(&self, pattern: &str, ty: TypeId) -> bool {
+        let Some(signature) = self.signature(ty) else { return false };
         let letters = pattern.bytes().filter(|letter| !b":*".contains(letter));
         let (wanted, found) = (letters.clone().count(), signature.params.len() + 1);
         let mut slots =

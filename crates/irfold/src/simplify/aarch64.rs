@@ -1,25 +1,25 @@
 //! Folds on AArch64's intrinsics whose arguments are not all constants.
 
 use super::{Query, reason};
-use crate::ir::{GlobalId, Op, Opcode, Value};
+use crate::ir::{GlobalId, Op, Opcode, Special, Value};
 use crate::num::Int;
 
 impl Query<'_> {
     /// Simplifies a call to `callee`, if that reduces the active lanes of an SVE integer vector.
     pub(super) fn simplify_sve_reduction(&mut self, callee: GlobalId, op: Op<'_>) -> Option<Value> {
-        let name = self.pool().global(callee).name.strip_prefix(b"llvm.aarch64.sve.")?;
+        use Special::*;
+        let kind = self.pool().global(callee).special?.kind;
         let (&[active, vector], width) = (op.operands, self.types().int_width(op.ty)?) else {
             return None;
         };
-        let kind = name.split(|&byte| byte == b'.').next()?;
         let neutral = match kind {
-            b"eorv" | b"orv" | b"saddv" | b"uaddv" | b"umaxv" => Int::zero(width),
-            b"andv" | b"uminv" => Int::all_ones(width),
-            b"smaxv" => Int::signed_min(width),
-            b"sminv" => Int::signed_max(width),
+            SveReduceXor | SveReduceOr | SveReduceAdd | SveReduceUMax => Int::zero(width),
+            SveReduceAnd | SveReduceUMin => Int::all_ones(width),
+            SveReduceSMax => Int::signed_min(width),
+            SveReduceSMin => Int::signed_max(width),
             _ => return None,
         };
-        let (is_sum, is_xor) = (kind.ends_with(b"addv"), kind == b"eorv");
+        let (is_sum, is_xor) = (kind == SveReduceAdd, kind == SveReduceXor);
         let all_neutral = self.as_int(vector).is_some_and(|lane| lane.sext(width) == neutral);
         let answer = if self.is_zero(active) || all_neutral {
             self.pool_mut().int(op.ty, neutral).into()

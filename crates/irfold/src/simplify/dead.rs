@@ -3,8 +3,7 @@
 use super::Query;
 use super::query::constants;
 use crate::ir::{
-    Detail, FunctionFlags, GlobalFlags, InstId, Intrinsic, Opcode, TypeId, Untouched, Value,
-    ValueFlags,
+    Detail, FunctionFlags, GlobalFlags, InstId, Intrinsic, Opcode, Untouched, Value, ValueFlags,
 };
 
 /// What keeps an instruction in the function, besides its uses.
@@ -16,22 +15,6 @@ pub(super) enum Anchor {
     /// It marks the lifetime of this object, and matters only if something else uses the object.
     Object(InstId),
 }
-
-/// In these, an intrinsic that gives a value and takes no pointer has no effect.
-const ARITHMETIC_FAMILIES: &[&str] = &[
-    "aarch64.neon.",
-    "aarch64.sve.",
-    "arm.neon.",
-    "x86.avx",
-    "x86.bmi.",
-    "x86.fma.",
-    "x86.pclmulqdq",
-    "x86.sse",
-    "x86.ssse3.",
-    "x86.xop.",
-];
-/// The exceptions, which use SVE's first-fault register.
-const STATEFUL_FAMILIES: &[&str] = &["aarch64.sve.ld", "aarch64.sve.rdffr"];
 
 fn unless(removable: bool) -> Anchor {
     if removable { Anchor::None } else { Anchor::Effect }
@@ -112,7 +95,7 @@ impl Query<'_> {
         let is_idle = function.always_continues(pool, call)
             && (function.untouched(pool, call).contains(Untouched::WRITES)
                 || self.is_idle_allocator_call(call));
-        (is_idle || self.is_target_arithmetic(call) || self.is_noop_call(call))
+        (is_idle || function.is_target_arithmetic(pool, call) || self.is_noop_call(call))
             && !self.is_must_tail(call)
             && !function.has_writing_bundle(self.pool(), call)
     }
@@ -131,23 +114,6 @@ impl Query<'_> {
             self.is_zero(pointer) && !self.null_is_valid(pointer)
                 || self.is_undef_or_poison(pointer)
         })
-    }
-
-    /// Whether a call is to a target's intrinsic that only computes. LLVM knows that of it even if
-    /// the declaration does not say so.
-    fn is_target_arithmetic(&self, call: InstId) -> bool {
-        let Some(callee) = self.function.callee(self.pool(), call) else { return false };
-        let Some(name) = self.pool().global(callee).name.strip_prefix(b"llvm.") else {
-            return false;
-        };
-        let among =
-            |families: &[&str]| families.iter().any(|family| name.starts_with(family.as_bytes()));
-        let is_pointer =
-            |&operand: &Value| self.types().address_space(self.type_of(operand)).is_some();
-        among(ARITHMETIC_FAMILIES)
-            && !among(STATEFUL_FAMILIES)
-            && self.function[call].ty != TypeId::VOID
-            && !self.function.operands(call).iter().any(is_pointer)
     }
 
     /// Whether a call on constants is known to do nothing, such as `sqrt(4.0)`, which sets no `errno`.

@@ -1,37 +1,36 @@
 //! AMDGPU's integer intrinsics.
 
-use super::is_named;
 use crate::fold::Folder;
-use crate::ir::{ConstId, Op, TypeId};
+use crate::ir::{ConstId, Op, Special, TypeId};
 use crate::num::{Int, Width};
 
-/// The reductions over a wave that give back a value which every thread holds.
-const IDEMPOTENT_REDUCTIONS: [&str; 6] = ["umin", "umax", "min", "max", "and", "or"];
-
 impl Folder<'_> {
-    pub(super) fn amdgpu_intrinsic(&mut self, name: &str, op: Op<'_, ConstId>) -> Option<ConstId> {
-        match *op.operands {
-            [high, low, selectors] if name == "perm" => self.permute_bytes(high, low, selectors),
-            [value, _] => {
-                let operation = name.strip_prefix("wave.reduce.")?;
+    pub(super) fn amdgpu_intrinsic(
+        &mut self,
+        kind: Special,
+        op: Op<'_, ConstId>,
+    ) -> Option<ConstId> {
+        use Special::*;
+        match (kind, op.operands) {
+            (AmdgpuPerm, &[high, low, selectors]) => self.permute_bytes(high, low, selectors),
+            (AmdgpuWaveReduce | AmdgpuWaveReduceIdempotent, &[value, _]) => {
                 // A sum or a parity depends on how many threads are active, unless it is of zeros.
-                let idempotent = IDEMPOTENT_REDUCTIONS.iter().any(|stem| is_named(operation, stem));
+                let idempotent = kind == AmdgpuWaveReduceIdempotent;
                 let keeps = |number: &Int| idempotent || number.is_zero();
                 (self.pool.as_int(value).is_some_and(keeps) || self.is_undefined(value))
                     .then_some(value)
             }
-            [mask] => {
+            (AmdgpuWholeQuadMode | AmdgpuQuadMask | AmdgpuBitReplicate, &[mask]) => {
                 let (mask, width) =
                     (self.pool.as_int(mask)?.to_u64()?, self.pool.types.int_width(op.ty)?);
                 let quads = (0..16).filter(|quad| mask >> (4 * quad) & 0xf != 0);
-                let bits = if is_named(name, "s.wqm") {
-                    quads.map(|quad| 0xf << (4 * quad)).sum()
-                } else if is_named(name, "s.quadmask") {
-                    quads.map(|quad| 1 << quad).sum()
-                } else if name == "s.bitreplicate" {
-                    (0..32).filter(|bit| mask >> bit & 1 != 0).map(|bit| 0b11 << (2 * bit)).sum()
-                } else {
-                    return None;
+                let bits = match kind {
+                    AmdgpuWholeQuadMode => quads.map(|quad| 0xf << (4 * quad)).sum(),
+                    AmdgpuQuadMask => quads.map(|quad| 1 << quad).sum(),
+                    _ => (0..32)
+                        .filter(|bit| mask >> bit & 1 != 0)
+                        .map(|bit| 0b11 << (2 * bit))
+                        .sum(),
                 };
                 Some(self.pool.int(op.ty, Int::from_u64(width, bits)))
             }

@@ -1,8 +1,6 @@
 //! Calls: which fold a callee gets.
 
-mod aarch64;
 mod amdgpu;
-mod arm;
 mod float;
 mod integer;
 mod memory;
@@ -11,7 +9,7 @@ mod vector;
 mod wasm;
 
 use super::{CallSite, Folder};
-use crate::ir::{ConstId, FunctionFlags, Intrinsic, Op, Opcode};
+use crate::ir::{ConstId, FunctionFlags, Intrinsic, Op, Opcode, Special};
 
 impl Folder<'_> {
     /// The value of a call to an intrinsic or a library function.
@@ -30,20 +28,19 @@ impl Folder<'_> {
         if self.is_disabled(op) {
             return None;
         }
-        let Some(name) = self.pool.global(site.callee).name.strip_prefix(b"llvm.") else {
+        let Some(special) = self.pool.global(site.callee).special else {
             return self.library_call(site, op);
         };
-        let name = String::from_utf8(name.to_vec()).ok()?;
         let value = self
-            .target_intrinsic(&name, op)
-            .or_else(|| self.target_float_intrinsic(site, &name, op))?;
-        // No table has checked the type that the module declares for a target's intrinsic.
+            .target_intrinsic(special.kind, op)
+            .or_else(|| self.target_float_intrinsic(site, special, op))?;
+        // The table leaves some of a target's types open, such as the number of lanes.
         (self.pool.type_of(value) == op.ty).then_some(value)
     }
 
     /// Whether a call with these arguments has no effect, so that it can go if it is unused.
     pub(crate) fn call_is_noop(&mut self, site: CallSite, op: Op<'_, ConstId>) -> bool {
-        if op.opcode == Opcode::Call && self.pool.global(site.callee).name.starts_with(b"llvm.") {
+        if self.pool.global(site.callee).special.is_some() {
             // A target's intrinsic folds only where giving a value is all that it does.
             return self.call(site, op).is_some();
         }
@@ -108,19 +105,19 @@ impl Folder<'_> {
         self.integer_intrinsic(intrinsic, op)
     }
 
-    /// `name` is without its `llvm.`.
-    fn target_intrinsic(&mut self, name: &str, op: Op<'_, ConstId>) -> Option<ConstId> {
-        match name.split_once('.')? {
-            ("aarch64", name) => self.aarch64_intrinsic(name, op),
-            ("amdgcn", name) => self.amdgpu_intrinsic(name, op),
-            ("arm", name) => self.arm_intrinsic(name, op),
-            ("wasm", name) => self.wasm_intrinsic(name, op),
-            _ => None,
+    /// A target's intrinsic on integers.
+    fn target_intrinsic(&mut self, kind: Special, op: Op<'_, ConstId>) -> Option<ConstId> {
+        use Special::*;
+        match (kind, op.operands) {
+            (SveFromSvbool, &[predicate]) => {
+                self.pool.is_zero(predicate).then(|| self.pool.zero(op.ty))
+            }
+            // It once had four lanes, two to an element.
+            (MveTailPredicate64, _) if self.lane_count(op.ty) != Some(2) => None,
+            (MveTailPredicate | MveTailPredicate64, &[count]) => {
+                self.leading_lanes(op.ty, self.pool.as_int(count)?.to_u64()?)
+            }
+            _ => self.amdgpu_intrinsic(kind, op).or_else(|| self.wasm_intrinsic(kind, op)),
         }
     }
-}
-
-/// Whether `name` is `stem`, with or without type suffixes.
-fn is_named(name: &str, stem: &str) -> bool {
-    name.strip_prefix(stem).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
 }

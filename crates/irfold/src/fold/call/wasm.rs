@@ -1,23 +1,23 @@
 //! WebAssembly's integer intrinsics.
 
-use super::is_named;
 use crate::fold::Folder;
-use crate::ir::{ConstId, Contents, Op, Signedness, TypeId};
+use crate::ir::{ConstId, Contents, Op, Signedness, Special, TypeId};
 use crate::num::{Int, Width};
 
 impl Folder<'_> {
-    pub(super) fn wasm_intrinsic(&mut self, name: &str, op: Op<'_, ConstId>) -> Option<ConstId> {
-        match *op.operands {
-            [vector] if is_named(name, "anytrue") || is_named(name, "alltrue") => {
+    pub(super) fn wasm_intrinsic(&mut self, kind: Special, op: Op<'_, ConstId>) -> Option<ConstId> {
+        use Special::{WasmAllTrue, WasmAnyTrue, WasmDot};
+        match (kind, op.operands) {
+            (WasmAnyTrue | WasmAllTrue, &[vector]) => {
                 // An undefined lane counts as set.
                 let lanes =
                     self.lanes(vector).filter(|_| !self.pool.holds(vector, Contents::SYMBOL))?;
                 let mut set = lanes.iter().map(|&lane| !self.pool.is_zero(lane));
                 let holds =
-                    if is_named(name, "anytrue") { set.any(|set| set) } else { set.all(|set| set) };
+                    if kind == WasmAnyTrue { set.any(|set| set) } else { set.all(|set| set) };
                 Some(self.pool.scalar_int(Int::from_u64(Width::I32, holds.into())))
             }
-            [a, b] if name == "dot" && self.pool.types.scalar(op.ty) == TypeId::I32 => {
+            (WasmDot, &[a, b]) if self.pool.types.scalar(op.ty) == TypeId::I32 => {
                 let (a, b) = (self.int_lanes(a)?, self.int_lanes(b)?);
                 let wide = |lanes: &[Int], at: u64| {
                     Some(lanes.get(at as usize)?.resize(Width::I32, Signedness::Signed))

@@ -6,7 +6,7 @@
 
 use hashbrown::HashMap;
 
-use crate::ir::{Function, InstId, Opcode, Pool, Value, ValueFlags, bit_set};
+use crate::ir::{Function, InstId, Opcode, Pool, Special, Value, ValueFlags, bit_set};
 
 bit_set! {
     /// The uses of a value that restrict what may replace it.
@@ -22,10 +22,6 @@ bit_set! {
         IN_ALLOCA = 1 << 3;
     }
 }
-
-/// The intrinsics that take the stride of a matrix, and its position.
-const STRIDES: [(&[u8], usize); 2] =
-    [(b"llvm.matrix.column.major.load", 1), (b"llvm.matrix.column.major.store", 2)];
 
 /// The pins of one function, gathered before its first replacement.
 #[derive(Debug, Default)]
@@ -71,10 +67,10 @@ fn gather(function: &Function, pool: &Pool) -> HashMap<InstId, Pin> {
     for call in function.ids().filter(is_ordinary_call) {
         let arguments = function.operands(call);
         if let Some(callee) = function.callee(pool, call) {
-            let name = &pool.global(callee).name;
-            has_tokens |= name.starts_with(b"llvm.experimental.convergence.");
-            let stride = STRIDES.iter().find(|(stem, _)| name.starts_with(stem));
-            if let Some(&stride) = stride.and_then(|&(_, position)| arguments.get(position)) {
+            let special = pool.global(callee).special.map(|special| special.kind);
+            has_tokens |= special == Some(Special::ConvergenceToken);
+            let position = special.and_then(Special::matrix_stride);
+            if let Some(&stride) = position.and_then(|position| arguments.get(position)) {
                 add(stride, Pin::STRIDE);
             }
         } else if let Some(&callee) = function.uses(call).last() {

@@ -227,11 +227,9 @@ impl<'a> Body<'a, '_> {
                 let (pool, key) =
                     (&mut *self.parser.pool, (ident.bytes().into_owned(), ty, signature));
                 let global = *self.state.undeclared.entry(key).or_insert_with_key(|(name, ..)| {
-                    let intrinsic = pool.types.intrinsic(name, signature);
-                    pool.globals_mut().push(Global {
-                        intrinsic,
-                        ..Global::new(name, GlobalKind::Function, ty, signature)
-                    })
+                    let mut global = Global::new(name, GlobalKind::Function, ty, signature);
+                    global.resolve_intrinsic(name, &pool.types);
+                    pool.globals_mut().push(global)
                 });
                 pool.address(global)
             }

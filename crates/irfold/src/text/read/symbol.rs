@@ -237,13 +237,11 @@ impl<'a> TopLevel<'a, '_> {
             attrs: attributes.attrs,
             result_attrs,
             param_attrs: param_attrs.into(),
-            intrinsic: if is_defined {
-                None
-            } else {
-                self.pool.types.intrinsic(&ident.bytes(), value_type)
-            },
             ..Global::new(&[], GlobalKind::Function, ty, value_type)
         };
+        if !is_defined {
+            global.resolve_intrinsic(&ident.bytes(), &self.pool.types);
+        }
         while self.property(&mut global)? {}
         while is_defined && self.global_attachment(&mut global)? {}
         let id = self.add(name_start, ident, global, None)?;

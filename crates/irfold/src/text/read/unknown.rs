@@ -60,7 +60,8 @@ pub(super) fn distrust_globals(pool: &mut Pool) {
             || is_unknown(&global.result_attrs)
             || global.param_attrs.iter().any(is_unknown)
         {
-            (global.attrs, global.intrinsic) = (FunctionAttrs::distrusted(), None);
+            global.attrs = FunctionAttrs::distrusted();
+            (global.intrinsic, global.special) = (None, None);
             for value in global.param_attrs.iter_mut().chain([&mut global.result_attrs]) {
                 *value = value.distrusted();
             }

@@ -4,33 +4,34 @@ use std::cmp::Ordering;
 use std::f64::consts::TAU;
 
 use super::lane::{Answer, Lane};
+use crate::ir::Special;
 use crate::num::{Float, FloatFormat, MathFunction, Rounding};
 
 const NEAREST: Rounding = Rounding::NearestEven;
 
-/// `name` is what follows `llvm.amdgcn.`, such as `fract.f32`.
-pub(super) fn fold(name: &str, lane: &Lane) -> Option<Answer> {
+pub(super) fn fold(kind: Special, lane: &Lane) -> Option<Answer> {
+    use Special::*;
     // In the legacy operations, zero times anything is positive zero.
     let factors = |a: Float, b: Float| {
         if a.is_zero() || b.is_zero() { [Float::zero(a.format()); 2] } else { [a, b] }
     };
-    let result = match name.split_once('.').unwrap_or((name, "")) {
-        ("fmul", "legacy") => {
+    let result = match kind {
+        AmdgpuFMulLegacy => {
             let [a, b] = lane.inputs().map(|[a, b]| factors(a, b))?;
             a.mul(b, NEAREST).0
         }
-        ("fma", "legacy") => {
+        AmdgpuFmaLegacy => {
             let [a, b, c] = lane.inputs()?;
             let [a, b] = factors(a, b);
             a.fma(b, c, NEAREST).0
         }
-        ("fract", _) => lane.inputs().map(|[x]| fract(x))?,
-        ("sin", _) => lane.inputs().and_then(|[x]| of_turns(MathFunction::Sin, x))?,
-        ("cos", _) => lane.inputs().and_then(|[x]| of_turns(MathFunction::Cos, x))?,
-        ("cubeid", "") => CubeFace::hit_by(lane.inputs()?).id,
-        ("cubesc", "") => CubeFace::hit_by(lane.inputs()?).s,
-        ("cubetc", "") => CubeFace::hit_by(lane.inputs()?).t,
-        ("cubema", "") => CubeFace::hit_by(lane.inputs()?).major.ldexp(1, NEAREST).0,
+        AmdgpuFract => lane.inputs().map(|[x]| fract(x))?,
+        AmdgpuSin => lane.inputs().and_then(|[x]| of_turns(MathFunction::Sin, x))?,
+        AmdgpuCos => lane.inputs().and_then(|[x]| of_turns(MathFunction::Cos, x))?,
+        AmdgpuCubeId => CubeFace::hit_by(lane.inputs()?).id,
+        AmdgpuCubeS => CubeFace::hit_by(lane.inputs()?).s,
+        AmdgpuCubeT => CubeFace::hit_by(lane.inputs()?).t,
+        AmdgpuCubeMajor => CubeFace::hit_by(lane.inputs()?).major.ldexp(1, NEAREST).0,
         _ => return None,
     };
     Some(result.into())

@@ -12,12 +12,10 @@ mod nvvm;
 mod wasm;
 mod x86;
 
-use smallvec::SmallVec;
-
 pub(super) use self::intrinsic::needs_default_modes;
 use self::lane::{Answer, Argument, Lane};
 use crate::fold::{CallSite, Folder};
-use crate::ir::{Const, ConstId, FunctionFlags, Intrinsic, Op, TypeId};
+use crate::ir::{Const, ConstId, FunctionFlags, Intrinsic, Op, SpecialIntrinsic, TypeId};
 
 impl Folder<'_> {
     /// One lane of a target-independent intrinsic on floats, or `None` for any other.
@@ -54,30 +52,27 @@ impl Folder<'_> {
         Some(self.pool.aggregate(op.ty, &fields))
     }
 
-    /// A target's intrinsic on floats. `name` is without its `llvm.`.
+    /// A target's intrinsic on floats.
     pub(super) fn target_float_intrinsic(
         &mut self,
         site: CallSite,
-        name: &str,
+        special: SpecialIntrinsic,
         op: Op<'_, ConstId>,
     ) -> Option<ConstId> {
-        let (target, name) = name.split_once('.')?;
-        let mut operands = SmallVec::<[_; 4]>::from_slice(op.operands);
-        let fold = match target {
-            // WebAssembly has only one floating-point environment.
-            "wasm" => wasm::fold,
-            _ if self.is_strict(site) => return None,
-            "amdgcn" => amdgpu::fold,
-            "nvvm" => nvvm::fold,
-            "x86" => {
-                // Its scalar conversions read the first lane of a vector.
-                let vector = operands.first_mut()?;
-                *vector = self.pool.element(*vector, 0)?;
-                x86::fold
-            }
-            _ => return None,
-        };
-        self.on_numbers(op.ty, &operands, |lane| fold(name, lane))
+        let kind = special.kind;
+        // WebAssembly has only one floating-point environment.
+        let truncated = self.on_numbers(op.ty, op.operands, |lane| wasm::fold(kind, lane));
+        if truncated.is_some() || self.is_strict(site) {
+            return truncated;
+        }
+        if let Some(conversion) = x86::Conversion::of(kind) {
+            let mut operands = op.operands.to_vec();
+            operands[0] = self.pool.element(operands[0], 0)?;
+            return self.on_numbers(op.ty, &operands, |lane| conversion.fold(lane));
+        }
+        self.on_numbers(op.ty, op.operands, |lane| {
+            amdgpu::fold(kind, lane).or_else(|| nvvm::fold(special, lane))
+        })
     }
 
     /// Whether `id` is a `minnum` or the like of a signalling NaN, in a release for which no one
@@ -128,7 +123,7 @@ impl Folder<'_> {
     }
 
     /// The constant for `answer`, if it is of type `ty`: nothing checks the declarations of
-    /// library functions and target intrinsics before they come here.
+    /// library functions before they come here.
     fn answer(&mut self, ty: TypeId, answer: Answer) -> Option<ConstId> {
         let types = &self.pool.types;
         match answer {

@@ -1,78 +1,69 @@
-//! NVIDIA's intrinsics on floats. Their names spell out the PTX instruction and its modifiers.
+//! NVIDIA's intrinsics on floats.
 
 use super::lane::{Answer, Lane};
-use crate::ir::Signedness;
+use crate::ir::Special::{self, *};
+use crate::ir::{PtxModifiers, Signedness, SpecialIntrinsic};
 use crate::num::{DenormalKind, DenormalMode, Float, FloatEnv, FloatFormat, Int, Rounding};
 
-/// The words of a name after the first.
-#[derive(Default)]
+/// [`PtxModifiers`], in the terms of irfold's arithmetic.
 struct Modifiers {
     rounding: Option<Rounding>,
-    /// `ftz`: subnormal operands and results become zeros.
     flush: DenormalKind,
-    /// `nan`: a minimum or maximum with a NaN is a NaN.
     keeps_nan: bool,
-    /// `xorsign.abs`: compare magnitudes, and multiply the signs.
     xor_sign: bool,
 }
 
-impl Modifiers {
-    /// `None` if any is unknown, such as `approx`.
-    fn parse<'a>(words: impl Iterator<Item = &'a str>) -> Option<Self> {
-        let mut modifiers = Self::default();
-        for word in words {
-            match word {
-                "rn" => modifiers.rounding = Some(Rounding::NearestEven),
-                "rz" => modifiers.rounding = Some(Rounding::TowardZero),
-                "rp" => modifiers.rounding = Some(Rounding::Upward),
-                "rm" => modifiers.rounding = Some(Rounding::Downward),
-                "ftz" => modifiers.flush = DenormalKind::PreserveSign,
-                "nan" => modifiers.keeps_nan = true,
-                "xorsign" => modifiers.xor_sign = true,
-                "abs" | "f" | "d" | "f32" | "f64" => {}
-                _ => return None,
-            }
+impl From<PtxModifiers> for Modifiers {
+    fn from(words: PtxModifiers) -> Self {
+        let modes = [
+            (PtxModifiers::NEAREST_EVEN, Rounding::NearestEven),
+            (PtxModifiers::TOWARD_ZERO, Rounding::TowardZero),
+            (PtxModifiers::UPWARD, Rounding::Upward),
+            (PtxModifiers::DOWNWARD, Rounding::Downward),
+        ];
+        let flushes = words.contains(PtxModifiers::FLUSH);
+        Self {
+            rounding: modes.iter().find(|(word, _)| words.contains(*word)).map(|&(_, mode)| mode),
+            flush: if flushes { DenormalKind::PreserveSign } else { DenormalKind::Ieee },
+            keeps_nan: words.contains(PtxModifiers::KEEPS_NAN),
+            xor_sign: words.contains(PtxModifiers::XOR_SIGN),
         }
-        Some(modifiers)
     }
 }
 
-/// `name` is what follows `llvm.nvvm.`, such as `add.rm.ftz.f`.
-pub(super) fn fold(name: &str, lane: &Lane) -> Option<Answer> {
-    let mut words = name.split('.');
-    let operation = words.next()?;
-    let modifiers = Modifiers::parse(words)?;
+pub(super) fn fold(special: SpecialIntrinsic, lane: &Lane) -> Option<Answer> {
+    let (operation, modifiers) = (special.kind, special.modifiers.into());
     match operation {
-        "f2i" | "f2ll" | "d2i" | "d2ll" => to_int(lane, &modifiers, Signedness::Signed),
-        "f2ui" | "f2ull" | "d2ui" | "d2ull" => to_int(lane, &modifiers, Signedness::Unsigned),
-        "fmin" => extreme(lane, &modifiers, Float::minimum_num),
-        "fmax" => extreme(lane, &modifiers, Float::maximum_num),
+        NvvmToSigned => to_int(lane, &modifiers, Signedness::Signed),
+        NvvmToUnsigned => to_int(lane, &modifiers, Signedness::Unsigned),
+        NvvmFMin => extreme(lane, &modifiers, Float::minimum_num),
+        NvvmFMax => extreme(lane, &modifiers, Float::maximum_num),
         // Which NaN these give is the hardware's choice.
         _ => arithmetic(operation, lane, &modifiers).filter(|x| !x.is_nan()).map(Answer::Float),
     }
 }
 
-fn arithmetic(operation: &str, lane: &Lane, modifiers: &Modifiers) -> Option<Float> {
+fn arithmetic(operation: Special, lane: &Lane, modifiers: &Modifiers) -> Option<Float> {
     let flush = modifiers.flush;
     let mut env = FloatEnv::DEFAULT.with_denormals(DenormalMode { output: flush, input: flush });
     env.rounding = modifiers.rounding;
     let x = flush.flush(lane.float(0)?)?;
     let (zero, one) = (Float::zero(x.format()), Float::one(x.format()));
     match (operation, modifiers.rounding) {
-        ("add", Some(_)) => env.evaluate(lane.floats()?, |[a, b], mode| a.add(b, mode)),
-        ("mul", Some(_)) => env.evaluate(lane.floats()?, |[a, b], mode| a.mul(b, mode)),
-        ("div", Some(_)) => env.evaluate(lane.floats()?, |[a, b], mode| a.div(b, mode)),
-        ("fma", Some(_)) => env.evaluate(lane.floats()?, |[a, b, c], mode| a.fma(b, c, mode)),
-        ("rcp", Some(_)) => env.evaluate([x], |[x], mode| one.div(x, mode)),
-        ("sqrt", Some(_)) => env.evaluate([x], |[x], mode| x.sqrt(mode)),
-        ("sqrt", None) => lane.inputs().map(|[x]| x.sqrt(Rounding::NearestEven).0),
-        ("fabs", None) => Some(x.abs()),
-        ("ceil", None) => Some(x.round_to_integral(Rounding::Upward).0),
-        ("floor", None) => Some(x.round_to_integral(Rounding::Downward).0),
-        ("trunc", None) => Some(x.round_to_integral(Rounding::TowardZero).0),
+        (NvvmAdd, Some(_)) => env.evaluate(lane.floats()?, |[a, b], mode| a.add(b, mode)),
+        (NvvmMul, Some(_)) => env.evaluate(lane.floats()?, |[a, b], mode| a.mul(b, mode)),
+        (NvvmDiv, Some(_)) => env.evaluate(lane.floats()?, |[a, b], mode| a.div(b, mode)),
+        (NvvmFma, Some(_)) => env.evaluate(lane.floats()?, |[a, b, c], mode| a.fma(b, c, mode)),
+        (NvvmReciprocal, Some(_)) => env.evaluate([x], |[x], mode| one.div(x, mode)),
+        (NvvmSqrt, Some(_)) => env.evaluate([x], |[x], mode| x.sqrt(mode)),
+        (NvvmSqrt, None) => lane.inputs().map(|[x]| x.sqrt(Rounding::NearestEven).0),
+        (NvvmFAbs, None) => Some(x.abs()),
+        (NvvmCeil, None) => Some(x.round_to_integral(Rounding::Upward).0),
+        (NvvmFloor, None) => Some(x.round_to_integral(Rounding::Downward).0),
+        (NvvmTrunc, None) => Some(x.round_to_integral(Rounding::TowardZero).0),
         // Unlike C's `round`, this is `cvt.rni`.
-        ("round", None) => Some(x.round_to_integral(Rounding::NearestEven).0),
-        ("saturate", None) => Some(x.maximum_num(zero).minimum(one)),
+        (NvvmRound, None) => Some(x.round_to_integral(Rounding::NearestEven).0),
+        (NvvmSaturate, None) => Some(x.maximum_num(zero).minimum(one)),
         _ => None,
     }
 }

@@ -212,6 +212,7 @@ impl Simplify {
         let passes = self.passes();
         let mut options = (self.target.options())
             .threads(self.jobs.map_or(0, usize::from))
+            .thread_setup(crate::processors::leave_this_one)
             .check_only(passes.is_empty())
             .passes(&passes)
             .ignore_optnone(self.ignore_optnone)

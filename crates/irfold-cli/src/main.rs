@@ -12,6 +12,7 @@ mod input;
 mod job;
 mod output;
 mod passes;
+mod processors;
 mod simplify;
 mod stats;
 mod temporary;

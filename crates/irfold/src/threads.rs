@@ -7,24 +7,31 @@ use std::thread;
 /// As much as a main thread has, so that what nests within the limits works on either.
 const STACK_BYTES: usize = 8 << 20;
 
-/// How many threads may work at once, the calling thread included.
+/// Called by a thread that is about to start a helper, which runs the result before all else.
+pub(crate) type Setup = fn() -> Box<dyn FnOnce() + Send>;
+
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Threads(usize);
+pub(crate) struct Threads {
+    /// How many may work at once, the calling thread included.
+    count: usize,
+    setup: Option<Setup>,
+}
 
 impl Threads {
-    pub(crate) const ONE: Self = Self(1);
+    pub(crate) const ONE: Self = Self { count: 1, setup: None };
 
     /// As many as are `wanted`, or one for each processor if that is 0, but no more than `useful`.
-    pub(crate) fn new(wanted: usize, useful: usize) -> Self {
-        Self(match wanted {
+    pub(crate) fn new(wanted: usize, useful: usize, setup: Option<Setup>) -> Self {
+        let count = match wanted {
             _ if useful < 2 => 1,
             0 => thread::available_parallelism().map_or(1, usize::from).min(useful),
             _ => wanted.min(useful),
-        })
+        };
+        Self { count, setup }
     }
 
     pub(crate) fn count(self) -> usize {
-        self.0
+        self.count
     }
 
     /// Runs `lead` on this thread, and `help` on each of the others. A host may refuse to start
@@ -36,17 +43,18 @@ impl Threads {
     ) -> T {
         thread::scope(|scope| {
             let start = |help: Help| {
-                let leave_lead = leave_this_processor();
+                let first_step = self.setup.map(|setup| setup());
                 let builder = thread::Builder::new().stack_size(STACK_BYTES);
                 let helper = builder.spawn_scoped(scope, || {
-                    leave_lead();
+                    first_step.into_iter().for_each(|step| step());
                     help();
                 });
-                // If it was put on this processor, it must run before it can leave.
-                thread::yield_now();
+                // If it was put on this processor, its first step would wait for this thread.
+                self.setup.inspect(|_| thread::yield_now());
                 helper.ok()
             };
-            let helpers: Vec<_> = std::iter::repeat_n(help, self.0 - 1).map_while(start).collect();
+            let helpers: Vec<_> =
+                std::iter::repeat_n(help, self.count - 1).map_while(start).collect();
             let result = lead();
             // The scope would not wait for them to give up their processors, which the next need.
             for helper in helpers {
@@ -86,31 +94,4 @@ impl Threads {
             },
         )
     }
-}
-
-/// A step for another thread, which moves it off this thread's processor if it is there.
-///
-/// Linux may start a thread beside its parent while other processors idle, and part the two only
-/// after some milliseconds: as long as a whole module takes.
-#[cfg(target_os = "linux")]
-fn leave_this_processor() -> impl FnOnce() + Send {
-    use rustix::thread::{CpuSet, sched_getaffinity, sched_getcpu, sched_setaffinity};
-    let here = sched_getcpu();
-    move || {
-        if here == sched_getcpu()
-            && here < CpuSet::MAX_CPU
-            && let Ok(allowed) = sched_getaffinity(None)
-        {
-            let mut others = allowed;
-            others.unset(here);
-            // Once it has moved it is free again. If it may not move, it works where it is.
-            let _ =
-                sched_setaffinity(None, &others).and_then(|()| sched_setaffinity(None, &allowed));
-        }
-    }
-}
-
-#[cfg(not(target_os = "linux"))]
-fn leave_this_processor() -> impl FnOnce() + Send {
-    || {}
 }

@@ -72,7 +72,7 @@ impl Options {
         let text = decode(input)?;
         // Fuel is counted in the order of the text.
         let useful = if self.fuel.is_some() { 1 } else { text.len() / BATCH_BYTES };
-        let threads = Threads::new(self.threads, useful);
+        let threads = Threads::new(self.threads, useful, self.thread_setup);
         let (index, pool) = Index::read_on(threads, &text, self.target())?;
         let plan = Plan::new(&index);
         let missing_functions = self.missing_functions(&index, &pool);

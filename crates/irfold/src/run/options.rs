@@ -6,6 +6,7 @@ use crate::ir::Pool;
 use crate::passes::{Pass, Passes};
 use crate::simplify::Settings;
 use crate::text::{Index, Numbering, Target};
+use crate::threads::Setup;
 use crate::{Error, LlvmVersion, Module};
 
 /// How to simplify a module's text.
@@ -22,6 +23,7 @@ use crate::{Error, LlvmVersion, Module};
 #[must_use]
 pub struct Options {
     pub(super) threads: usize,
+    pub(super) thread_setup: Option<Setup>,
     pub(super) check_only: bool,
     pub(crate) passes: Passes,
     pub(super) numbering: Numbering,
@@ -48,6 +50,12 @@ impl Options {
     /// not depend on it. A small module is always handled on the calling thread.
     pub fn threads(self, threads: usize) -> Self {
         Self { threads, ..self }
+    }
+
+    /// Has the calling thread call `setup` before it starts each helper thread, which then runs the
+    /// result first. That is the place to set a thread's priority or its processor.
+    pub fn thread_setup(self, setup: fn() -> Box<dyn FnOnce() + Send>) -> Self {
+        Self { thread_setup: Some(setup), ..self }
     }
 
     /// Runs these passes, together and to a fixed point, in place of [`Pass::InstSimplify`] alone.

@@ -8,6 +8,7 @@ use clap::error::ErrorKind;
 use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum, ValueHint};
 use irfold::{LlvmVersion, Options, Pass};
 
+use crate::bitcode::Origin;
 use crate::passes::Passes;
 
 const EXAMPLES: &str = "\
@@ -118,7 +119,7 @@ pub struct Simplify {
     #[arg(long, value_name = "N", help_heading = "Folding")]
     pub fuel: Option<u64>,
     #[command(flatten)]
-    target: Target,
+    pub target: Target,
 
     /// Use at most N threads [default: one for each processor]
     #[arg(short, long, value_name = "N", help_heading = "Running")]
@@ -186,6 +187,14 @@ fn llvm_version(major: &str) -> Result<LlvmVersion, &'static str> {
 }
 
 impl Target {
+    /// `options` for a module of this origin, whose bitcode gives its meaning unless the user has.
+    pub fn adapt(&self, options: &Options, origin: Origin) -> Options {
+        self.llvm_version
+            .or(origin.meaning)
+            .into_iter()
+            .fold(options.clone(), Options::llvm_version)
+    }
+
     pub fn options(&self) -> Options {
         let mut options = Options::new()
             .disable_library_calls(self.disable_simplify_libcalls)

@@ -8,7 +8,7 @@ use std::path::Path;
 use irfold::MAX_MODULE_BYTES;
 use memmap2::Mmap;
 
-use crate::bitcode::{self, Converted};
+use crate::bitcode::{self, Converted, Origin};
 use crate::diagnostic::Failure;
 
 /// Below this, a copy costs less than a mapping.
@@ -43,8 +43,7 @@ pub fn name(path: &Path) -> String {
 /// A module to work on.
 pub struct Source {
     pub text: Input,
-    /// The major release of LLVM that wrote it, if it was bitcode that says so.
-    pub release: Option<u32>,
+    pub origin: Origin,
     /// What there is to say of its conversion from bitcode.
     pub warnings: Vec<String>,
 }
@@ -54,10 +53,10 @@ pub fn read(path: &Path, llvm_bin: Option<&Path>) -> Result<Source, Failure> {
     let bytes = if is_dash(path) { copy(io::stdin().lock(), 0) } else { open(path) };
     let source = bytes.and_then(|bytes| {
         if !bitcode::is_bitcode(&bytes) {
-            return Ok(Source { text: bytes, release: None, warnings: Vec::new() });
+            return Ok(Source { text: bytes, origin: Origin::default(), warnings: Vec::new() });
         }
-        let (Converted { bytes, warnings }, release) = bitcode::disassemble(&bytes, llvm_bin)?;
-        Ok(Source { text: Input::Owned(bytes), release, warnings })
+        let (Converted { bytes, warnings, .. }, origin) = bitcode::disassemble(&bytes, llvm_bin)?;
+        Ok(Source { text: Input::Owned(bytes), origin, warnings })
     });
     source.map_err(|error| Failure::new(format_args!("cannot read {}: {error}", name(path))))
 }

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use annotate_snippets::Level;
-use irfold::{Options, Report, RunError};
+use irfold::{LlvmVersion, Options, Report, RunError};
 
 use crate::args::Simplify;
 use crate::diagnostic::{self, Failure};
@@ -29,7 +29,8 @@ impl Job {
     pub fn run(&self, args: &Simplify, options: &Options) -> Result<Outcome, Failure> {
         let name = input::name(&self.input);
         let llvm_bin = args.llvm_bin.as_deref();
-        let Source { text: before, release, mut warnings } = input::read(&self.input, llvm_bin)?;
+        let Source { text: before, origin, mut warnings } = input::read(&self.input, llvm_bin)?;
+        let options = &args.target.adapt(options, origin);
         let proofs =
             args.verify.then(|| verify::folds(&name, &before, args, options)).transpose()?;
         let unwritable = |error| self.unwritable(&error);
@@ -55,6 +56,7 @@ impl Job {
         }
         let written = match &after {
             Some(text) if is_bitcode => {
+                let release = origin.release.max(args.target.llvm_version.map(LlvmVersion::major));
                 bitcode::assemble(text, release, llvm_bin).and_then(|bits| {
                     warnings.extend(bits.warnings);
                     output.write_all(&bits.bytes)

@@ -11,7 +11,7 @@ use rayon::prelude::*;
 
 use crate::args::{Simplify, Verify};
 use crate::diagnostic::Failure;
-use crate::input;
+use crate::input::{self, Source};
 use crate::terminal::{self, ADDED, NOTE, REMOVED, plain, styled};
 
 /// Slices are encoded by recursion, to a bounded depth.
@@ -21,7 +21,8 @@ const STACK_BYTES: usize = 8 << 20;
 pub fn modules(args: &Verify) -> Result<ExitCode, Failure> {
     let options = args.target.options();
     let parse = |path: &Path| {
-        let text = input::read(path, args.llvm_bin.as_deref())?.text;
+        let Source { text, origin, .. } = input::read(path, args.llvm_bin.as_deref())?;
+        let options = args.target.adapt(&options, origin);
         options.parse(&*text).map_err(|error| Failure::input(&input::name(path), &error))
     };
     let (before, after) = (parse(&args.before)?, parse(&args.after)?);

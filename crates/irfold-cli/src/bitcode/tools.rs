@@ -9,11 +9,11 @@ use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use super::Converted;
+use super::{Converted, OLDEST};
 
 /// The releases that are looked for by name: from the oldest whose text irfold reads, and on
 /// beyond the newest that it knows, whose text it mostly reads too.
-const RELEASES: RangeInclusive<u32> = 14..=30;
+const RELEASES: RangeInclusive<u32> = OLDEST..=30;
 
 /// Runs `tool` of `release` on `input`, or else the oldest newer one. With no release, any will do.
 pub fn convert(
@@ -62,18 +62,17 @@ fn with_nearest(
 ) -> Option<io::Result<Converted>> {
     let plain = LazyCell::new(|| release_of(&program(None)));
     let run_plain = |release| (*plain == release).then(|| run(&program(None), input))?;
-    let least = wanted.max(*RELEASES.start());
+    let least = wanted.max(OLDEST);
     for release in least..=least.max(*RELEASES.end()) {
         let ran = run(&program(Some(release)), input).or_else(|| run_plain(Some(release)));
-        let Some(mut result) = ran else { continue };
-        if let Ok(converted) = &mut result
-            && release > wanted
-        {
-            converted.warnings.push(format!(
+        let Some(result) = ran else { continue };
+        return Some(result.map(|mut converted| {
+            converted.release = Some(release);
+            converted.warnings.extend((release > wanted).then(|| format!(
                 "LLVM {release}'s tools stood in for LLVM {wanted}'s, which may not read the result"
-            ));
-        }
-        return Some(result);
+            )));
+            converted
+        }));
     }
     run_plain(None)
 }
@@ -109,7 +108,7 @@ fn run(program: &Path, input: &[u8]) -> Option<io::Result<Converted>> {
             (true, true) => "it wrote nothing",
             (true, false) => {
                 let warnings = said.lines().map(|line| format!("{name}: {line}")).collect();
-                return Ok(Converted { bytes: output.stdout, warnings });
+                return Ok(Converted { bytes: output.stdout, release: None, warnings });
             }
         };
         Err(io::Error::other(format!(

@@ -81,6 +81,26 @@ fn text_goes_to_the_usual_tool_unless_that_fails() {
 }
 
 #[test]
+fn a_named_release_chooses_the_assembler_of_text() {
+    let sandbox = with_tools(22, &[("llvm-as", ASSEMBLE), ("llvm-as-15", ASSEMBLE)]);
+    assert_eq!(
+        assembler(&sandbox, "in.ll --llvm-version 15"),
+        ("llvm-as-15".into(), String::new())
+    );
+}
+
+/// LLVM 14's `vscale_range` did not yet promise a power of two.
+#[test]
+fn the_producer_gives_the_module_its_meaning() {
+    let sandbox = with_tools(14, &[("llvm-dis", DISASSEMBLE)]);
+    let text = "define i1 @f() vscale_range(1,4) {\n  %v = call i32 @llvm.vscale.i32()\n  \
+                %n = call i32 @llvm.ctpop.i32(i32 %v)\n  %r = icmp eq i32 %n, 1\n  ret i1 %r\n}\n";
+    sandbox.write("in.bc", [HEAD, text.as_bytes()].concat());
+    assert_eq!(sandbox.run("in.bc --llvm-bin bin").quiet(), text);
+    assert!(sandbox.run("in.bc --llvm-bin bin --llvm-version 22").quiet().contains("ret i1 true"));
+}
+
+#[test]
 fn a_tool_that_fails_or_is_missing_is_named() {
     let sandbox = with_tools(14, &[("llvm-dis", TOO_OLD)]);
     let message = sandbox.run("in.bc --llvm-bin bin").failure(1);

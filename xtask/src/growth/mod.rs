@@ -1,6 +1,8 @@
 //! Measures how time and memory grow with the size of inputs that invite quadratic work.
 
+mod reports;
 mod shapes;
+mod shared;
 
 use std::fs;
 use std::path::PathBuf;
@@ -32,11 +34,11 @@ pub fn run(args: Args) -> Result<()> {
     let irfold = workspace::irfold(args.irfold)?;
     let folder = tempfile::tempdir()?;
     let [input, output, peak] = ["in.ll", "out.ll", "peak"].map(|name| folder.path().join(name));
-    let measure = |text: String| -> Result<(Duration, u64)> {
+    let measure = |text: String, option: Option<&str>| -> Result<(Duration, u64)> {
         fs::write(&input, text)?;
         let mut command = Command::new("sh");
         command.args(["-c", CAPPED, "sh", "time", "-f", "%M", "-o"]).arg(&peak);
-        command.arg(&irfold).arg(&input).arg("-o").arg(&output);
+        command.arg(&irfold).args(option).arg(&input).arg("-o").arg(&output);
         let start = Instant::now();
         process::output(&mut command)?;
         let elapsed = start.elapsed();
@@ -46,8 +48,17 @@ pub fn run(args: Args) -> Result<()> {
     };
     let mut steep = Vec::new();
     println!("| Shape | N | Seconds at N / 10 | Seconds at N | MiB at N |\n|---|---|---|---|---|");
-    for &(name, size, module) in shapes::ALL.iter().filter(|shape| shape.0.contains(&args.filter)) {
-        let ((small, _), (large, mib)) = (measure(module(size / 10))?, measure(module(size))?);
+    let plain = shapes::ALL.iter().chain(shared::ALL).map(|shape| (None, shape));
+    let reported = reports::ALL
+        .iter()
+        .flat_map(|&(option, shapes)| shapes.iter().map(move |shape| (Some(option), shape)));
+    for (option, &(name, size, module)) in plain.chain(reported) {
+        let name = option.map_or(name.into(), |option| format!("{name}, with `{option}`"));
+        if !name.contains(&args.filter) {
+            continue;
+        }
+        let (small, _) = measure(module(size / 10), option)?;
+        let (large, mib) = measure(module(size), option)?;
         let seconds = [small, large].map(|time| time.as_secs_f64());
         println!("| {name} | {size} | {:.3} | {:.3} | {mib} |", seconds[0], seconds[1]);
         if large.div_duration_f64(small.max(FLOOR)) > MOST_GROWTH {

@@ -28,7 +28,7 @@ pub const ALL: &[Shape] = &[
 ];
 
 /// `line(i, i + 1)` for each `i` below `count`, a line each.
-fn lines(count: usize, line: impl Fn(usize, usize) -> String) -> String {
+pub fn lines(count: usize, line: impl Fn(usize, usize) -> String) -> String {
     (0..count).fold(String::new(), |mut text, i| {
         let _ = writeln!(text, "{}", line(i, i + 1));
         text

@@ -12,14 +12,15 @@ pub(crate) trait Id: Copy {
     fn from_number(number: std::num::NonZeroU32) -> Self;
 }
 
-/// Defines an [`Id`]. An `Option` of it is no larger.
+/// Defines an [`Id`]. An `Option` of it is no larger. It has no order unless it derives one, since
+/// that of a pool's ids depends on which functions the thread has seen.
 macro_rules! id {
     ($(#[$doc:meta])* $name:ident) => {
         $crate::ir::id! { $(#[$doc])* $name from 1 }
     };
     ($(#[$doc:meta])* $name:ident from $first:expr) => {
         $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         pub(crate) struct $name(std::num::NonZeroU32);
 
         impl $name {

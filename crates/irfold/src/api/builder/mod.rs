@@ -81,7 +81,10 @@ impl<'m> Builder<'m> {
             && !global.flags.contains(GlobalFlags::DEFINED)
             && !is_intrinsic;
         Misuse::unless(
-            open && state.added.binary_search(&function.id).is_ok(),
+            open && state
+                .added
+                .binary_search_by_key(&function.id.number(), |id| id.number())
+                .is_ok(),
             0,
             "a declared function with no body",
         )?;

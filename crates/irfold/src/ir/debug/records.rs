@@ -9,6 +9,7 @@ use crate::ir::{BlockId, Id, InstId, Node, Run, Span, Table, Value, id};
 
 id! {
     /// A debug record.
+    #[derive(PartialOrd, Ord)]
     RecordId
 }
 id! {

@@ -30,10 +30,12 @@ use users::UseLists;
 
 id! {
     /// A parameter or an instruction. Parameters come first.
+    #[derive(PartialOrd, Ord)]
     InstId
 }
 id! {
     /// A basic block.
+    #[derive(PartialOrd, Ord)]
     BlockId
 }
 

@@ -258,3 +258,74 @@ fn each_field_of_a_wide_struct_is_set_alone() {
     );
     assert_eq!(returned(&module), "ret i32 777");
 }
+
+/// `<lane(0), lane(1), ...>`
+fn vector(count: u64, lane: impl Fn(u64) -> String) -> String {
+    format!("<{}>", (0..count).map(lane).collect::<Vec<_>>().join(", "))
+}
+
+#[test]
+fn the_lanes_of_a_long_float_vector_inform_each_of_many_users() {
+    let (ty, mask) = ("<8000 x double>", "<8000 x i1>");
+    let limits = vector(8000, |i| format!("double {i}.0"));
+    let users = lines(8000, |i| {
+        format!(
+            "  %t{i} = select {mask} %c, {ty} %a, {ty} zeroinitializer\n  store {ty} %t{i}, ptr %p"
+        )
+    });
+    let module = format!(
+        "define {mask} @f({ty} noundef %a, ptr %p) {{\n  %c = fcmp olt {ty} %a, {limits}\n{users}  \
+         %r = fcmp ogt {ty} %t7999, splat (double 7999.0)\n  ret {mask} %r\n}}"
+    );
+    assert_eq!(returned(&module), format!("ret {mask} zeroinitializer"));
+}
+
+#[test]
+fn one_lane_of_a_long_vector_decides_whether_a_shift_makes_poison() {
+    let ty = "<5000 x i8>";
+    for (last, expected) in [("7", "%s"), ("8", "%r"), ("poison", "%r")] {
+        let amounts = vector(5000, |i| {
+            format!("i8 {}", if i == 4999 { last } else { ["1", "2"][i as usize % 2] })
+        });
+        let module = format!(
+            "define {ty} @f({ty} noundef %a) {{\n  %s = shl {ty} %a, {amounts}\n  %r = freeze {ty} %s\n  ret {ty} %r\n}}"
+        );
+        assert_eq!(returned(&module), format!("ret {ty} {expected}"));
+    }
+}
+
+#[test]
+fn a_load_passes_over_empty_fields() {
+    let module = format!(
+        "%t = type {{ i8, {} i8 }}\n@g = constant %t {{ i8 1, {} i8 2 }}\n\
+         define i16 @f() {{\n{}  ret i16 %v7\n}}",
+        "{}, ".repeat(10_000),
+        "{} {}, ".repeat(10_000),
+        lines(10_000, |i| format!("  %v{i} = load i16, ptr @g")),
+    );
+    assert_eq!(returned(&module), "ret i16 513");
+}
+
+#[test]
+fn a_load_does_not_walk_down_a_deep_type() {
+    let types = lines(10_000, |i| format!("%t{} = type {{ %t{i}, i8 }}", i + 1));
+    let loads =
+        lines(10_000, |i| format!("  %v{i} = load i8, ptr getelementptr (i8, ptr @g, i32 1)"));
+    let module = format!(
+        "%t0 = type {{ i8, i8 }}\n{types}@g = constant %t10000 zeroinitializer\n\
+         define i8 @f() {{\n{loads}  ret i8 %v7\n}}"
+    );
+    assert_eq!(returned(&module), "ret i8 0");
+}
+
+#[test]
+fn many_functions_do_not_each_spell_out_one_long_constant() {
+    let (ty, lanes) = ("<1000 x i32>", vector(1000, |i| format!("i32 {i}")));
+    let module = |count| {
+        let function =
+            |i| format!("define {ty} @f{i}() {{\n  %v = load {ty}, ptr @g\n  ret {ty} %v\n}}");
+        format!("@g = constant {ty} {lanes}\n{}", lines(count, function))
+    };
+    assert_eq!(returned(&module(1)), format!("ret {ty} {lanes}"));
+    assert_eq!(returned(&module(2000)), format!("ret {ty} %v"));
+}

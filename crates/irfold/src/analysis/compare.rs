@@ -5,6 +5,7 @@ use std::cmp::Ordering;
 use super::Analysis;
 use super::domain::{no_wrap, other_signedness};
 use super::order::ascending;
+use super::transfer::MAX_INPUTS;
 use crate::ir::IntPredicate::{self, Eq, Ne};
 use crate::ir::{Flags, Intrinsic, Op, Opcode, Signedness, Value};
 use crate::num::Int;
@@ -171,7 +172,8 @@ impl Analysis<'_> {
         while next < len {
             let inst = found[next].as_inst().filter(|&inst| self.is_arithmetic(inst.into()));
             next += 1;
-            for &operand in inst.map_or(&[][..], |inst| self.function.operands(inst)) {
+            let operands = inst.map_or(&[][..], |inst| self.function.operands(inst));
+            for &operand in &operands[..operands.len().min(MAX_INPUTS)] {
                 if len < MAX_SOURCES && !operand.is_const() {
                     found[len] = operand;
                     len += 1;

@@ -7,7 +7,7 @@
 use std::hash::BuildHasher;
 
 use foldhash::fast::RandomState;
-use hashbrown::HashTable;
+use hashbrown::{HashMap, HashTable};
 
 use super::domain::{FloatFacts, IntFacts};
 use super::memo::{Key, Memo};
@@ -160,6 +160,8 @@ pub(super) struct Facts {
     unknown: [Option<FactId>; 65],
     /// Of the constants that are plain numbers.
     constants: Table<ConstId, Option<FactId>>,
+    /// Of the arrays that hold the bounds of ranges, which as operands mean something else.
+    pub(super) ranges: HashMap<ConstId, FactId>,
     memo: Memo,
 }
 
@@ -172,6 +174,7 @@ impl Default for Facts {
             hasher: RandomState::default(),
             unknown: [None; 65],
             constants: Table::default(),
+            ranges: HashMap::new(),
             memo: Memo::default(),
         };
         // In the order of `FactId`'s constants.

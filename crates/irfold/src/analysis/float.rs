@@ -15,6 +15,8 @@ const REWRITES: Flags = Flags::REASSOC.union(Flags::ARCP).union(Flags::CONTRACT)
 
 /// How many sign operations a condition is followed back through.
 const MAX_SIGN_CHANGES: usize = 8;
+/// No rounding mode or exception behaviour has a longer name.
+const MAX_MODE_BYTES: usize = 32;
 
 /// The plain operation that a constrained intrinsic performs.
 pub(crate) fn unconstrained(opcode: Opcode) -> Option<Opcode> {
@@ -55,16 +57,13 @@ impl Analysis<'_> {
         }
     }
 
-    fn float_constant_facts(&self, constant: ConstId) -> FloatFacts {
-        let pool = self.pool();
-        let lane = |lane| match pool.as_float(lane) {
+    fn float_constant_facts(&mut self, constant: ConstId) -> FloatFacts {
+        match self.pool().as_float(constant) {
             Some(value) => FloatFacts::constant(value),
-            None if pool.is_poison(lane) => FloatFacts::EMPTY,
-            None => FloatFacts::UNKNOWN,
-        };
-        match pool.elements(constant) {
-            Some(lanes) => lanes.map(lane).fold(FloatFacts::EMPTY, FloatFacts::join),
-            None => pool.as_float(constant).map_or(FloatFacts::UNKNOWN, FloatFacts::constant),
+            None => match self.constant_lanes_fact(constant) {
+                Fact::Float(facts) => facts,
+                _ => FloatFacts::UNKNOWN,
+            },
         }
     }
 
@@ -208,7 +207,8 @@ impl Analysis<'_> {
         let count = op.operands.iter().position(is_metadata).unwrap_or(op.operands.len());
         let (operands, metadata) = op.operands.split_at(count);
         let text = |operand: Option<&Value>| {
-            str::from_utf8(self.pool().as_string(operand?.as_const()?)?).ok()
+            let word = self.pool().as_string(operand?.as_const()?)?;
+            (word.len() <= MAX_MODE_BYTES).then(|| str::from_utf8(word).ok())?
         };
         env.rounding = text(metadata.first()).and_then(Rounding::parse);
         env.exceptions =

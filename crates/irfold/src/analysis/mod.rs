@@ -10,6 +10,7 @@ mod arms;
 mod cache;
 mod compare;
 mod conditions;
+mod constant_lanes;
 mod correlated;
 mod demands;
 mod domain;
@@ -107,7 +108,8 @@ struct Marks {
     hopeful: bool,
 }
 
-/// The storage of an [`Analysis`], reused from one function to the next.
+/// The storage of an [`Analysis`], reused from one function to the next. What it remembers across
+/// them depends on constants alone, and finding it there saves no fuel.
 #[derive(Debug, Default)]
 pub(crate) struct State {
     flow: Flow,
@@ -133,6 +135,7 @@ pub(crate) struct State {
     inserts: inserts::Inserts,
     marks: Table<InstId, Marks>,
     facts: Facts,
+    subtrees: constant_lanes::Subtrees,
     readers: Readers,
     /// How often each instruction is used, saturated. Empty until it is asked for.
     use_counts: Table<InstId, u8>,

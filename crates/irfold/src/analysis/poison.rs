@@ -303,10 +303,7 @@ impl<'a> Analysis<'a> {
             return Some(&insert.operands[1..2]);
         }
         let count = self.types().lanes(self.type_of(op.operands[0]))?.count;
-        let is_first =
-            |lane| self.pool().as_int(lane).is_none_or(|index| index.low_u64() < count.into());
-        let first_only =
-            self.pool().elements(mask).map_or(is_first(mask), |mut lanes| lanes.all(is_first));
+        let first_only = self.pool().greatest_lane(mask) < count;
         Some(&op.operands[..if first_only { 1 } else { 2 }])
     }
 
@@ -376,12 +373,10 @@ fn can_make(pool: &Pool, function: &Function, op: Op<'_>, defect: Defect) -> boo
     use Intrinsic::*;
     // Whether operand `index` is a constant below `limit` in every lane.
     let below = |index: usize, limit: Option<u32>| {
-        let fits = |lane| {
-            pool.as_int(lane).zip(limit).is_some_and(|(int, limit)| int.limited(limit) < limit)
-        };
-        op.operands[index]
-            .as_const()
-            .is_some_and(|c| pool.elements(c).map_or(fits(c), |mut lanes| lanes.all(fits)))
+        op.operands[index].as_const().zip(limit).is_some_and(|(constant, limit)| {
+            !pool.holds(constant, Contents::UNDEF | Contents::POISON | Contents::SYMBOL)
+                && pool.greatest_lane(constant) < limit
+        })
     };
     let lane_count =
         || pool.types.lanes(function.type_of(pool, op.operands[0])).map(|lanes| lanes.count);

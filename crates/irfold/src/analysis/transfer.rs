@@ -10,6 +10,8 @@ use crate::num::{Int, Width};
 
 /// How many of a call's arguments are searched for one that it returns. Each user may ask.
 const MAX_ARGUMENTS: usize = 32;
+/// How many of a value's operands are searched on behalf of one of its users.
+pub(super) const MAX_INPUTS: usize = 256;
 
 pub(super) fn truth(known: Option<bool>) -> IntFacts {
     known.map_or(IntFacts::unknown(Width::BOOL), |value| IntFacts::constant(Int::from_bool(value)))
@@ -29,7 +31,8 @@ impl<'a> Analysis<'a> {
                 !opcode.is_terminator() && (opcode.is_lanewise() || !self.state.place.some_lanes)
             }
         };
-        if reads { function.operands(inst) } else { &[] }
+        let operands = if reads { function.operands(inst) } else { &[] };
+        &operands[..operands.len().min(MAX_INPUTS)]
     }
 
     /// The fact about `inst`, if its own type and attributes are all that there is to go by.
@@ -85,7 +88,7 @@ impl<'a> Analysis<'a> {
 
     /// What the bounds in `range` say of an integer result.
     fn range_fact(&mut self, range: ConstId, width: Width) -> FactId {
-        let known = self.state.facts.of_constant(range).unwrap_or_else(|| {
+        let known = self.state.facts.ranges.get(&range).copied().unwrap_or_else(|| {
             let pool = &mut *self.folder.pool;
             let mut bounds = (0..).map_while(|index| {
                 pool.element(range, index).and_then(|bound| pool.as_int(bound).cloned())
@@ -96,7 +99,7 @@ impl<'a> Analysis<'a> {
             let fact = ranges
                 .reduce(|a, b| a.join(&b))
                 .map_or(FactId::NOTHING, |facts| self.state.facts.of_int(facts));
-            self.state.facts.remember_constant(range, fact);
+            self.state.facts.ranges.insert(range, fact);
             fact
         });
         if self.state.facts.int(known).width() == width { known } else { FactId::NOTHING }

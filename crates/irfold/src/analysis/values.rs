@@ -1,10 +1,8 @@
 //! What is known of an integer or an address at the current place, be it a constant or not.
 
-use smallvec::SmallVec;
-
 use super::Analysis;
 use super::domain::IntFacts;
-use super::facts::FactId;
+use super::facts::{Fact, FactId};
 use crate::ir::{Const, ConstId, Contents, InstId, Op, Value, ValueKind};
 use crate::num::Int;
 
@@ -104,16 +102,10 @@ impl Analysis<'_> {
         match pool.get(scalar) {
             Const::Null => IntFacts::constant(Int::zero(width)),
             Const::Undef | Const::Poison => IntFacts::unknown(width),
-            Const::Aggregate(_) => {
-                let lanes = pool
-                    .elements(scalar)
-                    .into_iter()
-                    .flatten()
-                    .filter(|&lane| !pool.is_poison(lane));
-                let lanes: SmallVec<[ConstId; 16]> = lanes.collect();
-                let facts = lanes.into_iter().map(|lane| self.constant_facts(lane));
-                facts.reduce(|a, b| a.join(&b)).unwrap_or(IntFacts::unknown(width))
-            }
+            Const::Aggregate(_) => match self.constant_lanes_fact(scalar) {
+                Fact::Int(facts) => facts,
+                _ => IntFacts::unknown(width),
+            },
             _ => self.symbol_facts(scalar, width),
         }
     }

@@ -1,7 +1,7 @@
 //! The folds that a run makes in one function, as handles.
 
 use super::{Function, Instruction, Value};
-use crate::passes::{Passes, Pipeline};
+use crate::passes::Passes;
 use crate::{Options, Rule, RunError};
 
 /// One instruction that a run replaces, and why. A [`Fold`](crate::Fold) gives the same as text.
@@ -46,14 +46,23 @@ impl<'m> Function<'m> {
     ///
     /// `options` disables a rule that does not exist.
     pub fn folds(self, options: &Options) -> Result<Vec<InstructionFold<'m>>, RunError> {
-        let (mut pipeline, settings) = (Pipeline::default(), options.settings()?);
+        let settings = options.settings()?;
         if !options.simplifies(self.name()) {
             return Ok(Vec::new());
         }
         let mut body = self.body.ir.clone();
         let (source, passes) = (self.module.index(), Passes::default());
-        let folds =
-            pipeline.run(&mut body, &mut self.module.lock().pool, source, passes, &settings);
+        let folds = {
+            // A new pipeline would learn of the whole module again for each function.
+            let state = &mut *self.module.lock();
+            let bodies = state.body_of.len();
+            let kept = state.pipeline.take().filter(|&(then, _)| then == bodies);
+            let mut pipeline = kept.unwrap_or_default().1;
+            let folds =
+                pipeline.run(&mut body, &mut state.pool, source, passes, &settings).to_vec();
+            state.pipeline = Some((bodies, pipeline));
+            folds
+        };
         let folds = folds.iter().filter_map(|fold| {
             Some(InstructionFold {
                 instruction: Instruction { function: self, id: fold.inst },

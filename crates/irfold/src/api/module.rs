@@ -11,6 +11,7 @@ use crate::fold::{FoldCache, Folder, Kinds, LibraryOptions};
 use crate::ir::{
     ByteOrder, ConstId, DataLayout, Deferred, FunctionAttrs, GlobalId, LlvmVersion, Pool, TypeId,
 };
+use crate::passes::Pipeline;
 use crate::text::{BodyReader, Error, Index, Target, decode};
 
 self_cell::self_cell! {
@@ -54,6 +55,8 @@ pub(super) struct State {
     pub(super) fold_cache: FoldCache,
     /// For folds that may make any kind of constant expression.
     pub(super) expression_cache: Option<FoldCache>,
+    /// For listing folds, with the number of bodies that its allowance was shared among.
+    pub(super) pipeline: Option<(usize, Pipeline)>,
     pub(super) library: LibraryOptions,
     pub(super) names: HashMap<Box<[u8]>, GlobalId>,
     /// Each definition's position in `Module::bodies`.

@@ -50,15 +50,21 @@ fn wide_steps(pool: &Pool, types: impl IntoIterator<Item = TypeId>) -> Option<u6
 }
 
 impl FoldCache {
-    /// Gives `function` its allowance. Says whether that covers so much as a look at each of its
-    /// instructions, whose facts are as large as their integers.
-    pub(crate) fn admits(&mut self, pool: &Pool, function: &Function) -> bool {
-        let share = *self.share.get_or_insert_with(|| {
+    /// Each function's equal part of what the whole module is allowed.
+    pub(crate) fn share_of(&mut self, pool: &Pool, total: u64) -> u64 {
+        let functions = *self.functions.get_or_insert_with(|| {
             let functions = pool.globals().iter().filter(|(_, global)| {
                 global.kind == GlobalKind::Function && global.flags.contains(GlobalFlags::DEFINED)
             });
-            MODULE_STEPS / functions.count().max(1) as u64
+            functions.count() as u64
         });
+        total / functions.max(1)
+    }
+
+    /// Gives `function` its allowance. Says whether that covers so much as a look at each of its
+    /// instructions, whose facts are as large as their integers.
+    pub(crate) fn admits(&mut self, pool: &Pool, function: &Function) -> bool {
+        let share = self.share_of(pool, MODULE_STEPS);
         let steps = share + FUNCTION_STEPS + INSTRUCTION_STEPS * function.len() as u64;
         self.allowance = Allowance::Steps(steps);
         let look = |inst| {
@@ -77,14 +83,14 @@ impl Folder<'_> {
         Some(())
     }
 
-    /// Runs `fold`, whose result will be remembered.
+    /// Runs `fold` as if outside any function, since its result will be remembered for all.
     pub(crate) fn in_expression<T>(&mut self, fold: impl FnOnce(&mut Self) -> T) -> T {
-        let outer = self.cache.allowance;
+        let outer = (self.cache.allowance, std::mem::take(&mut self.caller));
         if !self.makes_all_kinds() {
             self.cache.allowance = Allowance::InExpression;
         }
         let folded = fold(self);
-        self.cache.allowance = outer;
+        (self.cache.allowance, self.caller) = outer;
         folded
     }
 
@@ -120,7 +126,10 @@ impl Folder<'_> {
 
     /// Pays for an operation on `count` lanes of `ty`, and gives `count` back.
     pub(super) fn afford_each(&mut self, ty: TypeId, count: u64) -> Option<u64> {
-        if count > FREE_LANES || wide_steps(self.pool, [ty]).is_some() {
+        let is_wide = wide_steps(self.pool, [ty]).is_some();
+        if is_wide && matches!(self.cache.allowance, Allowance::InExpression) {
+            return None;
+        } else if count > FREE_LANES || is_wide {
             self.spend(count * lane_steps(self.pool, ty))?;
         }
         Some(count)

@@ -8,6 +8,8 @@ use crate::ir::{
 
 /// The most bytes that a load reinterprets, and the most members that it assembles.
 const MAX_REINTERPRETED: u64 = 1024;
+/// How many aggregates deep a load looks. Named types nest without limit, even in a short constant.
+const MAX_NESTING: usize = 256;
 
 impl Folder<'_> {
     /// The value of type `ty` that constant memory holds at `address`.
@@ -92,14 +94,16 @@ impl Folder<'_> {
     /// The last member that starts at or before `offset` and is no aggregate, with the distance
     /// from its start.
     fn leaf_at(&mut self, mut owner: ConstId, mut offset: u64) -> Option<(ConstId, u64)> {
-        while let ty = self.pool.type_of(owner)
-            && self.pool.types.is_aggregate(ty)
-        {
+        for _ in 0..MAX_NESTING {
+            let ty = self.pool.type_of(owner);
+            if !self.pool.types.is_aggregate(ty) {
+                return Some((owner, offset));
+            }
             let index = self.member_index(ty, offset)?;
             offset -= self.member_offset(ty, index)?;
             owner = self.pool.element(owner, index)?;
         }
-        Some((owner, offset))
+        None
     }
 
     /// The value of type `ty` at `offset` bytes into an object that holds `contents`. It picks a
@@ -157,14 +161,17 @@ impl Folder<'_> {
 
     /// The outermost member that starts at `offset`.
     fn member_at(&mut self, mut owner: ConstId, mut offset: u64) -> Option<ConstId> {
-        while offset != 0 {
+        for _ in 0..MAX_NESTING {
+            if offset == 0 {
+                return Some(owner);
+            }
             let ty = self.pool.type_of(owner);
             let index =
                 self.member_index(ty, offset).filter(|_| self.pool.types.is_aggregate(ty))?;
             offset -= self.member_offset(ty, index)?;
             owner = self.pool.element(owner, index)?;
         }
-        Some(owner)
+        None
     }
 
     /// The bytes from one element to the next, in an array or in a vector with lanes of whole bytes.
@@ -206,7 +213,7 @@ impl Folder<'_> {
         let size = |folder: &Self, ty| {
             folder.pool.layout_of(ty).map(|layout| (layout.bits, layout.scalable))
         };
-        loop {
+        for _ in 0..MAX_NESTING {
             let from = self.pool.type_of(value);
             if from == ty {
                 return Some(value);
@@ -230,6 +237,7 @@ impl Folder<'_> {
             }
             value = self.pool.element(value, self.member_index(from, 0)?)?;
         }
+        None
     }
 
     /// Fills `window` from `offset` bytes into `value`. Zero stands for what is undefined: undef,
@@ -252,9 +260,13 @@ impl Folder<'_> {
             return Some(());
         }
         self.is_shallow(value).then_some(())?;
-        for index in self.member_index(ty, start)?..=self.member_index(ty, end - 1)? {
+        // Going by offset passes over any number of empty fields at once.
+        let mut at = start;
+        while at < end {
+            let index = self.member_index(ty, at)?;
             let member = self.pool.element(value, index)?;
             self.read_bytes(member, offset - i128::from(self.member_offset(ty, index)?), window)?;
+            at = self.member_offset(ty, index + 1).unwrap_or(end);
         }
         Some(())
     }

@@ -52,8 +52,8 @@ pub(crate) struct FoldCache {
     refolded: HashMap<ConstId, ConstId>,
     evaluated: HashMap<ConstId, ConstId>,
     allowance: Allowance,
-    /// Each function's part of the module's allowance.
-    share: Option<u64>,
+    /// How many functions the module defines, and so shares its allowances among.
+    functions: Option<u64>,
 }
 
 impl FoldCache {

@@ -30,9 +30,39 @@ struct Node {
     level: u32,
     children: Run,
     bytes: Run,
+    digest: Digest,
+}
+
+/// What is known of a run of elements, kept so that no question walks them.
+#[derive(Clone, Copy, Debug, Default)]
+struct Digest {
     summary: Summary,
     /// The element, if all are the same.
     uniform: Option<ConstId>,
+    /// The same, leaving out those that are poison unless all are.
+    common: Option<ConstId>,
+    /// The greatest integer among them, read as unsigned and saturated.
+    greatest: u32,
+}
+
+impl Digest {
+    fn beside(self, other: Self) -> Self {
+        let common = match (self.summary.contents, other.summary.contents) {
+            (Contents::POISON, _) => other.common,
+            (_, Contents::POISON) => self.common,
+            _ => self.common.filter(|_| self.common == other.common),
+        };
+        let greatest = self.greatest.max(other.greatest);
+        let uniform = self.uniform.filter(|_| self.uniform == other.uniform);
+        Self { summary: self.summary.beside(other.summary), uniform, common, greatest }
+    }
+}
+
+/// One of the parts of a subtree of elements.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Branch {
+    Element(ConstId),
+    Subtree(NodeId),
 }
 
 #[derive(Clone, Debug, Default)]
@@ -60,7 +90,7 @@ impl Nodes {
     }
 
     pub(super) fn summary(&self, id: NodeId) -> Summary {
-        self.nodes[id].summary
+        self.nodes[id].digest.summary
     }
 
     fn children(&self, id: NodeId) -> &[u32] {
@@ -121,19 +151,20 @@ impl Pool {
             Err(hash) => hash,
         };
         let describe = |&child: &u32| match level {
-            0 => (self.summary(ConstId::new(child as usize)), Some(ConstId::new(child as usize))),
-            _ => {
-                let node = &store.nodes[NodeId::new(child as usize)];
-                (node.summary, node.uniform)
-            }
+            0 => self.digest(ConstId::new(child as usize)),
+            _ => store.nodes[NodeId::new(child as usize)].digest,
         };
-        let both = |a: (Summary, Option<ConstId>), b: (Summary, _)| {
-            (a.0.beside(b.0), a.1.filter(|_| a.1 == b.1))
-        };
-        let (summary, uniform) = children.iter().map(describe).reduce(both).unwrap_or_default();
+        let digest = children.iter().map(describe).reduce(Digest::beside).unwrap_or_default();
         let store = &mut self.constants.nodes;
         let children = Run::append(&mut store.children, children);
-        store.insert(hash, Node { level, children, bytes: Run::default(), summary, uniform })
+        store.insert(hash, Node { level, children, bytes: Run::default(), digest })
+    }
+
+    /// The digest of a run of one element.
+    fn digest(&self, element: ConstId) -> Digest {
+        let greatest = self.as_int(element).map_or(0, |int| int.limited(u32::MAX));
+        let only = Some(element);
+        Digest { summary: self.summary(element), uniform: only, common: only, greatest }
     }
 
     fn as_byte(&self, id: ConstId) -> Option<u8> {
@@ -161,11 +192,10 @@ impl Pool {
             if uniform.is_some() && first == 0 { Contents::NONE } else { Contents::NONZERO };
         let summary =
             Summary { contents: Contents::NUMBER | nonzero, depth: 0, weight: bytes.len() as u32 };
+        let greatest = bytes.iter().copied().fold(0, u8::max).into();
+        let digest = Digest { summary, uniform, common: uniform, greatest };
         let bytes = Run::copy(&mut store.bytes, bytes);
-        store.insert(
-            hash,
-            Node { level: PACKED_LEVEL, children: Run::default(), bytes, summary, uniform },
-        )
+        store.insert(hash, Node { level: PACKED_LEVEL, children: Run::default(), bytes, digest })
     }
 
     /// The nodes at `level` that have these children between them.
@@ -224,7 +254,7 @@ impl Pool {
 
     /// The one representation of the constant whose elements are `root`'s.
     fn rooted(&mut self, ty: TypeId, root: NodeId) -> ConstId {
-        let Node { summary, uniform, .. } = self.constants.nodes.nodes[root];
+        let Digest { summary, uniform, .. } = self.constants.nodes.nodes[root].digest;
         match (summary.contents, uniform) {
             (Contents::NUMBER, _) => self.zero(ty),
             (Contents::UNDEF, _) => self.undef(ty),
@@ -289,7 +319,7 @@ impl Pool {
     /// The element of a struct, array or vector whose elements are all the same.
     pub(crate) fn uniform_element(&mut self, id: ConstId) -> Option<ConstId> {
         match *self.get(id) {
-            Const::Aggregate(root) => self.constants.nodes.nodes[root].uniform,
+            Const::Aggregate(root) => self.constants.nodes.nodes[root].digest.uniform,
             _ if matches!(self.types.get(self.type_of(id)), Type::Struct(_)) => None,
             _ => self.element(id, 0),
         }
@@ -324,12 +354,34 @@ impl Pool {
     /// As [`Self::unsplat`], but poison lanes count as equal to the others.
     #[inline]
     pub(crate) fn unsplat_allowing_poison(&self, id: ConstId) -> ConstId {
-        if !self.holds(id, Contents::POISON) || !self.types.is_vector(self.type_of(id)) {
-            return self.unsplat(id);
+        match *self.get(id) {
+            Const::Aggregate(root) if self.types.is_vector(self.type_of(id)) => {
+                self.constants.nodes.nodes[root].digest.common.unwrap_or(id)
+            }
+            _ => self.unsplat(id),
         }
-        let mut lanes =
-            self.elements(id).into_iter().flatten().filter(|&lane| !self.is_poison(lane));
-        lanes.next().filter(|&first| lanes.all(|lane| lane == first)).unwrap_or(id)
+    }
+
+    /// The greatest integer among the lanes of a vector, or a scalar's own: read as unsigned,
+    /// saturated, and zero if there is none.
+    pub(crate) fn greatest_lane(&self, id: ConstId) -> u32 {
+        match *self.get(id) {
+            Const::Aggregate(root) => self.constants.nodes.nodes[root].digest.greatest,
+            _ => self.digest(id).greatest,
+        }
+    }
+
+    /// The parts of a subtree, in order. Constants that differ in a few elements share the other
+    /// subtrees, so a walk that remembers subtrees visits only what is new.
+    pub(crate) fn branches(&self, node: NodeId) -> impl Iterator<Item = Branch> + '_ {
+        let store = &self.constants.nodes;
+        let level = store.nodes[node].level;
+        let child = move |&child: &u32| match level {
+            0 => Branch::Element(ConstId::new(child as usize)),
+            _ => Branch::Subtree(NodeId::new(child as usize)),
+        };
+        let byte = |&byte: &u8| Branch::Element(store.numbers[usize::from(byte)]);
+        store.children(node).iter().map(child).chain(store.bytes(node).iter().map(byte))
     }
 }
 
@@ -352,6 +404,30 @@ mod tests {
             assert_eq!(stepwise, pool.byte_array(&bytes));
             assert!(pool.elements(stepwise).unwrap().eq(elements));
             assert_eq!(pool.byte_array(&vec![0; bytes.len()]), pool.zero(ty));
+        }
+    }
+
+    #[test]
+    fn digests_agree_with_the_lanes() {
+        let (mut pool, mut random) = (Pool::default(), fastrand::Rng::with_seed(1));
+        let poison = pool.poison(TypeId::I8);
+        let choices = [poison, pool.undef(TypeId::I8), pool.byte(0), pool.byte(7), pool.byte(200)];
+        for len in [2, 33, 1025, 2100].repeat(40) {
+            let ty = pool.types.vector(TypeId::I8, crate::ir::Lanes::fixed(len as u32));
+            let mut lanes = vec![random.choice(choices).unwrap(); len];
+            for _ in 0..random.usize(..3) {
+                lanes[random.usize(..len)] = random.choice(choices).unwrap();
+            }
+            let vector = pool.aggregate(ty, &lanes);
+            let numbers = lanes.iter().filter_map(|&lane| pool.as_int(lane).map(Int::low_u64));
+            assert_eq!(u64::from(pool.greatest_lane(vector)), numbers.max().unwrap_or(0));
+            lanes.retain(|&lane| lane != poison);
+            lanes.dedup();
+            let is_splat = lanes.len() == 1 && !pool.is_undef(vector);
+            assert_eq!(
+                pool.unsplat_allowing_poison(vector),
+                if is_splat { lanes[0] } else { vector }
+            );
         }
     }
 

@@ -15,8 +15,12 @@ pub(crate) struct GepTerm {
     pub(crate) scalable: bool,
 }
 
+/// Each user of a GEP may ask what it adds, so one with more indices than this is not looked into.
+const MAX_INDICES: usize = 256;
+
 impl Pool {
-    /// The terms of a GEP that may move the pointer. `None` if it steps over a type with no size.
+    /// The terms of a GEP that may move the pointer. `None` if it steps over a type with no size,
+    /// or has too many indices.
     #[inline]
     pub(crate) fn gep_terms<V>(&self, gep: Op<'_, V>) -> Option<SmallVec<[GepTerm; 4]>>
     where
@@ -37,7 +41,7 @@ impl Pool {
         V: Copy + Into<Value>,
     {
         let number = |index: Value| self.as_int(index.as_const()?);
-        if gep.operands[1..].iter().any(|&index| number(index.into()).is_none()) {
+        if indices(gep)?.iter().any(|&index| number(index.into()).is_none()) {
             return None;
         }
         let mut offset = Int::zero(width);
@@ -65,7 +69,7 @@ impl Pool {
         // The type that the next index selects in. The first index has none: it steps over whole
         // values of the source type.
         let mut owner = None;
-        for &index in &gep.operands[1..] {
+        for &index in indices(gep)? {
             let index: Value = index.into();
             let (member, is_lane) = match owner.map(|owner| (owner, self.types.get(owner))) {
                 None => (gep.source?, false),
@@ -96,4 +100,9 @@ impl Pool {
         }
         Some(())
     }
+}
+
+#[inline]
+fn indices<V>(gep: Op<'_, V>) -> Option<&[V]> {
+    Some(&gep.operands[1..]).filter(|indices| indices.len() <= MAX_INDICES)
 }

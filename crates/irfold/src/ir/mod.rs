@@ -31,6 +31,7 @@ pub(crate) use attributes::*;
 pub(crate) use constant::*;
 pub(crate) use data_layout::*;
 pub(crate) use debug::*;
+pub(crate) use elements::{Branch, NodeId};
 pub(crate) use function::*;
 pub(crate) use gep::GepTerm;
 pub use global::Linkage;

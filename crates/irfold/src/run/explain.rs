@@ -1,14 +1,14 @@
 //! Describes folds in terms of the input's text.
 
 use crate::Rule;
-use crate::ir::ValueKind;
-use crate::text::{Name, Printer, SourceLocation, Sourced};
+use crate::ir::{Span, ValueKind};
+use crate::text::{Index, Name, Printer, SourceLocation, SourceLocator, Sourced};
 
 /// One instruction that was replaced, and why.
 #[derive(Clone, Debug)]
 pub struct Fold {
     function: String,
-    offset: usize,
+    span: Span,
     line: usize,
     instruction: String,
     ty: String,
@@ -20,8 +20,8 @@ pub struct Fold {
 impl Fold {
     pub(super) fn new(sourced: Sourced<'_>, fold: &crate::passes::Change) -> Self {
         let Sourced { index, pool, function, spans, .. } = sourced;
-        let span = function[fold.inst].origin.range();
-        let instruction = String::from_utf8_lossy(&index.text[span.clone()]).into_owned();
+        let span = function[fold.inst].origin;
+        let instruction = String::from_utf8_lossy(&index.text[span.range()]).into_owned();
         let replacement =
             Printer::to_string(pool, |printer| match fold.replacement.map(|value| value.kind()) {
                 None => {}
@@ -37,9 +37,9 @@ impl Fold {
             });
         Self {
             function: String::from_utf8_lossy(&pool.global(function.global()).name).into_owned(),
-            offset: span.start,
+            span,
             line: 0,
-            source: SourceLocation::of(index, function[fold.inst].origin),
+            source: None,
             instruction,
             ty: pool.type_text(function[fold.inst].ty),
             replacement,
@@ -83,13 +83,14 @@ impl Fold {
     }
 }
 
-/// Gives each fold its line, in one pass over `text`.
-pub(super) fn number_lines(folds: &mut [Fold], text: &[u8]) {
+/// Gives each fold its line, in one pass over the text, and its place in the program's source.
+pub(super) fn locate(folds: &mut [Fold], index: &Index<'_>) {
     let mut in_text_order: Vec<_> = folds.iter_mut().collect();
-    in_text_order.sort_by_key(|fold| fold.offset);
-    let (mut at, mut line) = (0, 1);
+    in_text_order.sort_by_key(|fold| fold.span.start);
+    let (mut at, mut line, mut locator) = (0, 1, SourceLocator::new(index));
     for fold in in_text_order {
-        line += memchr::memchr_iter(b'\n', &text[at..fold.offset]).count();
-        (at, fold.line) = (fold.offset, line);
+        let start = fold.span.range().start;
+        line += memchr::memchr_iter(b'\n', &index.text[at..start]).count();
+        (at, fold.line, fold.source) = (start, line, locator.locate(fold.span));
     }
 }

@@ -6,7 +6,7 @@ use std::ops::Range;
 use hashbrown::HashMap;
 
 use super::batch::Plan;
-use super::explain::number_lines;
+use super::explain::locate;
 use super::report::Stopwatch;
 use super::worker::{Done, Spare};
 use super::{Options, Phase, Report, RunError};
@@ -83,7 +83,7 @@ impl<'a> Output<'a> {
 
     pub(super) fn finish(mut self) -> Result<Report, RunError> {
         self.sink.flush().map_err(RunError::Output)?;
-        number_lines(&mut self.report.folds, self.index.text);
+        locate(&mut self.report.folds, self.index);
         Ok(self.report)
     }
 

@@ -7,6 +7,9 @@ use crate::ir::{
 };
 use crate::num::Int;
 
+/// Each GEP glances at the one that it is based on, unless that has more operands than this.
+const MAX_GLANCED_OPERANDS: usize = 32;
+
 impl Query<'_> {
     /// Simplifies an operation whose result or first operand is a pointer.
     pub(super) fn simplify_pointer(&mut self, op: Op<'_>) -> Option<Value> {
@@ -61,7 +64,8 @@ impl Query<'_> {
         moves
             && base.as_inst().is_some_and(|base| {
                 !matches!(function[base].opcode, GetElementPtr)
-                    || none_goes_back(&function.operands(base)[1..])
+                    || function.operands(base).len() <= MAX_GLANCED_OPERANDS
+                        && none_goes_back(&function.operands(base)[1..])
             })
             && none_goes_back(middle)
             && pool.fixed_size(source).is_some_and(|size| size > 0)

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::{Reason, reason};
 use crate::analysis::Analysis;
-use crate::ir::{ConstId, Contents, Detail, InstId, Intrinsic, Op, Opcode, TypeId, Value};
+use crate::ir::{Const, ConstId, Contents, Detail, InstId, Intrinsic, Op, Opcode, TypeId, Value};
 use crate::num::Int;
 
 /// What liberties an answer may take.
@@ -21,6 +21,8 @@ pub(super) struct Mode {
 
 /// How deeply mechanisms may ask about operations that they make up.
 const MAX_DEPTH: u32 = 3;
+/// How many lanes of a constant such an operation may read with no fuel.
+const FREE_LANES: u32 = 64;
 /// A constant with more leaves than this could make the text much longer.
 const LIGHT_WEIGHT: u32 = 300;
 
@@ -192,13 +194,25 @@ impl<'a> Query<'a> {
 
     /// A simpler value for an operation that is not in the function.
     pub(crate) fn made_up(&mut self, op: Op<'_>) -> Option<Value> {
-        if self.depth > MAX_DEPTH || self.depth > 0 && !self.spend(1) {
+        let fuel = usize::from(self.depth > 0) + self.lane_fuel(op);
+        if self.depth > MAX_DEPTH || !self.spend(fuel) {
             return None;
         }
         self.depth += 1;
         let answer = self.operation(op, None);
         self.depth -= 1;
         answer
+    }
+
+    /// The fuel for reading the long constants among the operands of `op`. An instruction's own
+    /// text pays for that, but each of its users can make up an operation on the same constant.
+    #[inline]
+    fn lane_fuel(&self, op: Op<'_>) -> usize {
+        let constants = op.operands.iter().filter_map(|operand| operand.as_const());
+        let spelled =
+            constants.filter(|&each| matches!(self.pool().get(each), Const::Aggregate(_)));
+        let lanes = spelled.filter_map(|each| self.types().lanes(self.pool().type_of(each)));
+        lanes.map(|lanes| lanes.count.saturating_sub(FREE_LANES) as usize).sum()
     }
 
     /// As [`Self::made_up`], for a binary operator with no flags.

@@ -17,6 +17,7 @@ pub(crate) use print::*;
 pub(crate) use read::*;
 pub(crate) use source::decode;
 pub use source_location::SourceLocation;
+pub(crate) use source_location::SourceLocator;
 pub(crate) use spans::*;
 pub use warning::Warning;
 pub(crate) use write::*;

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use hashbrown::HashMap;
 use memchr::memmem;
 
 use super::{Index, Span};
@@ -15,22 +16,9 @@ pub struct SourceLocation {
 }
 
 impl SourceLocation {
-    /// Where the instruction at `span` came from. Metadata is only checked lexically, so whatever
-    /// is malformed counts as absent.
+    /// Where the instruction at `span` came from. For many, use one [`SourceLocator`].
     pub(crate) fn of(index: &Index<'_>, span: Span) -> Option<Self> {
-        let instruction = &index.text[span.range()];
-        let attachment = memmem::rfind(instruction, b"!dbg")? + "!dbg".len();
-        let location = index.node_text(instruction[attachment..].trim_ascii_start())?;
-        let scope = index.node_text(field(location, "scope")?)?;
-        let file = index.node_text(field(scope, "file")?)?;
-        let name =
-            field(file, "filename")?.strip_prefix(b"\"")?.split(|&byte| byte == b'"').next()?;
-        Some(Self {
-            file: String::from_utf8_lossy(&super::unescape(name)).into_owned(),
-            // Line 0 marks code that the compiler made up.
-            line: number(field(location, "line")?).filter(|&line| line > 0)?,
-            column: field(location, "column").and_then(number).unwrap_or(0),
-        })
+        SourceLocator::new(index).locate(span)
     }
 
     /// The file's name, as the compiler was given it.
@@ -54,6 +42,49 @@ impl fmt::Display for SourceLocation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}:{}", self.file, self.line)?;
         self.column().map_or(Ok(()), |column| write!(f, ":{column}"))
+    }
+}
+
+/// Finds source locations. It reads each node once, since a shared one may hold a whole source file.
+pub(crate) struct SourceLocator<'a> {
+    index: &'a Index<'a>,
+    fields: HashMap<(Node, &'static str), Option<&'a [u8]>>,
+}
+
+/// What tells one metadata node from another.
+#[derive(PartialEq, Eq, Hash)]
+enum Node {
+    Numbered(u32),
+    SpelledAt(*const u8),
+}
+
+impl<'a> SourceLocator<'a> {
+    pub(crate) fn new(index: &'a Index<'a>) -> Self {
+        Self { index, fields: HashMap::new() }
+    }
+
+    /// Where the instruction at `span` came from. Metadata is only checked lexically, so whatever
+    /// is malformed counts as absent.
+    pub(crate) fn locate(&mut self, span: Span) -> Option<SourceLocation> {
+        let instruction = &self.index.text[span.range()];
+        let attachment = memmem::rfind(instruction, b"!dbg")? + "!dbg".len();
+        let location = instruction[attachment..].trim_ascii_start();
+        let path = ["scope", "file", "filename"];
+        let name = path.into_iter().try_fold(location, |node, name| self.field(node, name))?;
+        let name = name.strip_prefix(b"\"")?.split(|&byte| byte == b'"').next()?;
+        Some(SourceLocation {
+            file: String::from_utf8_lossy(&super::unescape(name)).into_owned(),
+            // Line 0 marks code that the compiler made up.
+            line: number(self.field(location, "line")?).filter(|&line| line > 0)?,
+            column: self.field(location, "column").and_then(number).unwrap_or(0),
+        })
+    }
+
+    /// As [`field`], of the node or reference that `text` starts with.
+    fn field(&mut self, text: &'a [u8], name: &'static str) -> Option<&'a [u8]> {
+        let node =
+            number(text.strip_prefix(b"!")?).map_or(Node::SpelledAt(text.as_ptr()), Node::Numbered);
+        *self.fields.entry((node, name)).or_insert_with(|| field(self.index.node_text(text)?, name))
     }
 }
 

@@ -88,7 +88,8 @@ impl Simplifier {
         let (pool, function) = editor.split();
         self.replacements.reset(function);
         self.folds.clear();
-        self.held.clear();
+        // Clearing would cost a small function the capacity that a large one left.
+        self.held = HashMap::new();
         self.pins = Pins::default();
         if self.tools.fold_cache.admits(pool, function) {
             self.tools.analysis.begin(function);

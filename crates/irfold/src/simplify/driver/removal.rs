@@ -10,6 +10,8 @@ use crate::simplify::{Query, reason};
 /// The leaves of heavy constants that any function may gain, and those it may gain per instruction.
 const BASE_ALLOWANCE: u64 = 1 << 13;
 const ALLOWANCE_PER_INST: u64 = 4;
+/// The most that the first of those adds up to in a module. Each function might load one long constant.
+const MODULE_ALLOWANCE: u64 = 1 << 20;
 
 /// The search for the instructions that stay.
 struct Marker<'a> {
@@ -35,9 +37,11 @@ impl Run<'_, '_> {
         let Simplifier { tools, replacements, live, held, folds, .. } = &mut *self.own;
         self.editor.replace_all(replacements);
         live.reset(self.editor, false, true);
+        let base =
+            tools.fold_cache.share_of(self.editor.pool, MODULE_ALLOWANCE).min(BASE_ALLOWANCE);
         let mut marker = Marker {
             held: with_use_counts(held, self.editor, replacements),
-            allowance: BASE_ALLOWANCE + ALLOWANCE_PER_INST * self.editor.len() as u64,
+            allowance: base + ALLOWANCE_PER_INST * self.editor.len() as u64,
             query: tools.query(self.editor, self.settings),
             live,
             pending: Vec::new(),

@@ -9,6 +9,10 @@ use super::parser::Parser;
 use crate::ir::{Align, Const, FunctionAttrs, FunctionFlags, TypeId, Untouched};
 use crate::num::{DenormalKind, DenormalMode};
 
+/// Each call of a library function searches the `"no-builtin-NAME"` list. One that is longer than
+/// this, which is far more than all the names that fold, turns every function off.
+const MAX_NO_BUILTIN_BYTES: usize = 1 << 12;
+
 fn is_calling_convention(word: &[u8]) -> bool {
     let families = ["aarch64_", "amdgpu_", "cheriot_", "ptx_", "spir_"];
     word.ends_with(b"cc") || families.iter().any(|family| word.starts_with(family.as_bytes()))
@@ -94,7 +98,9 @@ impl Parser<'_, '_> {
                 _ => break,
             }
         }
-        if let Some((_comma, names)) = no_builtin.split_last() {
+        if no_builtin.len() > MAX_NO_BUILTIN_BYTES {
+            into.attrs.flags |= FunctionFlags::NO_BUILTINS;
+        } else if let Some((_comma, names)) = no_builtin.split_last() {
             into.attrs.no_builtin =
                 Some(self.pool.intern(TypeId::METADATA, Const::String(names.into())));
         }

@@ -172,10 +172,16 @@ impl Parser<'_, '_> {
 
     /// The integer that the node at `offset` starts with.
     fn number_node(&mut self, offset: usize) -> Parsed<u64> {
+        if let Some(&known) = self.caches.numbers.get(&offset) {
+            return Ok(known);
+        }
         let constant =
             self.elsewhere(offset, |this| this.open_tuple().and_then(|()| this.typed_constant()))?;
         let number = self.pool.as_int(constant).and_then(Int::to_u64);
-        number.ok_or_else(|| Fault::new(offset, "expected a node that holds one integer"))
+        let number =
+            number.ok_or_else(|| Fault::new(offset, "expected a node that holds one integer"))?;
+        self.caches.numbers.insert(offset, number);
+        Ok(number)
     }
 
     fn range_node(&mut self, offset: usize) -> Parsed<ConstId> {

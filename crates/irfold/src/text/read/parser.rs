@@ -101,6 +101,8 @@ pub(super) struct Caches {
     pub(super) value_attrs: Memo<u64, (Span, u32, ValueAttrs), 512>,
     /// The bounds of `!range` nodes, by offset.
     pub(super) ranges: HashMap<usize, ConstId>,
+    /// The numbers in nodes such as `!align`'s, by offset.
+    pub(super) numbers: HashMap<usize, u64>,
     pub(super) opaque_metadata: Option<ConstId>,
     /// They are kept here since a spelling that is remembered is not noted again.
     pub(super) notes: Notes,

@@ -2,8 +2,11 @@
 //!
 //! ```text
 //! %a = shl i8 %x, 4  ; dead
-//! %b = and i8 %a, 15  ; => 0
+//! %b = and i8 %a, 15  ; => 0 by known_value
 //! ```
+//!
+//! A fold's mark names the rule or mechanism that made it. Each mechanism must be named by a test
+//! whose output is different without it.
 //!
 //! An instruction with neither mark must stay. So does one whose uses alone are replaced, for the
 //! sake of its effect: its mark ends in `, stays`.
@@ -12,8 +15,9 @@
 //! `; LLVM 19` names its release. `UPDATE_EXPECT=1 cargo test --test folds` rewrites the marks.
 
 use std::collections::HashMap;
+use std::error::Error;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use irfold::{LlvmVersion, Options};
 use libtest_mimic::{Arguments, Failed, Trial};
@@ -27,10 +31,34 @@ fn main() {
     let mut paths: Vec<_> =
         fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
     paths.sort();
-    let trial = |path: std::path::PathBuf| {
+    let trial = |path: PathBuf| {
         Trial::test(path.file_stem().unwrap().to_string_lossy().into_owned(), move || check(&path))
     };
-    libtest_mimic::run(&Arguments::from_args(), paths.into_iter().map(trial).collect()).exit();
+    let mut trials: Vec<_> = paths.iter().cloned().map(trial).collect();
+    trials.push(Trial::test("every_mechanism_is_needed", move || check_mechanisms(&paths)));
+    libtest_mimic::run(&Arguments::from_args(), trials).exit();
+}
+
+fn check_mechanisms(paths: &[PathBuf]) -> Result<(), Failed> {
+    let files = paths.iter().map(fs::read_to_string).collect::<Result<Vec<_>, _>>()?;
+    let is_needed_by = |name: &str, module: &str| {
+        let is_named = |line| split_mark(line).1.split([' ', ',']).any(|word| word == name);
+        let options = options_for(module).unwrap();
+        let output = |options: Options| {
+            let mut output = Vec::new();
+            options.run(module.as_bytes(), &mut output).unwrap();
+            output
+        };
+        module.lines().any(is_named)
+            && output(options.clone().disable_rule(name)) != output(options)
+    };
+    let modules = || files.iter().flat_map(|file| file.split_inclusive(SEPARATOR));
+    let idle: Vec<_> = irfold::rules()
+        .filter(|rule| rule.topic() == "mechanism")
+        .map(|rule| rule.name())
+        .filter(|name| !modules().any(|module| is_needed_by(name, module)))
+        .collect();
+    if idle.is_empty() { Ok(()) } else { Err(format!("no test needs {}", idle.join(", ")).into()) }
 }
 
 fn check(path: &Path) -> Result<(), Failed> {
@@ -67,16 +95,19 @@ fn is_comment(line: &str) -> bool {
     matches!(line.trim_start().as_bytes(), [] | [b';', ..])
 }
 
-/// `module`, with the marks that a run earns.
-fn marked(module: &str) -> Result<String, Box<dyn std::error::Error>> {
-    let tag = |(number, line)| format!("{}{TAG}{number}\n", split_mark(line).0);
-    let input: String = (1_usize..).zip(module.lines()).map(tag).collect();
-    let mut output = Vec::new();
+fn options_for(module: &str) -> Result<Options, Box<dyn Error>> {
     let release = module.lines().next().and_then(|line| line.strip_prefix("; LLVM ")?.parse().ok());
-    let options = match release {
+    Ok(match release {
         Some(major) => Options::new().llvm_version(LlvmVersion::new(major).ok_or("no such LLVM")?),
         None => Options::new(),
-    };
+    })
+}
+
+/// `module`, with the marks that a run earns.
+fn marked(module: &str) -> Result<String, Box<dyn Error>> {
+    let tag = |(number, line)| format!("{}{TAG}{number}\n", split_mark(line).0);
+    let input: String = (1_usize..).zip(module.lines()).map(tag).collect();
+    let (options, mut output) = (options_for(module)?, Vec::new());
     let report = options.clone().explain(true).run(input.as_bytes(), &mut output)?;
     let output = String::from_utf8(output)?;
     let mut again = Vec::new();
@@ -95,7 +126,8 @@ fn marked(module: &str) -> Result<String, Box<dyn std::error::Error>> {
     }
     for fold in report.folds() {
         let stays = if marks.contains_key(&fold.line()) { "" } else { ", stays" };
-        marks.insert(fold.line(), format!("; => {}{stays}", fold.replacement()));
+        let (replacement, rule) = (fold.replacement(), fold.rule().name());
+        marks.insert(fold.line(), format!("; => {replacement} by {rule}{stays}"));
     }
     let mark = |(number, line): (usize, &str)| {
         let (code, old) = split_mark(line);

@@ -85,7 +85,10 @@ pub fn run(args: Args) -> Result<()> {
             let mut results = stored(&output);
             recorded.push(module(layout, &operations, |operation| {
                 let result = &results.next()?[operation.ty.len() + 1..];
-                (!result.contains('%')).then(|| format!("{} ; => {result}", operation.text))
+                let text = &operation.text;
+                let rule =
+                    if text.contains(" = load ") { "constant_memory" } else { "constant_fold" };
+                (!result.contains('%')).then(|| format!("{text}  ; => {result} by {rule}"))
             }));
         }
     }

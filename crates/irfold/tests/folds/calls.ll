@@ -1,5 +1,5 @@
 define i32 @undefined_callee(i32 %x) {
-  %r = call i32 null(i32 %x)  ; => poison, stays
+  %r = call i32 null(i32 %x)  ; => poison by undefined_callee, stays
   ret i32 %r
 }
 
@@ -13,15 +13,15 @@ declare void @use(...)
 
 define void @relocation(ptr addrspace(1) %p) gc "statepoint-example" {
   %point = call token (i64, i32, ptr, i32, i32, ...) @llvm.experimental.gc.statepoint.p0(i64 0, i32 0, ptr elementtype(void ()) @poll, i32 0, i32 0, i32 0, i32 0) [ "gc-live"(ptr addrspace(1) null, ptr addrspace(1) %p) ]
-  %null = call ptr addrspace(1) @llvm.experimental.gc.relocate.p1(token %point, i32 0, i32 0)  ; => null
+  %null = call ptr addrspace(1) @llvm.experimental.gc.relocate.p1(token %point, i32 0, i32 0)  ; => null by unrelocated_pointer
   %moved = call ptr addrspace(1) @llvm.experimental.gc.relocate.p1(token %point, i32 1, i32 1)
   call void (...) @use(ptr addrspace(1) %null, ptr addrspace(1) %moved)
   ret void
 }
 
 define void @sve_reductions(<vscale x 4 x i1> %active, <vscale x 4 x i32> %v) {
-  %none = call i32 @llvm.aarch64.sve.orv.nxv4i32(<vscale x 4 x i1> zeroinitializer, <vscale x 4 x i32> %v)  ; => 0
-  %all = call i32 @llvm.aarch64.sve.umaxv.nxv4i32(<vscale x 4 x i1> splat (i1 true), <vscale x 4 x i32> splat (i32 7))  ; => 7
+  %none = call i32 @llvm.aarch64.sve.orv.nxv4i32(<vscale x 4 x i1> zeroinitializer, <vscale x 4 x i32> %v)  ; => 0 by sve_reduction
+  %all = call i32 @llvm.aarch64.sve.umaxv.nxv4i32(<vscale x 4 x i1> splat (i1 true), <vscale x 4 x i32> splat (i32 7))  ; => 7 by sve_reduction
   %some = call i32 @llvm.aarch64.sve.umaxv.nxv4i32(<vscale x 4 x i1> %active, <vscale x 4 x i32> splat (i32 7))
   call void (...) @use(i32 %none, i32 %all, i32 %some)
   ret void
@@ -55,9 +55,9 @@ declare void @takes(ptr inalloca(i8))
 define void @authenticated(ptr %f) {
   %known = load ptr, ptr @slot
   call void %known() [ "ptrauth"(i32 0, i64 0) ]
-  %unknown = select i1 true, ptr %f, ptr null  ; => %f
+  %unknown = select i1 true, ptr %f, ptr null  ; => %f by select_on_true
   call void %unknown() [ "ptrauth"(i32 0, i64 0) ]
-  %checked = load ptr, ptr @slot  ; => @target
+  %checked = load ptr, ptr @slot  ; => @target by constant_memory
   call void %checked() [ "kcfi"(i32 1) ]
   ret void
 }
@@ -67,9 +67,9 @@ entry:
   br label %loop
 loop:
   %first = phi ptr [ @target, %entry ], [ %again, %loop ]
-  %same = select i1 true, ptr %first, ptr null  ; => %first
+  %same = select i1 true, ptr %first, ptr null  ; => %first by select_on_true
   call void %same() [ "ptrauth"(i32 0, i64 0) ]
-  %again = load ptr, ptr @slot  ; => @target
+  %again = load ptr, ptr @slot  ; => @target by constant_memory
   br label %loop
 }
 

@@ -5,7 +5,7 @@ declare void @use(...)
 define void @kept_arm_has_one_result(float %x) {
   %is = fcmp oeq float %x, 3.0  ; dead
   %square = fmul float %x, %x
-  %same = select i1 %is, float 9.0, float %square  ; => %square
+  %same = select i1 %is, float 9.0, float %square  ; => %square by substitution
   call void (...) @use(float %same)
   ret void
 }
@@ -14,7 +14,7 @@ define void @kept_arm_calls_libm(double %x) {
   %is = fcmp oeq double %x, 1.0
   %power = call double @llvm.exp.f64(double %x)
   %stays = select i1 %is, double 0x4005BF0A8B145769, double %power
-  %goes = select i1 %is, double %power, double 0x4005BF0A8B145769  ; => 0x4005BF0A8B145769
+  %goes = select i1 %is, double %power, double 0x4005BF0A8B145769  ; => 0x4005BF0A8B145769 by substitution
   call void (...) @use(double %stays, double %goes)
   ret void
 }
@@ -54,7 +54,7 @@ define <2 x float> @a_seen_reversal_stays(<2 x float> %x, ptr %p) {
 define <2 x float> @an_exact_reversal_goes(<2 x float> %x, ptr %p) {
   %back = call <2 x float> @llvm.vector.reverse.v2f32(<2 x float> %x)
   store <2 x float> %back, ptr %p
-  %forth = call <2 x float> @llvm.vector.reverse.v2f32(<2 x float> %back)  ; => %x
+  %forth = call <2 x float> @llvm.vector.reverse.v2f32(<2 x float> %back)  ; => %x by reassembled
   ret <2 x float> %forth
 }
 
@@ -65,5 +65,18 @@ define void @a_double_double_has_two_encodings(ppc_fp128 %x) {
   %bits = bitcast ppc_fp128 %x to i128
   %one_bits = select i1 %is, i128 4607182418800017408, i128 %bits
   call void (...) @use(ppc_fp128 %one, i128 %one_bits)
+  ret void
+}
+
+define void @condition_of_a_dominating_branch(i8 %x, i8 %y, i8 %z) {
+  %small = icmp ult i8 %x, 9
+  br i1 %small, label %yes, label %no
+yes:
+  %a = select i1 %small, i8 %y, i8 %z  ; => %y by known_condition
+  call void (...) @use(i8 %a)
+  ret void
+no:
+  %b = select i1 %small, i8 %y, i8 %z  ; => %z by known_condition
+  call void (...) @use(i8 %b)
   ret void
 }

@@ -10,7 +10,7 @@ define i1 @scoped(i8 %n) {
   %small = icmp ult i8 %n, 10
   br i1 %small, label %inside, label %out
 inside:
-  %within = icmp ult i8 %half, 5  ; => true
+  %within = icmp ult i8 %half, 5  ; => true by decided_comparison
   call void (...) @use(i1 %within)
   br label %out
 out:
@@ -23,15 +23,15 @@ define void @switched(i8 %n) {
                                i8 5, label %few
                                i8 77, label %one ]
 few:
-  %odd = and i8 %n, 1  ; => 1
+  %odd = and i8 %n, 1  ; => 1 by and_keeps_all
   call void (...) @use(i8 %odd)
   ret void
 one:
-  %next = add i8 %n, 1  ; => 78
+  %next = add i8 %n, 1  ; => 78 by known_value
   call void (...) @use(i8 %next)
   ret void
 other:
-  %listed = icmp eq i8 %n, 5  ; => false
+  %listed = icmp eq i8 %n, 5  ; => false by decided_comparison
   %unlisted = icmp eq i8 %n, 4
   call void (...) @use(i1 %listed, i1 %unlisted)
   ret void
@@ -44,7 +44,7 @@ define void @transitive(i32 %a, i32 %b, i32 %c) {
   br i1 %both, label %ordered, label %out
 ordered:
   %next = add i32 %a, 1
-  %fits = icmp sle i32 %next, %c  ; => true
+  %fits = icmp sle i32 %next, %c  ; => true by decided_comparison
   %strict = icmp slt i32 %next, %c
   %unsigned = icmp ult i32 %a, %c
   call void (...) @use(i1 %fits, i1 %strict, i1 %unsigned)
@@ -60,7 +60,7 @@ ordered:
   %whi = zext i8 %hi to i16
   %wlo = zext i8 %lo to i16  ; dead
   %next = add i16 %wlo, 1  ; dead
-  %r = call i16 @llvm.umax.i16(i16 %next, i16 %whi)  ; => %whi
+  %r = call i16 @llvm.umax.i16(i16 %next, i16 %whi)  ; => %whi by min_max_ordered
   ret i16 %r
 other:
   ret i16 0
@@ -70,7 +70,7 @@ define i1 @least_of_more(i8 %p, i8 %q, i8 %s) {
   %two = call i8 @llvm.smin.i8(i8 %p, i8 %q)  ; dead
   %part = call i8 @llvm.smin.i8(i8 %s, i8 %q)  ; dead
   %three = call i8 @llvm.smin.i8(i8 %part, i8 %p)  ; dead
-  %r = icmp sgt i8 %three, %two  ; => false
+  %r = icmp sgt i8 %three, %two  ; => false by decided_comparison
   ret i1 %r
 }
 
@@ -78,12 +78,12 @@ define void @equal_or_not(i12 %a, i12 %b) {
   %same = icmp eq i12 %a, %b
   br i1 %same, label %equal, label %unequal
 equal:
-  %gap = sub i12 %a, %b  ; => 0
+  %gap = sub i12 %a, %b  ; => 0 by sub_equal
   call void (...) @use(i12 %gap)
   ret void
 unequal:
   %both = or i12 %b, %a  ; dead
-  %some = icmp ne i12 %both, 0  ; => true
+  %some = icmp ne i12 %both, 0  ; => true by decided_comparison
   call void (...) @use(i1 %some)
   ret void
 }
@@ -92,10 +92,10 @@ unequal:
 define void @assumed(i8 %n) {
   %early = icmp ugt i8 %n, 5
   call void (...) @use(i1 %early)
-  %late = icmp ugt i8 %n, 10  ; => true
+  %late = icmp ugt i8 %n, 10  ; => true by decided_comparison
   %big = icmp ugt i8 %n, 20
   call void @llvm.assume(i1 %big)
-  %weaker = icmp ugt i8 %n, 15  ; => true
+  %weaker = icmp ugt i8 %n, 15  ; => true by decided_comparison
   call void @llvm.assume(i1 %weaker)  ; dead
   call void (...) @use(i1 %late)
   ret void
@@ -112,7 +112,7 @@ define i1 @accessed(ptr %p) {
   %before = icmp eq ptr %p, null
   %field = getelementptr inbounds i8, ptr %p, i64 4
   store i1 %before, ptr %field
-  %after = icmp eq ptr %p, null  ; => false
+  %after = icmp eq ptr %p, null  ; => false by decided_comparison
   ret i1 %after
 }
 
@@ -122,7 +122,7 @@ define i1 @checked(i8 %a, i8 %b) {
   %sum = extractvalue {i8, i1} %pair, 0
   br i1 %carry, label %wrapped, label %exact
 exact:
-  %grew = icmp uge i8 %sum, %b  ; => true
+  %grew = icmp uge i8 %sum, %b  ; => true by decided_comparison
   ret i1 %grew
 wrapped:
   %unknown = icmp eq i8 %sum, 3
@@ -142,7 +142,7 @@ join:
   br i1 %both, label %within, label %out
 within:
   %less = add i8 %n, -4  ; dead
-  %r = icmp ult i8 %less, 5  ; => true
+  %r = icmp ult i8 %less, 5  ; => true by decided_comparison
   ret i1 %r
 out:
   %s = icmp ugt i8 %n, 8
@@ -152,11 +152,11 @@ out:
 define void @siblings(i8 %n) {
   %near = add i8 %n, 2
   %far = add nsw i8 %n, 9
-  %ordered = icmp slt i8 %near, %far  ; => true
+  %ordered = icmp slt i8 %near, %far  ; => true by signed_offsets
   %wraps = icmp ult i8 %near, %far
   %few = and i8 %n, 18
   %more = and i8 %n, 147
-  %subset = icmp ule i8 %few, %more  ; => true
+  %subset = icmp ule i8 %few, %more  ; => true by compare_masks
   %signed = icmp sle i8 %few, %more
   call void (...) @use(i1 %ordered, i1 %wraps, i1 %subset, i1 %signed)
   ret void
@@ -167,7 +167,7 @@ define i1 @bound_through_a_sum(i16 %start, i16 %len, i16 %limit) {
   %end = add nuw i16 %start, %len
   %fits = icmp ule i16 %end, %limit
   call void @llvm.assume(i1 %fits)
-  %past = icmp ugt i16 %start, %limit  ; => false
+  %past = icmp ugt i16 %start, %limit  ; => false by decided_comparison
   ret i1 %past
 }
 ; ---
@@ -175,8 +175,8 @@ define i1 @bound_through_a_sum(i16 %start, i16 %len, i16 %limit) {
 declare void @llvm.experimental.memset.pattern.p0.i8.i64(ptr, i8, i64, i1) nounwind willreturn
 
 define void @plain_fill(ptr %p, i8 %x) {
-  %is_zero = icmp eq i8 %x, 0  ; => false
-  %seen = zext i1 %is_zero to i8  ; => 0
+  %is_zero = icmp eq i8 %x, 0  ; => false by decided_comparison
+  %seen = zext i1 %is_zero to i8  ; => 0 by constant_fold
   call void @llvm.memset.p0.i64(ptr %p, i8 %seen, i64 1, i1 false)
   %not_zero = icmp ne i8 %x, 0
   call void @llvm.assume(i1 %not_zero)

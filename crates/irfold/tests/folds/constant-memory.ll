@@ -12,9 +12,9 @@ define void @part_of_a_table(i64 %n) {
   %i = and i64 %n, 3  ; dead
   %at = getelementptr inbounds i16, ptr @primes, i64 %i  ; dead
   %prime = load i16, ptr %at  ; dead
-  %r1 = icmp ult i16 %prime, 32  ; => true
+  %r1 = icmp ult i16 %prime, 32  ; => true by decided_comparison
   call void (...) @use(i1 %r1)
-  %r2 = and i16 %prime, 3  ; => 3
+  %r2 = and i16 %prime, 3  ; => 3 by and_keeps_all
   call void (...) @use(i16 %r2)
   ret void
 }
@@ -24,21 +24,21 @@ define void @whole_table(i64 %i) {
   %prime = load i16, ptr %at
   %r1 = icmp ult i16 %prime, 32
   call void (...) @use(i1 %r1)
-  %r2 = icmp ult i16 %prime, 901  ; => true
+  %r2 = icmp ult i16 %prime, 901  ; => true by decided_comparison
   call void (...) @use(i1 %r2)
   %slot = getelementptr inbounds ptr, ptr @names, i64 %i  ; dead
   %name = load ptr, ptr %slot  ; dead
-  %r3 = icmp eq ptr %name, null  ; => false
+  %r3 = icmp eq ptr %name, null  ; => false by decided_comparison
   call void (...) @use(i1 %r3)
   ret void
 }
 
 define void @one_value(i64 %i) {
   %field = getelementptr inbounds { float, i32 }, ptr @records, i64 %i, i32 0  ; dead
-  %r1 = load float, ptr %field  ; => 2.500000e+00
+  %r1 = load float, ptr %field  ; => 2.500000e+00 by constant_memory
   call void (...) @use(float %r1)
   %anywhere = getelementptr i8, ptr @blank, i64 %i
-  %r2 = load i32, ptr %anywhere  ; => 0
+  %r2 = load i32, ptr %anywhere  ; => 0 by constant_memory
   call void (...) @use(i32 %r2)
   %r3 = load volatile i32, ptr %anywhere
   call void (...) @use(i32 %r3)
@@ -51,7 +51,7 @@ define void @one_value(i64 %i) {
 define void @laundered() {
   %same = call ptr @llvm.launder.invariant.group.p0(ptr @primes)  ; dead
   %third = getelementptr i16, ptr %same, i64 2  ; dead
-  %r1 = load i16, ptr %third  ; => 19
+  %r1 = load i16, ptr %third  ; => 19 by constant_memory
   call void (...) @use(i16 %r1)
   ret void
 }
@@ -70,7 +70,7 @@ far:
 define i1 @never_null(i64 %i) {
   %at = getelementptr inbounds ptr, ptr @labels, i64 %i  ; dead
   %label = load ptr, ptr %at  ; dead
-  %r = icmp eq ptr %label, null  ; => false
+  %r = icmp eq ptr %label, null  ; => false by decided_comparison
   ret i1 %r
 }
 
@@ -93,7 +93,7 @@ declare void @use(...)
 define void @masks(i64 %i) {
   %defined.at = getelementptr inbounds i16, ptr @defined, i64 %i
   %defined.entry = load i16, ptr %defined.at
-  %defined = and i16 %defined.entry, 255  ; => %defined.entry
+  %defined = and i16 %defined.entry, 255  ; => %defined.entry by and_keeps_all
   call void (...) @use(i16 %defined)
   %bytes.at = getelementptr inbounds i16, ptr @bytes, i64 %i
   %bytes.entry = load i16, ptr %bytes.at
@@ -117,6 +117,6 @@ define void @masks(i64 %i) {
 ; One that goes can pick a value for them.
 define i16 @replaced(i64 %i) {
   %at = getelementptr inbounds i16, ptr @alike, i64 %i  ; dead
-  %entry = load i16, ptr %at  ; => 1
+  %entry = load i16, ptr %at  ; => 1 by constant_memory
   ret i16 %entry
 }

@@ -55,7 +55,7 @@ declare void @release(ptr allocptr) nounwind willreturn allockind("free")
 define double @bundles(double %x, ptr %p, <16 x i8> %v) {
   %slot = alloca i8
   %a = call double @llvm.sqrt.f64(double %x) [ "runtime"(ptr %p) ]
-  %b = call double @sin(double 1.0) [ "runtime"(ptr %p) ]  ; => 0x3FEAED548F090CEE, stays
+  %b = call double @sin(double 1.0) [ "runtime"(ptr %p) ]  ; => 0x3FEAED548F090CEE by constant_fold, stays
   %c = call i32 @llvm.x86.sse2.pmovmskb.128(<16 x i8> %v) [ "runtime"(ptr %p) ]
   %d = call ptr @allocate(i64 1) [ "runtime"() ]
   call void @release(ptr null) [ "runtime"() ]
@@ -63,7 +63,7 @@ define double @bundles(double %x, ptr %p, <16 x i8> %v) {
   call void @llvm.donothing() [ "runtime"() ]
   %e = call double @llvm.sqrt.f64(double %x) memory(none) [ "runtime"(ptr %p) ]  ; dead
   %f = call double @llvm.sqrt.f64(double %x) [ "deopt"() ]  ; dead
-  %g = call double @llvm.sqrt.f64(double 4.0) [ "runtime"() ]  ; => 2.000000e+00, stays
+  %g = call double @llvm.sqrt.f64(double 4.0) [ "runtime"() ]  ; => 2.000000e+00 by constant_fold, stays
   ret double %g
 }
 

@@ -3,30 +3,30 @@
 @far = constant float +inf
 
 define i1 @new_literals() {
-  %v = load float, ptr @far  ; => 0x7FF0000000000000
-  %a = fcmp ogt float %v, 1.000000e-01  ; => true
-  %b = fcmp olt double 0x1.8p+1, f0x400921FB54442D18  ; => true
-  %c = fcmp uno double +snan(0x1), -qnan  ; => true
-  %ab = and i1 %a, %b  ; => true
-  %r = and i1 %ab, %c  ; => true
+  %v = load float, ptr @far  ; => 0x7FF0000000000000 by constant_memory
+  %a = fcmp ogt float %v, 1.000000e-01  ; => true by constant_fold
+  %b = fcmp olt double 0x1.8p+1, f0x400921FB54442D18  ; => true by constant_fold
+  %c = fcmp uno double +snan(0x1), -qnan  ; => true by constant_fold
+  %ab = and i1 %a, %b  ; => true by constant_fold
+  %r = and i1 %ab, %c  ; => true by constant_fold
   ret i1 %r
 }
 
 ; A decimal is rounded to its own type, not to double first.
 define i1 @wide_decimal() {
-  %p = fmul x86_fp80 1.000000e-01, 3.000000e+01  ; => 0xK4000C000000000000000
-  %c = fcmp oeq x86_fp80 %p, 3.000000e+00  ; => true
+  %p = fmul x86_fp80 1.000000e-01, 3.000000e+01  ; => 0xK4000C000000000000000 by constant_fold
+  %c = fcmp oeq x86_fp80 %p, 3.000000e+00  ; => true by constant_fold
   ret i1 %c
 }
 
 define i1 @subnormal_product_vanishes() denormal_fpenv(preservesign) {
-  %p = fmul double 1.000000e-300, 1.000000e-10  ; => 0.000000e+00
-  %c = fcmp oeq double %p, 0.000000e+00  ; => true
+  %p = fmul double 1.000000e-300, 1.000000e-10  ; => 0.000000e+00 by constant_fold
+  %c = fcmp oeq double %p, 0.000000e+00  ; => true by constant_fold
   ret i1 %c
 }
 
 define void @inputs_come_second(ptr %p) denormal_fpenv(ieee|preservesign, float: dynamic) {
-  %double = fcmp oeq double 1.0e-310, 0.0  ; => true
+  %double = fcmp oeq double 1.0e-310, 0.0  ; => true by constant_fold
   %float = fcmp oeq float 1.0e-40, 0.0
   store i1 %double, ptr %p
   store i1 %float, ptr %p
@@ -35,7 +35,7 @@ define void @inputs_come_second(ptr %p) denormal_fpenv(ieee|preservesign, float:
 
 ; LLVM 23 gives the older attribute no meaning.
 define i1 @older_attribute() "denormal-fp-math"="preserve-sign" {
-  %c = fcmp oeq double 1.0e-310, 0.0  ; => false
+  %c = fcmp oeq double 1.0e-310, 0.0  ; => false by constant_fold
   ret i1 %c
 }
 
@@ -61,10 +61,10 @@ define i1 @either_zero(i32 %x) {
 @text = constant [2 x b8] c"ab"
 
 define void @constants(ptr %p) {
-  %number = bitcast b8 3 to i8  ; => 3
-  %bytes = bitcast <2 x i8> splat (i8 4) to <2 x b8>  ; => <b8 4, b8 4>
-  %letter = load b8, ptr getelementptr (i8, ptr @text, i64 1)  ; => 98
-  %chosen = select i1 true, b8 1, b8 2  ; => 1
+  %number = bitcast b8 3 to i8  ; => 3 by constant_fold
+  %bytes = bitcast <2 x i8> splat (i8 4) to <2 x b8>  ; => <b8 4, b8 4> by constant_fold
+  %letter = load b8, ptr getelementptr (i8, ptr @text, i64 1)  ; => 98 by constant_memory
+  %chosen = select i1 true, b8 1, b8 2  ; => 1 by constant_fold
   store i8 %number, ptr %p
   store <2 x b8> %bytes, ptr %p
   store b8 %letter, ptr %p
@@ -109,8 +109,8 @@ define void @unused(b8 %byte) {
 target datalayout = "ve-v128:128"
 
 define void @offsets(ptr %p) {
-  %two = ptrtoint ptr getelementptr ({ i8, <2 x i32> }, ptr null, i32 0, i32 1) to i64  ; => 4
-  %four = ptrtoint ptr getelementptr ({ i8, <4 x i32> }, ptr null, i32 0, i32 1) to i64  ; => 16
+  %two = ptrtoint ptr getelementptr ({ i8, <2 x i32> }, ptr null, i32 0, i32 1) to i64  ; => 4 by constant_fold
+  %four = ptrtoint ptr getelementptr ({ i8, <4 x i32> }, ptr null, i32 0, i32 1) to i64  ; => 16 by constant_fold
   store i64 %two, ptr %p
   store i64 %four, ptr %p
   ret void
@@ -145,7 +145,7 @@ define i1 @not_null_may_be_zero(ptr addrspace(1) nonnull %p) {
 }
 
 define i64 @other_space() {
-  %bits = ptrtoint ptr null to i64  ; => 0
+  %bits = ptrtoint ptr null to i64  ; => 0 by constant_fold
   ret i64 %bits
 }
 
@@ -161,6 +161,6 @@ define double @no_library() {
 }
 
 define i64 @layout() {
-  %size = ptrtoint ptr getelementptr (ptr addrspace(3), ptr null, i32 1) to i64  ; => 4
+  %size = ptrtoint ptr getelementptr (ptr addrspace(3), ptr null, i32 1) to i64  ; => 4 by constant_fold
   ret i64 %size
 }

@@ -16,8 +16,8 @@ body:
   %free.next = add i32 %free, 1
   br label %loop
 done:
-  %natural = icmp sge i32 %up, 0  ; => true
-  %odd = and i32 %even, 1  ; => 0
+  %natural = icmp sge i32 %up, 0  ; => true by decided_comparison
+  %odd = and i32 %even, 1  ; => 0 by known_value
   %may.wrap = icmp sge i32 %free, 0
   call void (...) @use(i1 %natural, i32 %odd, i1 %may.wrap)
   ret void
@@ -28,7 +28,7 @@ entry:
   br label %loop
 loop:
   %i = phi i8 [ 0, %entry ], [ %next, %loop ]
-  %inside = icmp ult i8 %i, 12  ; => true
+  %inside = icmp ult i8 %i, 12  ; => true by decided_comparison
   %last = icmp ult i8 %i, 11
   call void (...) @use(i1 %last)
   %next = add i8 %i, 1
@@ -44,7 +44,7 @@ entry:
 never:
   br label %join
 join:
-  %p = phi i8 [ %a, %never ], [ %b, %entry ]  ; => %b
+  %p = phi i8 [ %a, %never ], [ %b, %entry ]  ; => %b by trivial_phi
   ret i8 %p
 }
 
@@ -52,14 +52,14 @@ define i8 @web(i8 %a) {
 entry:
   br label %outer
 outer:
-  %p = phi i8 [ %a, %entry ], [ %q, %inner ]  ; => %a
+  %p = phi i8 [ %a, %entry ], [ %q, %inner ]  ; => %a by trivial_phi
   br label %inner
 inner:
-  %q = phi i8 [ %p, %outer ], [ %same, %step ]  ; => %a
+  %q = phi i8 [ %p, %outer ], [ %same, %step ]  ; => %a by trivial_phi
   %go = call i1 @again()
   br i1 %go, label %step, label %outer
 step:
-  %same = or i8 %q, 0  ; => %q
+  %same = or i8 %q, 0  ; => %q by or_zero
   %stay = call i1 @again()
   br i1 %stay, label %inner, label %done
 done:
@@ -74,7 +74,7 @@ side:
   br label %out
 out:
   %p = phi i16 [ %v, %side ], [ undef, %entry ]
-  %q = phi i16 [ %w, %side ], [ undef, %entry ]  ; => %w
+  %q = phi i16 [ %w, %side ], [ undef, %entry ]  ; => %w by trivial_phi
   call void (...) @use(i16 %p, i16 %q)
   ret void
 }
@@ -86,8 +86,8 @@ entry:
 side:
   br label %out
 out:
-  %p = phi i8 [ 4, %side ], [ %n, %entry ]  ; => %n
-  %q = phi i1 [ true, %side ], [ false, %entry ]  ; => %four
+  %p = phi i8 [ 4, %side ], [ %n, %entry ]  ; => %n by phi_of_tested_value
+  %q = phi i1 [ true, %side ], [ false, %entry ]  ; => %four by phi_of_tested_value
   %r = phi i8 [ 5, %side ], [ %n, %entry ]
   call void (...) @use(i8 %p, i1 %q, i8 %r)
   ret void
@@ -113,8 +113,8 @@ define i8 @unreachable_cycle() {
 entry:
   ret i8 0
 never:
-  %a = add i8 %b, 0  ; => %b
-  %b = or i8 %a, 0  ; => poison
+  %a = add i8 %b, 0  ; => %b by add_zero
+  %b = or i8 %a, 0  ; => poison by unreachable_cycle
   ret i8 %b
 }
 
@@ -123,7 +123,7 @@ define i8 @kept_by_a_short_circuit(ptr %p) {
 entry:
   br label %loop
 loop:
-  %done = phi i8 [ 0, %entry ], [ %next, %latch ]  ; => 0
+  %done = phi i8 [ 0, %entry ], [ %next, %latch ]  ; => 0 by known_value
   store volatile i8 %done, ptr %p
   %byte = load volatile i8, ptr %p
   %next = and i8 %byte, 1
@@ -155,7 +155,7 @@ then:
   %few = icmp ult i32 %i, 10
   br i1 %few, label %both, label %else
 both:
-  %small = icmp ult i32 %a, 10  ; => true
+  %small = icmp ult i32 %a, 10  ; => true by decided_comparison
   ret i1 %small
 else:
   ret i1 false
@@ -173,6 +173,18 @@ body:
   %next = add i32 %i, 1
   br label %loop
 done:
-  %small = icmp ult i32 %twin, 100  ; => true
+  %small = icmp ult i32 %twin, 100  ; => true by decided_comparison
   ret i1 %small
+}
+
+; The mask keeps all of `%x` along each edge, for a different reason.
+define i8 @same_result_on_each_edge(i1 %c, i8 %x) {
+entry:
+  br i1 %c, label %other, label %join
+other:
+  br label %join
+join:
+  %mask = phi i8 [ -1, %entry ], [ %x, %other ]  ; dead
+  %kept = and i8 %mask, %x  ; => %x by thread_over_phi
+  ret i8 %kept
 }

@@ -3,12 +3,12 @@ declare void @use(...)
 declare ptr @llvm.ptrmask.p0.i64(ptr, i64)
 
 define void @unmoved(ptr %p, i64 %i) {
-  %r1 = getelementptr { i16, i16 }, ptr %p, i64 0, i32 0  ; => %p
+  %r1 = getelementptr { i16, i16 }, ptr %p, i64 0, i32 0  ; => %p by unmoved_pointer
   call void (...) @use(ptr %r1)
-  %r2 = getelementptr [0 x i32], ptr %p, i64 %i  ; => %p
+  %r2 = getelementptr [0 x i32], ptr %p, i64 %i  ; => %p by unmoved_pointer
   call void (...) @use(ptr %r2)
   %on = getelementptr i32, ptr %p, i64 3  ; dead
-  %r3 = getelementptr i8, ptr %on, i64 -12  ; => %p
+  %r3 = getelementptr i8, ptr %on, i64 -12  ; => %p by unmoved_pointer
   call void (...) @use(ptr %r3)
   %r4 = getelementptr { i16, i16 }, ptr %p, i64 0, i32 1
   call void (...) @use(ptr %r4)
@@ -23,9 +23,9 @@ define void @differences(ptr %p, i64 %i) {
   %b = ptrtoint ptr %same to i64  ; dead
   %c = ptrtoint ptr %byte to i64  ; dead
   %d = ptrtoint ptr %p to i64  ; dead
-  %r1 = sub i64 %b, %a  ; => -4
+  %r1 = sub i64 %b, %a  ; => -4 by address_arithmetic
   call void (...) @use(i64 %r1)
-  %r2 = sub i64 %c, %d  ; => %i
+  %r2 = sub i64 %c, %d  ; => %i by address_arithmetic
   call void (...) @use(i64 %r2)
   ret void
 }
@@ -39,7 +39,7 @@ define void @wide_difference(ptr %p) {
   %c = ptrtoint ptr %p to i128
   %r1 = sub i128 %a, %c
   call void (...) @use(i128 %r1)
-  %r2 = sub i128 %b, %c  ; => 6
+  %r2 = sub i128 %b, %c  ; => 6 by address_arithmetic
   call void (...) @use(i128 %r2)
   ret void
 }
@@ -52,13 +52,13 @@ define void @there_and_back(ptr %p, ptr %stranger, i64 %n) {
   %far = sub i64 %to, %from
   %r1 = getelementptr i8, ptr %p, i64 %far
   call void (...) @use(ptr %r1)
-  %r2 = ptrtoint ptr %r1 to i64  ; => %to
+  %r2 = ptrtoint ptr %r1 to i64  ; => %to by address_arithmetic
   call void (...) @use(i64 %r2)
   %s = getelementptr i16, ptr %q, i64 %n
   %end = ptrtoint ptr %s to i64
   %bytes = sub i64 %end, %from
   %whole = sdiv exact i64 %bytes, 6  ; dead
-  %r3 = getelementptr [3 x i16], ptr %p, i64 %whole  ; => %s
+  %r3 = getelementptr [3 x i16], ptr %p, i64 %whole  ; => %s by address_arithmetic
   call void (...) @use(ptr %r3)
   %rounded = sdiv i64 %bytes, 6
   %r4 = getelementptr [3 x i16], ptr %p, i64 %rounded
@@ -68,13 +68,13 @@ define void @there_and_back(ptr %p, ptr %stranger, i64 %n) {
 
 define void @round_trips(ptr %p, i32 %n) {
   %all = ptrtoint ptr %p to i64  ; dead
-  %r1 = inttoptr i64 %all to ptr  ; => %p
+  %r1 = inttoptr i64 %all to ptr  ; => %p by pointer_round_trip
   call void (...) @use(ptr %r1)
   %part = ptrtoint ptr %p to i32
   %r2 = inttoptr i32 %part to ptr
   call void (...) @use(ptr %r2)
   %made = inttoptr i32 %n to ptr  ; dead
-  %r3 = ptrtoint ptr %made to i32  ; => %n
+  %r3 = ptrtoint ptr %made to i32  ; => %n by address_arithmetic
   call void (...) @use(i32 %r3)
   ret void
 }
@@ -82,22 +82,29 @@ define void @round_trips(ptr %p, i32 %n) {
 define void @alignment(ptr align 32 %p, i64 %i) {
   %field = getelementptr { i32, i32 }, ptr %p, i64 %i, i32 1
   %address = ptrtoint ptr %field to i64
-  %r1 = and i64 %address, 7  ; => 4
+  %r1 = and i64 %address, 7  ; => 4 by known_value
   call void (...) @use(i64 %r1)
   %r2 = and i64 %address, 15
   call void (...) @use(i64 %r2)
-  %r3 = call ptr @llvm.ptrmask.p0.i64(ptr %field, i64 -4)  ; => %field
+  %r3 = call ptr @llvm.ptrmask.p0.i64(ptr %field, i64 -4)  ; => %field by unmoved_pointer
   call void (...) @use(ptr %r3)
   %r4 = call ptr @llvm.ptrmask.p0.i64(ptr %field, i64 -8)
   call void (...) @use(ptr %r4)
   ret void
 }
+define void @undef_base(i64 %i) {
+  %a = getelementptr i8, ptr undef, i64 %i  ; => undef by undef_pointer
+  %b = call ptr @llvm.ptrmask.p0.i64(ptr undef, i64 %i)  ; => null by undef_pointer
+  call void (...) @use(ptr %a, ptr %b)
+  ret void
+}
+
 ; ---
 ; A typed pointer is replaced only by one of its own type.
 declare void @use(...)
 
 define void @typed([4 x i8]* %p) {
-  %same = getelementptr [4 x i8], [4 x i8]* %p, i64 0  ; => %p
+  %same = getelementptr [4 x i8], [4 x i8]* %p, i64 0  ; => %p by unmoved_pointer
   %first = getelementptr [4 x i8], [4 x i8]* %p, i64 0, i64 0
   call void (...) @use([4 x i8]* %same, i8* %first)
   ret void

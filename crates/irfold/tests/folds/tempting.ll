@@ -27,7 +27,7 @@ define i8 @promised(i8 %n) {
 ; The 48 bits are 0x123456ABCDEF and must be cut into three 16-bit lanes, across the 24-bit boundary.
 target datalayout = "e"
 define <3 x i16> @recut() {
-  %r = bitcast <2 x i24> <i24 u0xABCDEF, i24 u0x123456> to <3 x i16>  ; => <i16 -12817, i16 22187, i16 4660>
+  %r = bitcast <2 x i24> <i24 u0xABCDEF, i24 u0x123456> to <3 x i16>  ; => <i16 -12817, i16 22187, i16 4660> by constant_fold
   ret <3 x i16> %r
 }
 ; ---
@@ -59,7 +59,7 @@ top:
   %small = icmp ult i8 %n, 10
   br i1 %small, label %inside, label %out
 inside:
-  %within = icmp ult i8 %half, 5  ; => true
+  %within = icmp ult i8 %half, 5  ; => true by decided_comparison
   call void @use(i1 %within)
   br label %out
 out:
@@ -83,7 +83,7 @@ define i1 @tiny_is_positive() "denormal-fp-math"="dynamic,dynamic" {
 ; ---
 ; The exact result lies just above 52.5 of the smallest half subnormal, so it rounds to 53 (0x35).
 define half @fused() {
-  %r = call half @llvm.fma.f16(half 0xH2047, half 0xH0E41, half 0xH8001)  ; => 0xH0035
+  %r = call half @llvm.fma.f16(half 0xH2047, half 0xH0E41, half 0xH8001)  ; => 0xH0035 by constant_fold
   ret half %r
 }
 declare half @llvm.fma.f16(half, half, half)
@@ -92,7 +92,7 @@ declare half @llvm.fma.f16(half, half, half)
 ; This is a reproducibility rule, stricter than LangRef; glibc is one unit off for this input.
 target triple = "x86_64-unknown-linux-gnu"
 define double @portable() {
-  %r = call double @sinh(double 0.625)  ; => 0x3FE553E795DC19CD
+  %r = call double @sinh(double 0.625)  ; => 0x3FE553E795DC19CD by constant_fold
   ret double %r
 }
 declare double @sinh(double) nounwind willreturn memory(none)
@@ -136,7 +136,7 @@ out:
 ; 10 to the 50th fits a double but overflows a float, so this call sets errno and must stay.
 target triple = "x86_64-unknown-linux-gnu"
 define float @too_big() {
-  %r = call float @powf(float 10.0, float 50.0)  ; => 0x7FF0000000000000, stays
+  %r = call float @powf(float 10.0, float 50.0)  ; => 0x7FF0000000000000 by constant_fold, stays
   ret float %r
 }
 declare float @powf(float, float) nounwind willreturn memory(errnomem: write)
@@ -238,7 +238,7 @@ define void @extended(ptr %out, x86_fp80 %x, x86_fp80 nofpclass(zero sub) %y) {
   %b = select i1 %is_least, x86_fp80 0xK00018000000000000000, x86_fp80 %x
   store x86_fp80 %b, ptr %out
   %is_one = fcmp oeq x86_fp80 %x, 0xK3FFF8000000000000000  ; dead
-  %c = select i1 %is_one, x86_fp80 0xK3FFF8000000000000000, x86_fp80 %x  ; => %x
+  %c = select i1 %is_one, x86_fp80 0xK3FFF8000000000000000, x86_fp80 %x  ; => %x by select_oeq
   store x86_fp80 %c, ptr %out
   ; LLVM would read this number back with other bits.
   %unnormal = bitcast i80 u0x3FFF0000000000000001 to x86_fp80
@@ -251,7 +251,7 @@ define void @equal_to_null(ptr %out, ptr %p) {
   %is_null = icmp eq ptr %p, null
   %loses = select i1 %is_null, ptr %p, ptr null
   store ptr %loses, ptr %out
-  %gains = select i1 %is_null, ptr null, ptr %p  ; => %p
+  %gains = select i1 %is_null, ptr null, ptr %p  ; => %p by substitution
   store ptr %gains, ptr %out
   ret void
 }

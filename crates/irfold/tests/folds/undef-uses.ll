@@ -3,7 +3,7 @@
 define i8 @a_constant_may_follow(i8 %x) {
   %less = add i8 %x, -1  ; dead
   %cleared = and i8 %x, %less  ; dead
-  %low = and i8 %cleared, 1  ; => 0
+  %low = and i8 %cleared, 1  ; => 0 by known_value
   ret i8 %low
 }
 
@@ -59,14 +59,14 @@ define i8 @a_distant_mask_stays(i8 %x, i8 %y) {
 define i8 @unless_it_is_defined(i8 noundef %x) {
   %less = add i8 %x, -1
   %cleared = and i8 %x, %less
-  %even = and i8 %cleared, -2  ; => %cleared
+  %even = and i8 %cleared, -2  ; => %cleared by and_keeps_all
   ret i8 %even
 }
 
 define i8 @other_folds_go_ahead(i8 %x) {
   %less = add i8 %x, -1
   %cleared = and i8 %x, %less
-  %same = add i8 %cleared, 0  ; => %cleared
+  %same = add i8 %cleared, 0  ; => %cleared by add_zero
   ret i8 %same
 }
 
@@ -80,7 +80,7 @@ define i8 @a_difference_can_be_zero(i8 %x) {
 ; A supposed test tells of one use of `%third`, and the freeze makes its own choice.
 define i1 @a_freeze_chooses_apart(i8 %x) {
   %third = udiv i8 %x, 3
-  %reached = icmp ne i8 %third, 99  ; => true
+  %reached = icmp ne i8 %third, 99  ; => true by decided_comparison
   %poison_free = icmp ult i8 %third, 80
   br i1 %poison_free, label %then, label %else
 then:
@@ -104,7 +104,7 @@ define i1 @a_condition_may_disagree_with_itself(i1 %a, i1 %b) {
 define i1 @unless_its_operand_is_defined(i1 noundef %a, i1 %b) {
   %sum = xor i1 %a, %b
   %drops = icmp ugt i1 %a, %sum
-  %both = and i1 %drops, %b  ; => %drops
+  %both = and i1 %drops, %b  ; => %drops by implied_condition
   ret i1 %both
 }
 
@@ -129,7 +129,7 @@ define i1 @unless_the_arms_need_no_supposing(i8 %a, i8 %b) {
   %sum = add i8 %a, %b
   %wraps = icmp ult i8 %sum, %a
   %chosen = select i1 %wraps, i8 7, i8 0  ; dead
-  %some = icmp ne i8 %chosen, 0  ; => %wraps
+  %some = icmp ne i8 %chosen, 0  ; => %wraps by thread_over_select
   ret i1 %some
 }
 
@@ -150,7 +150,7 @@ define i1 @substitution_on_defined_values(i3 %y, i1 noundef %bit) {
   %clipped = select i1 %large, i3 0, i3 %x
   %same = icmp eq i3 %x, %clipped
   %three = icmp eq i3 %y, 3  ; dead
-  %either = or i1 %same, %three  ; => %same
+  %either = or i1 %same, %three  ; => %same by substitution
   ret i1 %either
 }
 
@@ -165,14 +165,14 @@ define i8 @a_select_is_no_minimum(i8 %x, i8 %y) {
 define i8 @unless_its_other_arm_is_defined(i8 %x, i8 noundef %y) {
   %less = icmp ult i8 %y, %x
   %least = select i1 %less, i8 %y, i8 %x
-  %again = call i8 @llvm.umin.i8(i8 %x, i8 %least)  ; => %least
+  %again = call i8 @llvm.umin.i8(i8 %x, i8 %least)  ; => %least by min_max_ordered
   ret i8 %again
 }
 
 define i1 @or_a_constant_follows(i8 %x, i8 %y) {
   %less = icmp ult i8 %y, %x  ; dead
   %least = select i1 %less, i8 %y, i8 %x  ; dead
-  %bounded = icmp ule i8 %least, %x  ; => true
+  %bounded = icmp ule i8 %least, %x  ; => true by decided_comparison
   ret i1 %bounded
 }
 
@@ -227,22 +227,22 @@ join:
   %s34 = mul i8 %s33, %y
   %s35 = mul i8 %s34, %y
   %s36 = mul i8 %s35, %y
-  %same = or i8 %s36, 0  ; => %s36
+  %same = or i8 %s36, 0  ; => %s36 by or_zero
   store i8 %same, ptr %p
   %frozen = freeze i8 %s36  ; dead
-  %odd = and i8 %frozen, 1  ; => 0
+  %odd = and i8 %frozen, 1  ; => 0 by known_value
   ret i8 %odd
 }
 
 ; The high bits are zero, so undef would be a new value.
 define ptr @widened_undef() {
-  %p = inttoptr i8 undef to ptr  ; => null
+  %p = inttoptr i8 undef to ptr  ; => null by constant_fold
   ret ptr %p
 }
 
 ; Few doubles are floats, so undef would allow too much.
 define double @an_extension_cannot_give_every_value() {
-  %wide = fpext float undef to double  ; => 0.000000e+00
+  %wide = fpext float undef to double  ; => 0.000000e+00 by constant_fold
   ret double %wide
 }
 ; ---
@@ -259,22 +259,22 @@ define i8 @lowest_bit_of_a_defined_value(i8 noundef %x) {
   %minus = sub i8 0, %x
   %low = and i8 %x, %minus
   %negated = sub i8 0, %low  ; dead
-  %r = and i8 %low, %negated  ; => %low
+  %r = and i8 %low, %negated  ; => %low by and_lowest_bit
   ret i8 %r
 }
 
 ; These cannot give every value, so they are not undef.
 define void @not_free(ptr %out, <2 x i64> %i) {
-  %remainder = frem float undef, undef  ; => 0x7FF8000000000000
+  %remainder = frem float undef, undef  ; => 0x7FF8000000000000 by constant_fold
   store float %remainder, ptr %out
   %lanes = getelementptr i32, ptr undef, <2 x i64> %i
   store <2 x ptr> %lanes, ptr %out
-  %constant = getelementptr i32, ptr undef, <2 x i64> <i64 0, i64 1>  ; => getelementptr (i32, ptr null, <2 x i64> <i64 0, i64 1>)
+  %constant = getelementptr i32, ptr undef, <2 x i64> <i64 0, i64 1>  ; => getelementptr (i32, ptr null, <2 x i64> <i64 0, i64 1>) by constant_fold
   store <2 x ptr> %constant, ptr %out
   ret void
 }
 
 define float @never_subnormal() "denormal-fp-math"="preserve-sign" {
-  %r = fsub float -0.0, undef  ; => 0x7FF8000000000000
+  %r = fsub float -0.0, undef  ; => 0x7FF8000000000000 by constant_fold
   ret float %r
 }

@@ -26,7 +26,7 @@ define i8 @on_a_parameter(i8 novel %x) {
 }
 
 define void @on_calls(ptr %p) {
-  %known = call i8 @llvm.umax.i8(i8 1, i8 2)  ; => 2
+  %known = call i8 @llvm.umax.i8(i8 1, i8 2)  ; => 2 by constant_fold
   %after = call i8 @llvm.umax.i8(i8 1, i8 2) novel
   %group = call i8 @llvm.umax.i8(i8 1, i8 2) #1
   %argument = call i8 @llvm.umax.i8(i8 novel 1, i8 2)
@@ -35,7 +35,7 @@ define void @on_calls(ptr %p) {
   %library = call double @sqrt(double 4.0) novel
   %unused = call i8 @pure(i8 0)  ; dead
   %kept = call i8 @pure(i8 0) novel
-  %beside = add i8 1, 2  ; => 3
+  %beside = add i8 1, 2  ; => 3 by constant_fold
   store i8 %known, ptr %p
   store i8 %beside, ptr %p
   ret void
@@ -50,7 +50,7 @@ define i1 @on_callees() {
 }
 
 define i8 @on_a_variable() {
-  %plain = load i8, ptr @plain  ; => 1
+  %plain = load i8, ptr @plain  ; => 1 by constant_memory
   %marked = load i8, ptr @marked
   %sum = add i8 %plain, %marked
   ret i8 %sum
@@ -67,7 +67,7 @@ target triple = "armlet-unknown-linux-gnu"
 declare double @sin(double)
 
 define double @library(ptr %p) {
-  %sum = add i8 1, 2  ; => 3
+  %sum = add i8 1, 2  ; => 3 by constant_fold
   store i8 %sum, ptr %p
   %v = call double @sin(double 0.0)
   ret double %v
@@ -89,6 +89,6 @@ target datalayout = "E"
 target triple = "armlet-unknown-linux-gnu"
 
 define i16 @given_byte_order() {
-  %word = bitcast <2 x i8> <i8 1, i8 0> to i16  ; => 256
+  %word = bitcast <2 x i8> <i8 1, i8 0> to i16  ; => 256 by constant_fold
   ret i16 %word
 }

@@ -9,8 +9,8 @@ define i1 @vscale_may_be_three(i8* %unused) vscale_range(1,16) {
 }
 
 define i1 @every_bit_is_compared() {
-  %p = inttoptr i64 4294967296 to i8*  ; => inttoptr (i64 4294967296 to i8*)
-  %r = icmp eq i8* %p, null  ; => false
+  %p = inttoptr i64 4294967296 to i8*  ; => inttoptr (i64 4294967296 to i8*) by constant_fold
+  %r = icmp eq i8* %p, null  ; => false by constant_fold
   ret i1 %r
 }
 ; ---
@@ -27,7 +27,7 @@ declare void @use(...)
 define void @vscale() vscale_range(1,16) {
   %scale = call i64 @llvm.vscale.i64()
   %three = icmp eq i64 %scale, 3
-  %bounded = icmp ule i64 %scale, 16  ; => true
+  %bounded = icmp ule i64 %scale, 16  ; => true by decided_comparison
   call void (...) @use(i1 %three, i1 %bounded)
   ret void
 }
@@ -43,31 +43,31 @@ define void @high_bits(ptr addrspace(1) %p) {
   %half = getelementptr i8, ptr addrspace(1) %p, i32 -2147483648
   %round = getelementptr i8, ptr addrspace(1) %half, i32 -2147483648
   %masked = call ptr addrspace(1) @llvm.ptrmask.p1.i32(ptr addrspace(1) %p, i32 -1)
-  %before = getelementptr i8, ptr addrspace(1) null, i32 -1  ; => getelementptr (i8, ptr addrspace(1) null, i32 -1)
-  %bits = ptrtoint ptr addrspace(1) %before to i64  ; => ptrtoint (ptr addrspace(1) getelementptr (i8, ptr addrspace(1) null, i32 -1) to i64)
+  %before = getelementptr i8, ptr addrspace(1) null, i32 -1  ; => getelementptr (i8, ptr addrspace(1) null, i32 -1) by constant_fold
+  %bits = ptrtoint ptr addrspace(1) %before to i64  ; => ptrtoint (ptr addrspace(1) getelementptr (i8, ptr addrspace(1) null, i32 -1) to i64) by constant_fold
   call void (...) @use(ptr addrspace(1) %round, ptr addrspace(1) %masked, i64 %bits)
   ret void
 }
 
 define i1 @declared_size() {
-  %inside = getelementptr i8, ptr @elsewhere, i64 4  ; => getelementptr (i8, ptr @elsewhere, i64 4)
+  %inside = getelementptr i8, ptr @elsewhere, i64 4  ; => getelementptr (i8, ptr @elsewhere, i64 4) by constant_fold
   %r = icmp eq ptr %inside, @next
   ret i1 %r
 }
 
 define void @poison_in_mask(<2 x i8> %v, i8 %x) {
   %first = shufflevector <2 x i8> %v, <2 x i8> %v, <2 x i32> <i32 0, i32 poison>
-  %none = shufflevector <2 x i8> <i8 1, i8 2>, <2 x i8> <i8 3, i8 4>, <2 x i32> poison  ; => undef
+  %none = shufflevector <2 x i8> <i8 1, i8 2>, <2 x i8> <i8 3, i8 4>, <2 x i32> poison  ; => undef by constant_fold
   %one = insertelement <2 x i8> poison, i8 %x, i32 0  ; dead
   %splat = shufflevector <2 x i8> %one, <2 x i8> poison, <2 x i32> <i32 0, i32 poison>  ; dead
-  %lane = extractelement <2 x i8> %splat, i32 1  ; => undef
+  %lane = extractelement <2 x i8> %splat, i32 1  ; => undef by extract_of_insert
   call void (...) @use(<2 x i8> %first, <2 x i8> %none, i8 %lane)
   ret void
 }
 
 define void @signalling_result(float %x) {
   %any = call float @llvm.minnum.f32(float %x, float %x)
-  %number = call nnan float @llvm.minnum.f32(float %x, float %x)  ; => %x
+  %number = call nnan float @llvm.minnum.f32(float %x, float %x)  ; => %x by float_bound_self
   call void (...) @use(float %any, float %number)
   ret void
 }
@@ -84,7 +84,7 @@ declare void @use(...)
 define void @vscale() vscale_range(1,16) {
   %scale = call i64 @llvm.vscale.i64()
   %three = icmp eq i64 %scale, 3
-  %bounded = icmp ule i64 %scale, 16  ; => true
+  %bounded = icmp ule i64 %scale, 16  ; => true by decided_comparison
   call void (...) @use(i1 %three, i1 %bounded)
   ret void
 }
@@ -100,31 +100,31 @@ define void @high_bits(ptr addrspace(1) %p) {
   %half = getelementptr i8, ptr addrspace(1) %p, i32 -2147483648
   %round = getelementptr i8, ptr addrspace(1) %half, i32 -2147483648
   %masked = call ptr addrspace(1) @llvm.ptrmask.p1.i32(ptr addrspace(1) %p, i32 -1)
-  %before = getelementptr i8, ptr addrspace(1) null, i32 -1  ; => getelementptr (i8, ptr addrspace(1) null, i32 -1)
-  %bits = ptrtoint ptr addrspace(1) %before to i64  ; => ptrtoint (ptr addrspace(1) getelementptr (i8, ptr addrspace(1) null, i32 -1) to i64)
+  %before = getelementptr i8, ptr addrspace(1) null, i32 -1  ; => getelementptr (i8, ptr addrspace(1) null, i32 -1) by constant_fold
+  %bits = ptrtoint ptr addrspace(1) %before to i64  ; => ptrtoint (ptr addrspace(1) getelementptr (i8, ptr addrspace(1) null, i32 -1) to i64) by constant_fold
   call void (...) @use(ptr addrspace(1) %round, ptr addrspace(1) %masked, i64 %bits)
   ret void
 }
 
 define i1 @declared_size() {
-  %inside = getelementptr i8, ptr @elsewhere, i64 4  ; => getelementptr (i8, ptr @elsewhere, i64 4)
+  %inside = getelementptr i8, ptr @elsewhere, i64 4  ; => getelementptr (i8, ptr @elsewhere, i64 4) by constant_fold
   %r = icmp eq ptr %inside, @next
   ret i1 %r
 }
 
 define void @poison_in_mask(<2 x i8> %v, i8 %x) {
   %first = shufflevector <2 x i8> %v, <2 x i8> %v, <2 x i32> <i32 0, i32 poison>
-  %none = shufflevector <2 x i8> <i8 1, i8 2>, <2 x i8> <i8 3, i8 4>, <2 x i32> poison  ; => undef
+  %none = shufflevector <2 x i8> <i8 1, i8 2>, <2 x i8> <i8 3, i8 4>, <2 x i32> poison  ; => undef by constant_fold
   %one = insertelement <2 x i8> poison, i8 %x, i32 0  ; dead
   %splat = shufflevector <2 x i8> %one, <2 x i8> poison, <2 x i32> <i32 0, i32 poison>  ; dead
-  %lane = extractelement <2 x i8> %splat, i32 1  ; => undef
+  %lane = extractelement <2 x i8> %splat, i32 1  ; => undef by extract_of_insert
   call void (...) @use(<2 x i8> %first, <2 x i8> %none, i8 %lane)
   ret void
 }
 
 define void @signalling_result(float %x) {
   %any = call float @llvm.minnum.f32(float %x, float %x)
-  %number = call nnan float @llvm.minnum.f32(float %x, float %x)  ; => %x
+  %number = call nnan float @llvm.minnum.f32(float %x, float %x)  ; => %x by float_bound_self
   call void (...) @use(float %any, float %number)
   ret void
 }
@@ -140,8 +140,8 @@ declare void @use(...)
 
 define void @vscale() vscale_range(1,16) {
   %scale = call i64 @llvm.vscale.i64()  ; dead
-  %three = icmp eq i64 %scale, 3  ; => false
-  %bounded = icmp ule i64 %scale, 16  ; => true
+  %three = icmp eq i64 %scale, 3  ; => false by decided_comparison
+  %bounded = icmp ule i64 %scale, 16  ; => true by decided_comparison
   call void (...) @use(i1 %three, i1 %bounded)
   ret void
 }
@@ -149,39 +149,39 @@ define void @vscale() vscale_range(1,16) {
 define ptr @zero_offset(ptr %p, i64 %i) {
   %moved = getelementptr inbounds i8, ptr %p, i64 %i
   %stays = icmp eq i64 %i, 0  ; dead
-  %r = select i1 %stays, ptr %p, ptr %moved  ; => %moved
+  %r = select i1 %stays, ptr %p, ptr %moved  ; => %moved by substitution
   ret ptr %r
 }
 
 define void @high_bits(ptr addrspace(1) %p) {
   %half = getelementptr i8, ptr addrspace(1) %p, i32 -2147483648  ; dead
-  %round = getelementptr i8, ptr addrspace(1) %half, i32 -2147483648  ; => %p
-  %masked = call ptr addrspace(1) @llvm.ptrmask.p1.i32(ptr addrspace(1) %p, i32 -1)  ; => %p
-  %before = getelementptr i8, ptr addrspace(1) null, i32 -1  ; => inttoptr (i64 4294967295 to ptr addrspace(1))
-  %bits = ptrtoint ptr addrspace(1) %before to i64  ; => 4294967295
+  %round = getelementptr i8, ptr addrspace(1) %half, i32 -2147483648  ; => %p by unmoved_pointer
+  %masked = call ptr addrspace(1) @llvm.ptrmask.p1.i32(ptr addrspace(1) %p, i32 -1)  ; => %p by unmoved_pointer
+  %before = getelementptr i8, ptr addrspace(1) null, i32 -1  ; => inttoptr (i64 4294967295 to ptr addrspace(1)) by constant_fold
+  %bits = ptrtoint ptr addrspace(1) %before to i64  ; => 4294967295 by constant_fold
   call void (...) @use(ptr addrspace(1) %round, ptr addrspace(1) %masked, i64 %bits)
   ret void
 }
 
 define i1 @declared_size() {
-  %inside = getelementptr i8, ptr @elsewhere, i64 4  ; => getelementptr inbounds (i8, ptr @elsewhere, i64 4)
-  %r = icmp eq ptr %inside, @next  ; => false
+  %inside = getelementptr i8, ptr @elsewhere, i64 4  ; => getelementptr inbounds (i8, ptr @elsewhere, i64 4) by constant_fold
+  %r = icmp eq ptr %inside, @next  ; => false by constant_fold
   ret i1 %r
 }
 
 define void @poison_in_mask(<2 x i8> %v, i8 %x) {
-  %first = shufflevector <2 x i8> %v, <2 x i8> %v, <2 x i32> <i32 0, i32 poison>  ; => %v
-  %none = shufflevector <2 x i8> <i8 1, i8 2>, <2 x i8> <i8 3, i8 4>, <2 x i32> poison  ; => poison
+  %first = shufflevector <2 x i8> %v, <2 x i8> %v, <2 x i32> <i32 0, i32 poison>  ; => %v by reassembled
+  %none = shufflevector <2 x i8> <i8 1, i8 2>, <2 x i8> <i8 3, i8 4>, <2 x i32> poison  ; => poison by constant_fold
   %one = insertelement <2 x i8> poison, i8 %x, i32 0  ; dead
-  %splat = shufflevector <2 x i8> %one, <2 x i8> poison, <2 x i32> <i32 0, i32 poison>  ; => %one
-  %lane = extractelement <2 x i8> %splat, i32 1  ; => poison
+  %splat = shufflevector <2 x i8> %one, <2 x i8> poison, <2 x i32> <i32 0, i32 poison>  ; => %one by reassembled
+  %lane = extractelement <2 x i8> %splat, i32 1  ; => poison by extract_of_insert
   call void (...) @use(<2 x i8> %first, <2 x i8> %none, i8 %lane)
   ret void
 }
 
 define void @signalling_result(float %x) {
-  %any = call float @llvm.minnum.f32(float %x, float %x)  ; => %x
-  %number = call nnan float @llvm.minnum.f32(float %x, float %x)  ; => %x
+  %any = call float @llvm.minnum.f32(float %x, float %x)  ; => %x by float_bound_self
+  %number = call nnan float @llvm.minnum.f32(float %x, float %x)  ; => %x by float_bound_self
   call void (...) @use(float %any, float %number)
   ret void
 }
@@ -193,7 +193,7 @@ declare i32 @llvm.experimental.get.vector.length.i32(i32, i32, i1)
 declare void @use(...)
 
 define void @wide_pointers(ptr nonnull %p, ptr %q, i32 %low) {
-  %constant = icmp eq ptr inttoptr (i64 4294967296 to ptr), null  ; => false
+  %constant = icmp eq ptr inttoptr (i64 4294967296 to ptr), null  ; => false by constant_fold
   %address = ptrtoint ptr %p to i32
   %is_zero = icmp eq i32 %address, 0
   %wide = zext i32 %low to i64
@@ -217,7 +217,7 @@ else:
 }
 
 define void @vector_length() {
-  %one = call i32 @llvm.experimental.get.vector.length.i32(i32 1, i32 4, i1 true)  ; => 1
+  %one = call i32 @llvm.experimental.get.vector.length.i32(i32 1, i32 4, i1 true)  ; => 1 by constant_fold
   %three = call i32 @llvm.experimental.get.vector.length.i32(i32 3, i32 4, i1 true)
   call void (...) @use(i32 %one, i32 %three)
   ret void
@@ -253,7 +253,7 @@ else:
 }
 
 define void @vector_length() {
-  %one = call i32 @llvm.experimental.get.vector.length.i32(i32 1, i32 4, i1 true)  ; => 1
+  %one = call i32 @llvm.experimental.get.vector.length.i32(i32 1, i32 4, i1 true)  ; => 1 by constant_fold
   %three = call i32 @llvm.experimental.get.vector.length.i32(i32 3, i32 4, i1 true)
   call void (...) @use(i32 %one, i32 %three)
   ret void
@@ -265,13 +265,13 @@ declare i32 @llvm.experimental.get.vector.length.i32(i32, i32, i1)
 declare void @use(...)
 
 define void @wide_pointers(ptr nonnull %p, ptr %q, i32 %low) {
-  %constant = icmp eq ptr inttoptr (i64 4294967296 to ptr), null  ; => true
+  %constant = icmp eq ptr inttoptr (i64 4294967296 to ptr), null  ; => true by constant_fold
   %address = ptrtoint ptr %p to i32  ; dead
-  %is_zero = icmp eq i32 %address, 0  ; => false
+  %is_zero = icmp eq i32 %address, 0  ; => false by decided_comparison
   %wide = zext i32 %low to i64  ; dead
   %high = shl i64 %wide, 32  ; dead
   %made = inttoptr i64 %high to ptr  ; dead
-  %is_null = icmp eq ptr %made, null  ; => true
+  %is_null = icmp eq ptr %made, null  ; => true by decided_comparison
   call void (...) @use(i1 %constant, i1 %is_zero, i1 %is_null)
   ret void
 }
@@ -282,15 +282,15 @@ define i1 @equal_addresses(ptr %p, ptr %q) {
   %same = icmp eq i32 %a, %b
   br i1 %same, label %then, label %else
 then:
-  %r = icmp eq ptr %p, %q  ; => true
+  %r = icmp eq ptr %p, %q  ; => true by decided_comparison
   ret i1 %r
 else:
   ret i1 false
 }
 
 define void @vector_length() {
-  %one = call i32 @llvm.experimental.get.vector.length.i32(i32 1, i32 4, i1 true)  ; => 1
-  %three = call i32 @llvm.experimental.get.vector.length.i32(i32 3, i32 4, i1 true)  ; => 3
+  %one = call i32 @llvm.experimental.get.vector.length.i32(i32 1, i32 4, i1 true)  ; => 1 by constant_fold
+  %three = call i32 @llvm.experimental.get.vector.length.i32(i32 3, i32 4, i1 true)  ; => 3 by constant_fold
   call void (...) @use(i32 %one, i32 %three)
   ret void
 }
@@ -302,10 +302,10 @@ declare float @llvm.vector.reduce.fmax.v2f32(<2 x float>)
 declare void @use(...)
 
 define void @signalling(float %x) {
-  %constants = call float @llvm.maxnum.f32(float 1.0, float 0x7FF4000000000000)  ; => 1.000000e+00
-  %reduced = call float @llvm.vector.reduce.fmax.v2f32(<2 x float> <float 1.0, float 0x7FF4000000000000>)  ; => 1.000000e+00
-  %of_nan = call float @llvm.maxnum.f32(float %x, float 0x7FF4000000000000)  ; => %x
-  %of_infinity = call float @llvm.maxnum.f32(float %x, float 0x7FF0000000000000)  ; => 0x7FF0000000000000
+  %constants = call float @llvm.maxnum.f32(float 1.0, float 0x7FF4000000000000)  ; => 1.000000e+00 by constant_fold
+  %reduced = call float @llvm.vector.reduce.fmax.v2f32(<2 x float> <float 1.0, float 0x7FF4000000000000>)  ; => 1.000000e+00 by constant_fold
+  %of_nan = call float @llvm.maxnum.f32(float %x, float 0x7FF4000000000000)  ; => %x by decided_bound
+  %of_infinity = call float @llvm.maxnum.f32(float %x, float 0x7FF0000000000000)  ; => 0x7FF0000000000000 by decided_bound
   call void (...) @use(float %constants, float %reduced, float %of_nan, float %of_infinity)
   ret void
 }
@@ -330,9 +330,9 @@ declare float @llvm.vector.reduce.fmax.v2f32(<2 x float>)
 declare void @use(...)
 
 define void @signalling(float %x) {
-  %constants = call float @llvm.maxnum.f32(float 1.0, float 0x7FF4000000000000)  ; => 0x7FFC000000000000
-  %reduced = call float @llvm.vector.reduce.fmax.v2f32(<2 x float> <float 1.0, float 0x7FF4000000000000>)  ; => 0x7FFC000000000000
-  %of_nan = call float @llvm.maxnum.f32(float %x, float 0x7FF4000000000000)  ; => 0x7FFC000000000000
+  %constants = call float @llvm.maxnum.f32(float 1.0, float 0x7FF4000000000000)  ; => 0x7FFC000000000000 by constant_fold
+  %reduced = call float @llvm.vector.reduce.fmax.v2f32(<2 x float> <float 1.0, float 0x7FF4000000000000>)  ; => 0x7FFC000000000000 by constant_fold
+  %of_nan = call float @llvm.maxnum.f32(float %x, float 0x7FF4000000000000)  ; => 0x7FFC000000000000 by nan_operand
   %of_infinity = call float @llvm.maxnum.f32(float %x, float 0x7FF0000000000000)
   call void (...) @use(float %constants, float %reduced, float %of_nan, float %of_infinity)
   ret void
@@ -344,10 +344,10 @@ declare float @llvm.vector.reduce.fmax.v2f32(<2 x float>)
 declare void @use(...)
 
 define void @signalling(float %x) {
-  %constants = call float @llvm.maxnum.f32(float 1.0, float 0x7FF4000000000000)  ; => 0x7FFC000000000000
-  %reduced = call float @llvm.vector.reduce.fmax.v2f32(<2 x float> <float 1.0, float 0x7FF4000000000000>)  ; => 0x7FFC000000000000
-  %of_nan = call float @llvm.maxnum.f32(float %x, float 0x7FF4000000000000)  ; => 0x7FFC000000000000
-  %of_infinity = call float @llvm.maxnum.f32(float %x, float 0x7FF0000000000000)  ; => 0x7FF0000000000000
+  %constants = call float @llvm.maxnum.f32(float 1.0, float 0x7FF4000000000000)  ; => 0x7FFC000000000000 by constant_fold
+  %reduced = call float @llvm.vector.reduce.fmax.v2f32(<2 x float> <float 1.0, float 0x7FF4000000000000>)  ; => 0x7FFC000000000000 by constant_fold
+  %of_nan = call float @llvm.maxnum.f32(float %x, float 0x7FF4000000000000)  ; => 0x7FFC000000000000 by nan_operand
+  %of_infinity = call float @llvm.maxnum.f32(float %x, float 0x7FF0000000000000)  ; => 0x7FF0000000000000 by decided_bound
   call void (...) @use(float %constants, float %reduced, float %of_nan, float %of_infinity)
   ret void
 }
@@ -355,23 +355,23 @@ define void @signalling(float %x) {
 ; LLVM 22
 ; The text of LLVM 23 gives the string attribute no meaning.
 define i1 @flushed() "denormal-fp-math"="preserve-sign,preserve-sign" {
-  %r = fcmp oeq double 0x0000000000000001, 0.0  ; => true
+  %r = fcmp oeq double 0x0000000000000001, 0.0  ; => true by constant_fold
   ret i1 %r
 }
 
 define i8 @two_undefs() {
-  %r = call i8 @llvm.uadd.sat.i8(i8 undef, i8 undef)  ; => undef
+  %r = call i8 @llvm.uadd.sat.i8(i8 undef, i8 undef)  ; => undef by constant_fold
   ret i8 %r
 }
 ; ---
 ; LLVM 23
 define i1 @flushed() "denormal-fp-math"="preserve-sign,preserve-sign" {
-  %r = fcmp oeq double 0x0000000000000001, 0.0  ; => false
+  %r = fcmp oeq double 0x0000000000000001, 0.0  ; => false by constant_fold
   ret i1 %r
 }
 
 define i8 @two_undefs() {
-  %r = call i8 @llvm.uadd.sat.i8(i8 undef, i8 undef)  ; => -1
+  %r = call i8 @llvm.uadd.sat.i8(i8 undef, i8 undef)  ; => -1 by constant_fold
   ret i8 %r
 }
 ; ---
@@ -380,8 +380,8 @@ define i8 @two_undefs() {
 target triple = "x86_64-unknown-linux-gnu"
 
 define i64 @offset() {
-  %field = getelementptr { i8, i128 }, ptr null, i32 0, i32 1  ; => inttoptr (i64 8 to ptr)
-  %r = ptrtoint ptr %field to i64  ; => 8
+  %field = getelementptr { i8, i128 }, ptr null, i32 0, i32 1  ; => inttoptr (i64 8 to ptr) by constant_fold
+  %r = ptrtoint ptr %field to i64  ; => 8 by constant_fold
   ret i64 %r
 }
 ; ---
@@ -389,7 +389,7 @@ define i64 @offset() {
 target triple = "x86_64-unknown-linux-gnu"
 
 define i64 @offset() {
-  %field = getelementptr { i8, i128 }, ptr null, i32 0, i32 1  ; => inttoptr (i64 16 to ptr)
-  %r = ptrtoint ptr %field to i64  ; => 16
+  %field = getelementptr { i8, i128 }, ptr null, i32 0, i32 1  ; => inttoptr (i64 16 to ptr) by constant_fold
+  %r = ptrtoint ptr %field to i64  ; => 16 by constant_fold
   ret i64 %r
 }

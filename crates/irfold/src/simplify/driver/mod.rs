@@ -350,8 +350,9 @@ impl Run<'_, '_> {
         fold.replacement = self.own.replacements.resolve(fold.replacement);
         if fold.replacement == fold.inst.into() {
             let ty = self.editor[fold.inst].ty;
-            fold.replacement = self.editor.pool.poison(ty).into();
-            fold.reason = &reason::CYCLE;
+            let poison = self.editor.pool.poison(ty);
+            let Some(poison) = self.query().because(&reason::CYCLE, poison) else { return };
+            (fold.replacement, fold.reason) = (poison, &reason::CYCLE);
         }
         if let Some(constant) = fold.replacement.as_const()
             && !self.query().is_cheap_to_write(constant)

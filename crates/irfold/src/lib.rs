@@ -23,6 +23,8 @@
 //! |---|---|
 //! | Simplify with settings, from bytes or into a stream | [`Options`] |
 //! | Parse, walk and query a function | [`Module`] |
+//! | Edit a parsed module, simplify it in place and write it | [`Value::replace_all_uses_with`], [`Builder::before`], [`Module::simplify`], [`Module::write`] |
+//! | Specialise a function on constant arguments | [`Function::clone_as`] |
 //! | Fold constants, with no text or function | [`Folder`], or [`Options::eval`] for a line of IR |
 //! | Ask for a value's known bits or range | [`Analyzer`] |
 //! | Ask what an instruction would simplify to, with given operands | [`Analyzer::simplify_with`] |
@@ -48,11 +50,12 @@ mod threads;
 
 pub use analysis::{KnownBits, Range};
 pub use api::{
-    Analyzer, Attributes, Block, Builder, Bundle, Constant, ConstantKind, Folder, Function, Global,
-    Instruction, InstructionFold, Label, Misuse, Module, Type, TypeKind, Value,
+    Access, Analyzer, AtomicOperation, Attribute, AttributePlace, Attributes, Block, Builder,
+    Bundle, Constant, ConstantKind, Folder, Function, Global, Instruction, InstructionFold, Label,
+    Metadata, MetadataOperand, Misuse, Module, Type, TypeKind, Value,
 };
 pub use fold::Relocation;
-pub use ir::{Linkage, LlvmVersion};
+pub use ir::{AtomicOrdering, Linkage, LlvmVersion};
 pub use irfold_ops::{
     Flags, FloatClass, FloatPredicate, IntPredicate, Intrinsic, Opcode, Signedness,
 };

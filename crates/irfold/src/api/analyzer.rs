@@ -2,9 +2,12 @@
 
 use std::fmt;
 
+use super::body::Body;
+use super::verify::Site;
+use super::workspace::Workspace;
 use super::{Function, Instruction, Misuse, Value};
 use crate::analysis::{IntFacts, KnownBits, Range};
-use crate::ir::{self, FloatClass, InstId, IntPredicate, Opcode, Typed};
+use crate::ir::{self, FloatClass, IntPredicate, Local, Opcode, Pool, Typed};
 use crate::simplify::{Answers, Oracle};
 
 /// Answers questions about one function, and changes nothing.
@@ -12,6 +15,9 @@ use crate::simplify::{Answers, Oracle};
 /// Each question is asked at an instruction, and uses every branch, switch and assume that
 /// dominates it. An answer about a value holds unless the value is poison, and in every lane of a
 /// vector and for each choice of undef. Questions cost least in the order of the function.
+///
+/// Analyzers on different threads work in parallel. After an edit, the next question analyses the
+/// function again.
 ///
 /// ```
 /// use irfold::{Analyzer, Module};
@@ -39,18 +45,51 @@ use crate::simplify::{Answers, Oracle};
 /// ```
 pub struct Analyzer<'m> {
     function: Function<'m>,
-    oracle: Oracle,
+    analysed: Option<Analysed>,
 }
 
-/// Each method fails if a handle belongs to another function, or if a value has the wrong type or
-/// may not be defined at the instruction.
+/// What is known of a function as it once was.
+struct Analysed {
+    workspace: Workspace,
+    oracle: Oracle,
+    /// The revision of the function, and the generation of the module.
+    at: (u64, u64),
+}
+
+impl Analysed {
+    fn new(function: Function<'_>, body: &Body, workspace: Workspace, at: (u64, u64)) -> Self {
+        let oracle = workspace.run(function.module, |pool, caches| {
+            Oracle::new(caches.folder(function.module, pool, &body.ir), &body.ir)
+        });
+        Self { workspace, oracle, at }
+    }
+}
+
+/// What a question is put with: the function, and the values that it is about.
+struct Question<'a, 'q> {
+    answers: &'a mut Answers<'q>,
+    function: &'a ir::Function,
+    values: &'a [ir::Value],
+}
+
+impl Question<'_, '_> {
+    fn pool(&mut self) -> &mut Pool {
+        self.answers.folder().pool
+    }
+
+    fn typed(&mut self) -> Vec<Typed> {
+        let (function, values, pool) = (self.function, self.values, self.pool());
+        values.iter().map(|&value| Typed { ty: function.type_of(pool, value), value }).collect()
+    }
+}
+
+/// Each method fails if a handle belongs to another function or is erased, if a value has the wrong
+/// type or may not be defined at the instruction, or if the function is not
+/// [complete](Function::verify).
 impl<'m> Analyzer<'m> {
-    /// Analyses `function`, in time linear in its size.
+    /// For questions about `function`. The first analyses it, in time linear in its size.
     pub fn new(function: Function<'m>) -> Self {
-        let Function { module, body, .. } = function;
-        let mut state = module.lock();
-        let caller = state.pool.global(body.ir.global()).attrs;
-        Self { function, oracle: Oracle::new(state.folder(module, caller), &body.ir) }
+        Self { function, analysed: None }
     }
 
     /// The bits of an integer, or of a pointer's address, that are known at `place`.
@@ -77,11 +116,9 @@ impl<'m> Analyzer<'m> {
         value: impl Into<Value<'m>>,
         place: Instruction<'m>,
     ) -> Result<FloatClass, Misuse> {
-        let value = value.into();
-        self.ask(&[value], place, true, |query| {
-            let facts = query.float_facts(value.raw);
-            Misuse::unless(facts.is_some(), 0, "a float")?;
-            Ok(facts.map_or(FloatClass::NONE, |facts| facts.classes()))
+        self.ask(&[value.into()], place, true, |question| {
+            let facts = question.answers.float_facts(question.values[0]);
+            Ok(facts.ok_or(Misuse::Mistyped { operand: 0, expected: "a float" })?.classes())
         })
     }
 
@@ -93,22 +130,21 @@ impl<'m> Analyzer<'m> {
         b: impl Into<Value<'m>>,
         place: Instruction<'m>,
     ) -> Result<Option<bool>, Misuse> {
-        let (a, b) = (a.into(), b.into());
-        self.ask(&[a, b], place, true, |query| {
-            query
-                .folder()
-                .pool
-                .result_type(Opcode::ICmp(predicate), None, &typed(&[a, b]))
+        self.ask(&[a.into(), b.into()], place, true, |mut question| {
+            let typed = question.typed();
+            question
+                .pool()
+                .result_type(Opcode::ICmp(predicate), None, &typed)
                 .map_err(Misuse::mistyped)?;
-            Ok(query.decide(predicate, a.raw, b.raw))
+            Ok(question.answers.decide(predicate, typed[0].value, typed[1].value))
         })
     }
 
     /// A constant or an existing value that can stand for the result of `instruction`.
     pub fn simplify(&mut self, instruction: Instruction<'m>) -> Result<Option<Value<'m>>, Misuse> {
-        let answer =
-            self.ask(&[], instruction, false, |query| Ok(query.instruction(instruction.id)))?;
-        Ok(answer.map(|raw| self.replacement(instruction, raw)))
+        self.replacement(&[], instruction, |question| {
+            Ok(question.answers.instruction(instruction.id))
+        })
     }
 
     /// As [`Self::simplify`], were the instruction's [`operands`](Instruction::operands) these
@@ -145,30 +181,46 @@ impl<'m> Analyzer<'m> {
         if instruction.opcode() == Opcode::Phi {
             return Ok(None);
         }
-        let answer = self.ask(operands, instruction, false, |query| {
-            let op = instruction.function.body.ir.op(instruction.id);
-            query.folder().pool.check_indices(op, &typed(operands)).map_err(Misuse::mistyped)?;
-            Ok(query.instruction_with(
-                instruction.id,
-                &operands.iter().map(|operand| operand.raw).collect::<Vec<_>>(),
-            ))
-        })?;
-        Ok(answer.map(|raw| self.replacement(instruction, raw)))
+        self.replacement(operands, instruction, |mut question| {
+            let (op, typed) = (question.function.op(instruction.id), question.typed());
+            question.pool().check_indices(op, &typed).map_err(Misuse::mistyped)?;
+            Ok(question.answers.instruction_with(instruction.id, question.values))
+        })
     }
 
-    /// Only in unreachable code can an instruction simplify to itself, and there it is poison.
-    fn replacement(&self, instruction: Instruction<'m>, raw: ir::Value) -> Value<'m> {
-        let poison = || {
-            self.function.module.lock().pool.poison(self.function.body.ir[instruction.id].ty).into()
-        };
-        self.function.value(if raw == instruction.id.into() { poison() } else { raw })
+    /// Puts a question whose answer is a value that can stand for `instruction`.
+    fn replacement(
+        &mut self,
+        values: &[Value<'m>],
+        instruction: Instruction<'m>,
+        question: impl Fn(Question<'_, '_>) -> Result<Option<ir::Value>, Misuse>,
+    ) -> Result<Option<Value<'m>>, Misuse> {
+        let (function, module) = (self.function, self.function.module);
+        loop {
+            let Some(answer) = self.ask(values, instruction, false, &question)? else {
+                return Ok(None);
+            };
+            let (body, analysed) =
+                (function.peek(), self.analysed.as_mut().expect("it has answered"));
+            let answer = match analysed.workspace.export(module, answer) {
+                // Only in unreachable code can an instruction simplify to itself, and there it is poison.
+                Some(own) if own == instruction.id.into() => {
+                    module.lock().pool.poison(body.ir[instruction.id].ty).into()
+                }
+                Some(answer) => answer,
+                None => {
+                    *analysed = Analysed::new(function, &body, Workspace::Module, analysed.at);
+                    continue;
+                }
+            };
+            return Ok(Some(function.value(&body.ir, &module.read().pool, answer)));
+        }
     }
 
     fn int_facts(&mut self, value: Value<'m>, place: Instruction<'m>) -> Result<IntFacts, Misuse> {
-        self.ask(&[value], place, true, |query| {
-            let facts = query.int_facts(value.raw);
-            Misuse::unless(facts.is_some(), 0, "an integer or a pointer")?;
-            Ok(facts.expect("it was just checked"))
+        self.ask(&[value], place, true, |question| {
+            let facts = question.answers.int_facts(question.values[0]);
+            facts.ok_or(Misuse::Mistyped { operand: 0, expected: "an integer or a pointer" })
         })
     }
 
@@ -178,36 +230,45 @@ impl<'m> Analyzer<'m> {
         values: &[Value<'m>],
         place: Instruction<'m>,
         inclusive: bool,
-        question: impl FnOnce(&mut Answers<'_>) -> Result<T, Misuse>,
+        question: impl FnOnce(Question<'_, '_>) -> Result<T, Misuse>,
     ) -> Result<T, Misuse> {
-        let is_own = |value: &Value<'m>| {
-            std::ptr::eq(value.module, self.function.module)
-                && value.body.is_none_or(|body| body == self.function.position)
-        };
-        if place.function != self.function || !values.iter().all(is_own) {
+        let (function, module) = (self.function, self.function.module);
+        if place.function != function || !values.iter().all(|&value| function.has(value)) {
             return Err(Misuse::Foreign);
         }
-        let (Function { module, body, .. }, block) = (self.function, place.block());
-        let mut state = module.lock();
-        let caller = state.pool.global(body.ir.global()).attrs;
-        let mut query = self.oracle.before(state.folder(module, caller), &body.ir, place.id);
-        let earlier = |inst: InstId| {
-            body.ir[inst].block == block.id
-                && (body.ir.position(inst) < body.ir.position(place.id)
-                    || inclusive && inst == place.id)
-        };
-        let defined = |value: &Value<'m>| {
-            query.is_available_in(value.raw, block.id) || value.raw.as_inst().is_some_and(earlier)
-        };
-        if query.flow().is_reachable(block.id) && !values.iter().all(defined) {
-            return Err(Misuse::NotDominated(block.name().to_owned()));
+        let body = function.read_complete()?;
+        let mut locals = values.iter().filter_map(|value| value.raw.as_inst()).chain([place.id]);
+        if locals.any(|inst| body.ir[inst].is_erased) {
+            return Err(Misuse::Erased);
         }
-        question(&mut query)
-    }
-}
+        let is_defined = |value: &Value<'m>| {
+            inclusive && value.raw == place.id.into()
+                || value.raw.is_const()
+                || Site::Before(place.id).has(&body.ir, body.flow(), value.raw)
+        };
+        if !values.iter().all(is_defined) {
+            let block = Local::Block(body.ir[place.id].block);
+            let name = body.name(&*module.format, &module.read().pool, block, false);
+            return Err(Misuse::NotDominated(name.unwrap_or_default()));
+        }
 
-fn typed(values: &[Value<'_>]) -> Vec<Typed> {
-    values.iter().map(Value::typed).collect()
+        let now = (body.ir.revision(), module.read().generation);
+        self.analysed.take_if(|analysed| analysed.at != now);
+        let analysed = self.analysed.get_or_insert_with(|| {
+            Analysed::new(function, &body, Workspace::for_body(module, &body), now)
+        });
+        let imported = values.iter().map(|value| analysed.workspace.import(module, value.raw));
+        let values = imported.collect::<Option<Vec<_>>>().unwrap_or_else(|| {
+            *analysed = Analysed::new(function, &body, Workspace::Module, now);
+            values.iter().map(|value| value.raw).collect()
+        });
+        let Analysed { workspace, oracle, .. } = analysed;
+        workspace.run(module, |pool, caches| {
+            let answers =
+                &mut oracle.before(caches.folder(module, pool, &body.ir), &body.ir, place.id);
+            question(Question { answers, function: &body.ir, values: &values })
+        })
+    }
 }
 
 impl fmt::Debug for Analyzer<'_> {

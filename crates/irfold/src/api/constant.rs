@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::{Global, Module, Type, handle};
-use crate::ir::{Const, ConstId, Contents, Flags, Opcode};
+use crate::ir::{Const, ConstId, Flags, Opcode};
 use crate::num::{Float, Int};
 
 /// A constant of one [`Module`]. Constants are uniqued, so equal ones compare equal.
@@ -60,30 +60,15 @@ impl<'m> Constant<'m> {
         Self { id, ..self }
     }
 
-    /// Whether an intrinsic's address is in it, at any depth. It must be small enough to write.
-    pub(super) fn names_an_intrinsic(self) -> bool {
-        if !self.module.lock().pool.holds(self.id, Contents::SYMBOL) {
-            return false;
-        }
-        match self.kind() {
-            ConstantKind::Global(global) => global.is_intrinsic(),
-            ConstantKind::Splat(lane) => lane.names_an_intrinsic(),
-            ConstantKind::Aggregate => {
-                (0..).map_while(|index| self.element(index)).any(Self::names_an_intrinsic)
-            }
-            _ => self.operands().into_iter().any(Self::names_an_intrinsic),
-        }
-    }
-
     /// The constant's type.
     pub fn ty(self) -> Type<'m> {
-        Type { module: self.module, id: self.module.lock().pool.type_of(self.id) }
+        Type { module: self.module, id: self.module.read().pool.type_of(self.id) }
     }
 
     /// What the constant is made of.
     pub fn kind(self) -> ConstantKind<'m> {
         let module = self.module;
-        match module.lock().pool.get(self.id) {
+        match module.read().pool.get(self.id) {
             Const::Int(int) => ConstantKind::Int(int.clone()),
             Const::Byte(bits) => ConstantKind::Byte(bits.clone()),
             Const::Float(float) => ConstantKind::Float(*float),
@@ -108,12 +93,12 @@ impl<'m> Constant<'m> {
 
     /// The value of an integer, or of a vector that has it in every lane.
     pub fn as_int(self) -> Option<Int> {
-        self.module.lock().pool.as_int(self.id).cloned()
+        self.module.read().pool.as_int(self.id).cloned()
     }
 
     /// The value of a float, or of a vector that has it in every lane.
     pub fn as_float(self) -> Option<Float> {
-        self.module.lock().pool.as_float(self.id)
+        self.module.read().pool.as_float(self.id)
     }
 
     /// Element `index` of a struct, an array or a vector that is not an expression.
@@ -125,7 +110,7 @@ impl<'m> Constant<'m> {
 /// As IR spells it, with its type: `i32 7`.
 impl fmt::Display for Constant<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let text = self.module.lock().pool.constant_text(self.id);
+        let text = self.module.read().pool.constant_text(self.id);
         f.write_str(&text)
     }
 }

@@ -33,7 +33,7 @@ impl<'m> Folder<'m> {
         self.module.owns(expression.module)?;
         let expr = self
             .module
-            .lock()
+            .read()
             .pool
             .as_expr(expression.id)
             .cloned()
@@ -227,7 +227,10 @@ impl<'m> Folder<'m> {
     ) -> Result<Option<Constant<'m>>, Misuse> {
         self.module.owns(instruction.function.module)?;
         let ids = self.module.ids_of(operands)?;
-        let (body, id) = (&instruction.function.body.ir, instruction.id);
+        let (body, id) = (&instruction.function.read().ir, instruction.id);
+        if body[id].is_erased {
+            return Err(Misuse::Erased);
+        }
         self.module.folding(|folder| {
             let op = body.op(id);
             let types: Vec<_> =

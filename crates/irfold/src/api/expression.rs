@@ -9,12 +9,12 @@ use crate::num::Int;
 impl<'m> Constant<'m> {
     /// An expression's operation. A comparison's holds its predicate.
     pub fn opcode(self) -> Option<Opcode> {
-        self.module.lock().pool.as_expr(self.id).map(|expr| expr.opcode)
+        self.module.read().pool.as_expr(self.id).map(|expr| expr.opcode)
     }
 
     /// An expression's operands. Any other constant has none.
     pub fn operands(self) -> Vec<Self> {
-        let expr = self.module.lock().pool.as_expr(self.id).cloned();
+        let expr = self.module.read().pool.as_expr(self.id).cloned();
         expr.iter().flat_map(|expr| &expr.operands).map(|&id| self.sibling(id)).collect()
     }
 

@@ -196,7 +196,7 @@ impl<'m> Folder<'m> {
         self.module.owns(value.module).and(self.module.owns(to.module))?;
         let from = value.ty().id;
         let fitting =
-            opcodes.iter().find(|&&opcode| self.module.lock().pool.can_cast(opcode, from, to.id));
+            opcodes.iter().find(|&&opcode| self.module.read().pool.can_cast(opcode, from, to.id));
         self.cast(*fitting.unwrap_or(&opcodes[0]), value, to)
     }
 
@@ -298,7 +298,7 @@ impl<'m> Folder<'m> {
     fn offset(self, source: Type<'_>, indices: &[u32]) -> Result<Constant<'m>, Misuse> {
         let indices = self.module.indices(indices);
         let address =
-            self.gep(Flags::NONE, source, self.module.pointer_type().zero()?, &indices)?;
+            self.gep(Flags::NONE, source, self.module.pointer_to(source)?.zero()?, &indices)?;
         self.cast(Opcode::PtrToInt, address, self.module.int_type(Width::I64))
     }
 

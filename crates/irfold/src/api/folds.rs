@@ -1,5 +1,6 @@
 //! The folds that a run makes in one function, as handles.
 
+use super::workspace::Workspace;
 use super::{Function, Instruction, Value};
 use crate::passes::Passes;
 use crate::{Options, Rule, RunError};
@@ -44,32 +45,30 @@ impl<'m> Function<'m> {
     ///
     /// # Errors
     ///
-    /// `options` disables a rule that does not exist.
+    /// `options` disables a rule that does not exist, or the function is not [complete](Self::verify).
     pub fn folds(self, options: &Options) -> Result<Vec<InstructionFold<'m>>, RunError> {
-        let settings = options.settings()?;
+        let (module, settings, body) = (self.module, options.settings()?, self.read_complete()?);
         if !options.simplifies(self.name()) {
             return Ok(Vec::new());
         }
-        let mut body = self.body.ir.clone();
-        let (source, passes) = (self.module.index(), Passes::default());
-        let folds = {
-            // A new pipeline would learn of the whole module again for each function.
-            let state = &mut *self.module.lock();
-            let bodies = state.body_of.len();
-            let kept = state.pipeline.take().filter(|&(then, _)| then == bodies);
-            let mut pipeline = kept.unwrap_or_default().1;
-            let folds =
-                pipeline.run(&mut body, &mut state.pool, source, passes, &settings).to_vec();
-            state.pipeline = Some((bodies, pipeline));
-            folds
+        let folds_in = |workspace: Workspace| {
+            let changes = workspace.run(module, |pool, caches| {
+                let (mut trial, passes) = (body.ir.clone(), Passes::default());
+                caches.pipeline.run(&mut trial, pool, module.source(), passes, &settings).to_vec()
+            });
+            let folds = changes.iter().filter_map(|change| Some((change, change.replacement?)));
+            let folds = folds.map(|(change, replacement)| {
+                let replacement = workspace.export(module, replacement)?;
+                Some(InstructionFold {
+                    instruction: self.instruction(change.inst),
+                    replacement: self.value(&body.ir, &module.read().pool, replacement),
+                    rule: Rule(change.reason),
+                })
+            });
+            folds.collect::<Option<Vec<_>>>()
         };
-        let folds = folds.iter().filter_map(|fold| {
-            Some(InstructionFold {
-                instruction: Instruction { function: self, id: fold.inst },
-                replacement: self.value(fold.replacement?),
-                rule: Rule(fold.reason),
-            })
-        });
-        Ok(folds.collect())
+        let folds =
+            folds_in(Workspace::for_body(module, &body)).or_else(|| folds_in(Workspace::Module));
+        Ok(folds.expect("in the module's own pool nothing has to cross"))
     }
 }

@@ -1,67 +1,88 @@
-//! Functions and their blocks.
+//! Functions.
 
 use std::fmt;
+use std::sync::{PoisonError, RwLockReadGuard, RwLockWriteGuard};
 
-use super::{Attributes, Global, Instruction, Module, Value, handle};
-use crate::ir::{self, BlockId, FunctionFlags, InstId, Local, Pool, Table};
+use super::body::{Body, Slot};
+use super::{Attributes, Block, Global, Instruction, Misuse, Module, Value, handle};
+use crate::ir::{self, BlockId, FunctionFlags, InstId, Local, Pool};
 use crate::num::{DenormalMode, FloatFormat};
-use crate::text::{Index, Names, Numbering, Sourced, Spans, Text, Writer};
-
-/// A finished function.
-pub(super) struct Body {
-    pub(super) ir: ir::Function,
-    pub(super) name: String,
-    /// As spelled, without `%`.
-    pub(super) inst_names: Table<InstId, Option<Box<str>>>,
-    pub(super) block_names: Table<BlockId, Box<str>>,
-    /// Empty if the function was built.
-    spans: Spans,
-    names: Names,
-}
-
-impl Body {
-    pub(super) fn new(pool: &Pool, index: &Index<'_>, ir: ir::Function, spans: Spans) -> Self {
-        let (sourced, mut names) =
-            (Sourced { index, pool, function: &ir, spans: &spans }, Names::default());
-        names.assign(sourced, Numbering::Kept);
-        let spell = |local| -> Box<str> {
-            let mut text = Text::default();
-            match ir.given_name(local) {
-                Some(name) => text.push(name),
-                None => Writer::new(sourced, &names).name(local, &mut text),
-            }
-            text.into_string().into()
-        };
-        let inst_name = |inst| Some(spell(Local::Inst(inst))).filter(|name| !name.is_empty());
-        let inst_names = (0..ir.len()).map(InstId::at).map(inst_name).collect();
-        let block_name = |block| spell(Local::Block(BlockId::at(block)));
-        let block_names = (0..ir.block_count()).map(block_name).collect();
-        let name = String::from_utf8_lossy(&pool.global(ir.global()).name).into_owned();
-        Self { ir, name, inst_names, block_names, spans, names }
-    }
-
-    pub(super) fn writer<'a>(&'a self, pool: &'a Pool, index: &'a Index<'a>) -> Writer<'a> {
-        Writer::new(Sourced { index, pool, function: &self.ir, spans: &self.spans }, &self.names)
-    }
-}
 
 /// A function with a body.
+///
+/// Its lists are as they were when they were asked for, so it can be edited while one is walked.
 #[derive(Clone, Copy)]
 pub struct Function<'m> {
     pub(super) module: &'m Module,
+    /// In `Module::slots`.
     pub(super) position: usize,
-    pub(super) body: &'m Body,
 }
 
 handle!(Function, |this| this.module, this.position);
 
 impl<'m> Function<'m> {
-    pub(super) fn at(module: &'m Module, position: usize) -> Option<Self> {
-        Some(Self { module, position, body: module.bodies.get(position)?.get()? })
+    fn slot(self) -> &'m Slot {
+        &self.module.slots[self.position]
     }
 
-    pub(super) fn value(self, raw: ir::Value) -> Value<'m> {
-        Value::new(self.module, self.position, &self.body.ir, raw)
+    /// The body. Nothing may lock it again while the guard lives.
+    pub(super) fn read(self) -> RwLockReadGuard<'m, Body> {
+        loop {
+            let body = self.peek();
+            if body.loose_ends.as_ref().is_none_or(|loose_ends| loose_ends.incoming.is_empty()) {
+                return body;
+            }
+            drop(body);
+            drop(self.edit());
+        }
+    }
+
+    /// As [`Self::read`], but phis may lack their latest values.
+    pub(super) fn peek(self) -> RwLockReadGuard<'m, Body> {
+        self.slot().body.read().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(super) fn lock(self) -> RwLockWriteGuard<'m, Body> {
+        self.slot().body.write().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// A handle for `raw`, a value of this function, whose body is `function`.
+    pub(super) fn value(self, function: &ir::Function, pool: &Pool, raw: ir::Value) -> Value<'m> {
+        let body = raw.as_inst().map(|_| self.position);
+        Value { module: self.module, raw, ty: function.type_of(pool, raw), body }
+    }
+
+    pub(super) fn values(self, function: &ir::Function, raw: &[ir::Value]) -> Vec<Value<'m>> {
+        let pool = &self.module.read().pool;
+        raw.iter().map(|&raw| self.value(function, pool, raw)).collect()
+    }
+
+    pub(super) fn instruction(self, id: InstId) -> Instruction<'m> {
+        Instruction { function: self, id }
+    }
+
+    pub(super) fn block(self, id: BlockId) -> Block<'m> {
+        Block { function: self, id }
+    }
+
+    pub(super) fn local_name(self, local: Local, is_spelled: bool) -> Option<String> {
+        self.peek().name(&*self.module.format, &self.module.read().pool, local, is_spelled)
+    }
+
+    /// Whether `value` is a constant of this module, or is defined in this function.
+    pub(super) fn has(self, value: Value<'_>) -> bool {
+        std::ptr::eq(value.module, self.module)
+            && value.body.is_none_or(|body| body == self.position)
+    }
+
+    /// Fails unless `value` can be written in this function.
+    pub(super) fn operand(self, value: Value<'_>, operand: usize) -> Result<ir::Value, Misuse> {
+        self.module.operand(value, operand)?;
+        if self.has(value) { Ok(value.raw) } else { Err(Misuse::Foreign) }
+    }
+
+    pub(super) fn own_block(self, block: Block<'m>) -> Result<BlockId, Misuse> {
+        if block.function == self { Ok(block.id) } else { Err(Misuse::Foreign) }
     }
 
     /// The module that holds it.
@@ -71,17 +92,18 @@ impl<'m> Function<'m> {
 
     /// The name, without `@` or quotes.
     pub fn name(self) -> &'m str {
-        &self.body.name
+        &self.slot().name
     }
 
-    /// The function as a symbol.
+    /// The function as a symbol, which has its linkage, calling convention and attributes.
     pub fn global(self) -> Global<'m> {
-        Global { module: self.module, id: self.body.ir.global() }
+        Global { module: self.module, id: self.slot().global }
     }
 
     /// The parameters.
     pub fn params(self) -> Vec<Value<'m>> {
-        self.body.ir.params().map(|id| self.value(id.into())).collect()
+        let function = &self.peek().ir;
+        self.values(function, &function.params().map(Into::into).collect::<Vec<_>>())
     }
 
     /// What is declared of the value that it returns.
@@ -100,62 +122,27 @@ impl<'m> Function<'m> {
             .read(|global| global.attrs.flags.contains(FunctionFlags::NULL_POINTER_IS_VALID))
     }
 
+    /// The block that it starts in.
+    pub fn entry(self) -> Block<'m> {
+        self.block(ir::Function::ENTRY)
+    }
+
     /// The blocks in order, the entry first.
     pub fn blocks(self) -> impl Iterator<Item = Block<'m>> + 'm {
-        self.body.ir.blocks().map(move |id| Block { function: self, id })
+        let ids: Vec<_> = self.peek().ir.blocks().collect();
+        ids.into_iter().map(move |id| self.block(id))
     }
 
     /// The instructions of all the blocks, in order. Debug records are not among them.
     pub fn instructions(self) -> impl Iterator<Item = Instruction<'m>> + 'm {
-        self.blocks().flat_map(Block::instructions)
+        let ids: Vec<_> = self.peek().ir.instructions().collect();
+        ids.into_iter().map(move |id| self.instruction(id))
     }
 }
 
-/// As IR spells its name: `@name`.
+/// As IR spells its name: `@name`. For the whole of it, see [`Function::text`].
 impl fmt::Display for Function<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.global().fmt(f)
-    }
-}
-
-/// A basic block of a [`Function`].
-#[derive(Clone, Copy)]
-pub struct Block<'m> {
-    pub(super) function: Function<'m>,
-    pub(super) id: BlockId,
-}
-
-handle!(Block, |this| this.function.module, (this.function.position, this.id));
-
-impl<'m> Block<'m> {
-    /// The function that holds it.
-    pub fn function(self) -> Function<'m> {
-        self.function
-    }
-
-    /// The label, without `%`. An unnamed block has its number.
-    pub fn name(self) -> &'m str {
-        &self.function.body.block_names[self.id]
-    }
-
-    /// The instructions in order, the terminator last.
-    pub fn instructions(self) -> impl Iterator<Item = Instruction<'m>> + 'm {
-        self.function
-            .body
-            .ir
-            .insts(self.id)
-            .map(move |id| Instruction { function: self.function, id })
-    }
-
-    /// The blocks that its terminator names, in order. A `switch` has its default first.
-    pub fn successors(self) -> Vec<Self> {
-        self.function.body.ir.successors(self.id).iter().map(|&id| Self { id, ..self }).collect()
-    }
-}
-
-/// As IR spells a use of it: `%name`.
-impl fmt::Display for Block<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "%{}", self.name())
     }
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Constant, Function, Module, Type, handle};
+use super::{Constant, Function, Instruction, Module, Type, handle};
 use crate::ir::{self, GlobalFlags, GlobalId, GlobalKind, Linkage};
 use crate::text::Printer;
 
@@ -17,12 +17,7 @@ handle!(Global, |this| this.module, this.id);
 
 impl<'m> Global<'m> {
     pub(super) fn read<T>(self, read: impl FnOnce(&ir::Global) -> T) -> T {
-        read(self.module.lock().pool.global(self.id))
-    }
-
-    /// Whether it is one of LLVM's intrinsics, whether or not irfold knows it.
-    pub(super) fn is_intrinsic(self) -> bool {
-        self.read(|global| global.kind == GlobalKind::Function && global.name.starts_with(b"llvm."))
+        read(self.module.read().pool.global(self.id))
     }
 
     /// The name, without `@` or quotes.
@@ -73,21 +68,33 @@ impl<'m> Global<'m> {
     /// Whether the program may start with another definition than the module's: the global is
     /// weak, interposable or `externally_initialized`.
     pub fn is_replaceable(self) -> bool {
-        let pool = &self.module.lock().pool;
+        let pool = &self.module.read().pool;
         pool.is_interposable(self.id)
             || pool.global(self.id).flags.contains(GlobalFlags::EXTERNALLY_INITIALIZED)
     }
 
     /// A variable's initializer, or an alias's target.
     pub fn initializer(self) -> Option<Constant<'m>> {
-        let id = self.module.lock().pool.definition(self.id, self.module.deferred())?;
+        let id = self.module.lock().pool.definition(self.id, self.module.source())?;
         Some(Constant { module: self.module, id })
     }
 
     /// The function, if this is one with a body.
     pub fn as_function(self) -> Option<Function<'m>> {
-        let position = *self.module.lock().body_of.get(&self.id)?;
-        Function::at(self.module, position)
+        let position = *self.module.read().body_of.get(&self.id)?;
+        Some(Function { module: self.module, position })
+    }
+
+    /// The instructions of the module that name it, each once and in order: as an operand, as
+    /// their callee, or inside a constant. Initializers and aliases are not searched.
+    pub fn users(self) -> Vec<Instruction<'m>> {
+        let mut users = Vec::new();
+        for function in self.module.functions() {
+            let body = function.read();
+            let own = body.users_of_global(&self.module.read().pool, self.id);
+            users.extend(own.iter().map(|&id| function.instruction(id)));
+        }
+        users
     }
 }
 
@@ -95,7 +102,7 @@ impl<'m> Global<'m> {
 impl fmt::Display for Global<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let text =
-            Printer::to_string(&self.module.lock().pool, |printer| printer.global_name(self.id));
+            Printer::to_string(&self.module.read().pool, |printer| printer.global_name(self.id));
         f.write_str(&text)
     }
 }

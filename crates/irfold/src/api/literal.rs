@@ -93,7 +93,7 @@ impl<'m> Type<'m> {
     ///
     /// The type is of another kind.
     pub fn int(self, value: i64) -> Result<Constant<'m>, Misuse> {
-        let width = self.module.lock().pool.types.int_width(self.id);
+        let width = self.module.read().pool.types.int_width(self.id);
         let width = width.ok_or(Misuse::Mistyped { operand: 0, expected: "an integer type" })?;
         Ok(self.module.constant(|pool| pool.int(self.id, Int::from_i64(width, value))))
     }

@@ -1,15 +1,28 @@
 //! Types: making them.
 
+use hashbrown::HashMap;
+
 use super::module::State;
 use super::{Misuse, Module, Type, TypeKind};
 use crate::ir::{self, AddressSpace, Lanes, Signature, TypeId};
 use crate::num::{FloatFormat, Width};
-use crate::text::{Error, parse_type};
+use crate::text::{Error, Text, parse_type, unquote};
 
 /// Types are printed and read by recursion.
 const MAX_DEPTH: u32 = 200;
 
 impl State {
+    fn struct_names(&mut self) -> &mut HashMap<Box<[u8]>, TypeId> {
+        let types = &self.pool.types;
+        let named = |ty| match types.get(ty) {
+            ir::Type::Struct(id) => {
+                Some((unquote(&types.struct_type(id).name.as_ref()?[1..]).into(), ty))
+            }
+            _ => None,
+        };
+        self.struct_names.get_or_insert_with(|| types.ids().filter_map(named).collect())
+    }
+
     /// How many arrays and literal structs lie one inside another in `ty`.
     fn depth(&mut self, ty: TypeId) -> u32 {
         if let Some(&depth) = self.type_depths.get(&ty) {
@@ -51,7 +64,8 @@ impl Module {
     ///
     /// `text` is not a type, or names a struct.
     pub fn parse_type(&self, text: &str) -> Result<Type<'_>, Error> {
-        parse_type(&mut self.lock().pool, text).map(|id| Type { module: self, id })
+        parse_type(&mut self.lock().pool, text, self.format.has_typed_pointers())
+            .map(|id| Type { module: self, id })
     }
 
     /// `void`
@@ -69,9 +83,27 @@ impl Module {
         self.intern(ir::Type::Float(format))
     }
 
-    /// `ptr`. For another address space, see [`Self::parse_type`].
+    /// `ptr`, or `i8*` in a module with LLVM 14's typed pointers. For another address space, see
+    /// [`Self::parse_type`].
     pub fn pointer_type(&self) -> Type<'_> {
-        self.intern(ir::Type::Pointer { space: AddressSpace(0), pointee: None })
+        self.intern(self.pointer(TypeId::I8, AddressSpace(0)))
+    }
+
+    /// The type of the address of a `pointee`: `ptr`, unless the module has typed pointers.
+    ///
+    /// # Errors
+    ///
+    /// `pointee` is `void`, a label, a token or metadata.
+    pub fn pointer_to(&self, pointee: Type<'_>) -> Result<Type<'_>, Misuse> {
+        self.owns(pointee.module)?;
+        let is_special =
+            matches!(pointee.id, TypeId::VOID | TypeId::LABEL | TypeId::TOKEN | TypeId::METADATA);
+        Misuse::unless(!is_special, 0, "a type that can have an address")?;
+        Ok(self.intern(self.pointer(pointee.id, AddressSpace(0))))
+    }
+
+    pub(super) fn pointer(&self, pointee: TypeId, space: AddressSpace) -> ir::Type {
+        ir::Type::Pointer { space, pointee: self.format.has_typed_pointers().then_some(pointee) }
     }
 
     /// `<lanes x element>`. For a scalable vector, see [`Self::parse_type`].
@@ -108,6 +140,46 @@ impl Module {
     pub fn struct_type(&self, fields: &[Type<'_>]) -> Result<Type<'_>, Misuse> {
         let fields = self.members(fields)?;
         Ok(Type { module: self, id: self.lock().pool.types.literal_struct(&fields, false) })
+    }
+
+    /// Defines `%name = type { fields... }`, which is distinct from every other struct.
+    ///
+    /// ```
+    /// let module = irfold::Module::new();
+    /// let node = module.define_struct("node", &[module.parse_type("i32")?, module.pointer_type()])?;
+    /// assert_eq!(module.named_struct("node"), Some(node));
+    /// assert_eq!(module.to_string(), "%node = type { i32, ptr }\n");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// The name is empty or taken, or a field has no fixed size.
+    pub fn define_struct(&self, name: &str, fields: &[Type<'_>]) -> Result<Type<'_>, Misuse> {
+        let ids = self.members(fields)?;
+        fields.iter().enumerate().try_for_each(|(at, &field)| self.usable(field, at).map(drop))?;
+        let mut state = self.lock();
+        if name.is_empty()
+            || name.contains('\0')
+            || state.struct_names().contains_key(name.as_bytes())
+        {
+            return Err(Misuse::BadName(name.to_owned()));
+        }
+        let mut spelling = Text::default();
+        spelling.push("%");
+        spelling.name(name.as_bytes());
+        let id = state.pool.types.named_struct(&spelling.bytes);
+        if let ir::Type::Struct(body) = state.pool.types.get(id) {
+            state.pool.types.define_struct(body, &ids, false);
+        }
+        state.struct_names().insert(name.as_bytes().into(), id);
+        state.additions.structs.push(id);
+        Ok(Type { module: self, id })
+    }
+
+    /// The struct that has this name, without its `%`.
+    pub fn named_struct(&self, name: &str) -> Option<Type<'_>> {
+        self.lock().struct_names().get(name.as_bytes()).map(|&id| Type { module: self, id })
     }
 
     /// `result (params...)`

@@ -4,7 +4,7 @@ use std::fmt;
 
 use crate::ir::Mistyped;
 
-/// Why something could not be made. Nothing was changed.
+/// Why something could not be made or edited. Nothing was changed.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Misuse {
@@ -38,11 +38,24 @@ pub enum Misuse {
     PhiMismatch(String),
     /// The block of this name uses a value that is not defined on every path to the use.
     NotDominated(String),
+    /// The instruction or block has been erased.
+    Erased,
+    /// Something else still uses the instruction, or leads to the block.
+    StillUsed,
+    /// The attribute or calling convention of this name cannot stand there, or irfold cannot check
+    /// that it can.
+    BadAttribute(String),
+    /// irfold does not make this change, since LLVM forbids it or irfold cannot check it.
+    Unsupported(&'static str),
 }
 
 impl Misuse {
     pub(super) fn unless(holds: bool, operand: usize, expected: &'static str) -> Result<(), Self> {
         if holds { Ok(()) } else { Err(Self::Mistyped { operand, expected }) }
+    }
+
+    pub(super) fn refuse(applies: bool, change: &'static str) -> Result<(), Self> {
+        if applies { Err(Self::Unsupported(change)) } else { Ok(()) }
     }
 
     pub(super) fn mistyped(Mistyped { operand, expected }: Mistyped) -> Self {
@@ -65,6 +78,10 @@ impl fmt::Display for Misuse {
             Self::BadDataLayout(spec) => write!(f, "malformed data layout specification {spec:?}"),
             Self::BlockEnded => f.write_str("the block already has a terminator"),
             Self::BlockNotEnded(block) => write!(f, "block {block:?} has no terminator"),
+            Self::Erased => f.write_str("the instruction or block has been erased"),
+            Self::StillUsed => f.write_str("the instruction or block is still in use"),
+            Self::BadAttribute(name) => write!(f, "{name:?} cannot be set or removed there"),
+            Self::Unsupported(change) => write!(f, "irfold does not support {change}"),
             Self::BranchToEntry => f.write_str("the entry block cannot be branched to"),
             Self::MisplacedPhi => {
                 f.write_str("a phi must be at the top of a block other than the entry")

@@ -1,32 +1,30 @@
 //! A module: the owner of types, constants, globals and functions.
+//!
+//! Each body has a lock, and all the rest has one. A body's is always taken first.
 
 use std::fmt;
-use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Mutex, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
 
 use hashbrown::HashMap;
 
-use super::function::Body;
-use super::{Constant, Function, Global, Misuse, Value};
-use crate::fold::{FoldCache, Folder, Kinds, LibraryOptions};
+use super::additions::Additions;
+use super::body::{Body, Slot};
+use super::format::{Format, Reading, TextFormat};
+use super::workspace::{Caches, Copies};
+use super::{Constant, Function, Global, Misuse};
+use crate::fold::{FoldCache, Folder, Kinds};
 use crate::ir::{
-    ByteOrder, ConstId, DataLayout, Deferred, FunctionAttrs, GlobalId, LlvmVersion, Pool, TypeId,
+    ByteOrder, ConstId, DataLayout, Extent, FunctionAttrs, GlobalId, LlvmVersion, Pool, Source,
+    TypeId,
 };
-use crate::passes::Pipeline;
-use crate::text::{BodyReader, Error, Index, Target, decode};
-
-self_cell::self_cell! {
-    /// A module's text, and the index into it.
-    pub(super) struct Source {
-        owner: Vec<u8>,
-        #[covariant]
-        dependent: Index,
-    }
-}
+use crate::text::{Error, Target};
 
 /// An LLVM module, parsed or built. All its methods take `&self`, and threads may share it.
 ///
+/// Its handles stay valid while it is edited, and show it as it is now.
+///
 /// ```
-/// use irfold::{Module, Opcode};
+/// use irfold::{Module, Opcode, Options};
 ///
 /// let module = Module::parse(
 ///     "define i32 @area(i32 %w, i32 %h) {
@@ -38,46 +36,49 @@ self_cell::self_cell! {
 /// let product = area.instructions().next().unwrap();
 /// assert_eq!(product.opcode(), Opcode::Mul);
 /// assert_eq!(product.operands()[1].to_string(), "i32 %h");
-/// # Ok::<(), irfold::Error>(())
+///
+/// product.set_operand(1, product.ty().int(1)?)?;
+/// module.simplify(&Options::new())?;
+/// assert!(module.to_string().contains("ret i32 %w"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct Module {
-    /// Its text is empty if the module was not parsed.
-    source: Source,
-    state: Mutex<State>,
-    /// A body that is still being built is not set yet.
-    pub(super) bodies: boxcar::Vec<OnceLock<Body>>,
+    pub(super) format: Box<dyn Format>,
+    state: RwLock<State>,
+    /// Every body that has been read or begun, whether or not it is in the module.
+    pub(super) slots: boxcar::Vec<Slot>,
+    pub(super) copies: Mutex<Copies>,
+    /// The strings that have been lent out for the life of the module.
+    strings: boxcar::Vec<Box<str>>,
+    string_positions: Mutex<HashMap<Box<str>, usize>>,
 }
 
-/// The part of a module that grows as handles are made.
+/// The part of a module that its functions share.
 #[derive(Default)]
 pub(super) struct State {
     pub(super) pool: Pool,
-    pub(super) fold_cache: FoldCache,
+    pub(super) caches: Caches,
     /// For folds that may make any kind of constant expression.
-    pub(super) expression_cache: Option<FoldCache>,
-    /// For listing folds, with the number of bodies that its allowance was shared among.
-    pub(super) pipeline: Option<(usize, Pipeline)>,
-    pub(super) library: LibraryOptions,
+    expression_cache: Option<FoldCache>,
+    /// How often a global has changed in a way that folds can see.
+    pub(super) generation: u64,
     pub(super) names: HashMap<Box<[u8]>, GlobalId>,
-    /// Each definition's position in `Module::bodies`.
+    /// The named structs, once one has been asked for.
+    pub(super) struct_names: Option<HashMap<Box<[u8]>, TypeId>>,
+    /// Each definition's position in `Module::slots`.
     pub(super) body_of: HashMap<GlobalId, usize>,
-    /// The globals that were not parsed, which printing appends.
-    pub(super) added: Vec<GlobalId>,
+    pub(super) additions: Additions,
     /// How deeply the types that others were made from nest.
     pub(super) type_depths: HashMap<TypeId, u32>,
-    /// The layout of a module that was not parsed.
-    pub(super) layout_text: String,
 }
 
 impl State {
-    /// A folder for constants in a function with the attributes `caller`.
-    pub(super) fn folder<'a>(
-        &'a mut self,
-        module: &'a Module,
-        caller: FunctionAttrs,
-    ) -> Folder<'a> {
-        let Self { pool, fold_cache: cache, library, .. } = self;
-        Folder { pool, cache, deferred: module.deferred(), library, caller }
+    /// The entry of a global that is about to change. What was folded from the old one is forgotten.
+    pub(super) fn change(&mut self, global: GlobalId) -> &mut crate::ir::Global {
+        (self.caches, self.expression_cache) = Default::default();
+        self.generation += 1;
+        self.additions.changed.insert(global);
+        &mut self.pool.globals_mut()[global]
     }
 }
 
@@ -105,10 +106,7 @@ impl Module {
             data_layout: Some(data_layout).filter(|text| !text.is_empty()),
             version: None,
         };
-        let module = Self::parse_for(b"", target)
-            .map_err(|_| Misuse::BadDataLayout(data_layout.to_owned()))?;
-        data_layout.clone_into(&mut module.lock().layout_text);
-        Ok(module)
+        Self::parse_for(b"", target).map_err(|_| Misuse::BadDataLayout(data_layout.to_owned()))
     }
 
     /// Reads a module's text, as any LLVM from 14 to 23 writes it, and checks every function.
@@ -121,57 +119,54 @@ impl Module {
     }
 
     pub(crate) fn parse_for(text: &[u8], target: Target<'_>) -> Result<Self, Error> {
-        let mut state = State::default();
-        let source = Source::try_new(decode(text)?.into_owned(), |text| {
-            let (index, pool) = Index::read(text, target)?;
-            state.pool = pool;
-            Ok::<_, Error>(index)
-        })?;
-        let (index, bodies) = (source.borrow_dependent(), boxcar::Vec::new());
-        let mut reader = BodyReader::new(index);
-        for definition in &index.definitions {
-            let (function, spans) = reader.read(&mut state.pool, definition)?;
-            let body = Body::new(&state.pool, index, function.clone(), spans.clone());
-            state.body_of.insert(definition.global, bodies.push(body.into()));
+        TextFormat::read(text, target).map(Self::from_reading)
+    }
+
+    fn from_reading(Reading { format, pool, bodies }: Reading) -> Self {
+        let (slots, mut body_of) = (boxcar::Vec::new(), HashMap::new());
+        for function in bodies {
+            let global = function.global();
+            let body = Body::read(function, Extent::of(&pool));
+            body_of.insert(global, slots.push(Slot::new(&pool, body)));
         }
-        drop(reader);
-        state.names =
-            state.pool.globals().iter().map(|(id, global)| (global.name.clone(), id)).collect();
-        Ok(Self { source, state: state.into(), bodies })
+        let names = pool.globals().iter().map(|(id, global)| (global.name.clone(), id)).collect();
+        Self {
+            format,
+            state: State { pool, names, body_of, ..State::default() }.into(),
+            slots,
+            copies: Mutex::default(),
+            strings: boxcar::Vec::new(),
+            string_positions: Mutex::default(),
+        }
     }
 
     /// No handle may be formatted or asked anything while the guard lives: it would lock again.
-    pub(super) fn lock(&self) -> MutexGuard<'_, State> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    pub(super) fn lock(&self) -> RwLockWriteGuard<'_, State> {
+        self.state.write().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub(super) fn index(&self) -> &Index<'_> {
-        self.source.borrow_dependent()
+    /// As [`Self::lock`], beside other readers.
+    pub(super) fn read(&self) -> RwLockReadGuard<'_, State> {
+        self.state.read().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub(super) fn deferred(&self) -> &dyn Deferred {
-        self.index()
+    pub(super) fn source(&self) -> &dyn Source {
+        self.format.source()
+    }
+
+    /// `bytes` as a string that lives as long as the module.
+    pub(super) fn lend(&self, bytes: impl AsRef<[u8]>) -> &str {
+        let text = String::from_utf8_lossy(bytes.as_ref());
+        let mut positions = self.string_positions.lock().unwrap_or_else(PoisonError::into_inner);
+        let position = positions.get(&*text).copied().unwrap_or_else(|| {
+            *positions.entry((*text).into()).or_insert(self.strings.push((*text).into()))
+        });
+        &self.strings[position]
     }
 
     /// Fails unless a handle of `other` may be used with this module.
     pub(super) fn owns(&self, other: &Self) -> Result<(), Misuse> {
         if std::ptr::eq(self, other) { Ok(()) } else { Err(Misuse::Foreign) }
-    }
-
-    /// Fails unless `value` belongs to this module and can be written in IR.
-    pub(super) fn operand(&self, value: Value<'_>, operand: usize) -> Result<(), Misuse> {
-        self.owns(value.module)?;
-        let writable = value.raw.as_const().is_none_or(|id| {
-            self.folding(|folder| folder.is_writable(id) && folder.has_only_current_kinds(id))
-        });
-        Misuse::unless(writable, operand, "a constant that LLVM 22 can read")?;
-        let takes_address = value.as_constant().is_some_and(Constant::names_an_intrinsic);
-        Misuse::unless(!takes_address, operand, "free of intrinsics, which have no address")?;
-        Misuse::unless(
-            value.ty != TypeId::VOID,
-            operand,
-            "a value, which a void call does not give",
-        )
     }
 
     /// The ids of `constants`, each of which must be this module's.
@@ -182,37 +177,37 @@ impl Module {
     /// Runs `work` with a folder that makes every kind of expression.
     pub(super) fn folding<T>(&self, work: impl FnOnce(&mut Folder<'_>) -> T) -> T {
         let state = &mut *self.lock();
-        let cache = state.expression_cache.get_or_insert_with(|| FoldCache::new(Kinds::All));
-        let (deferred, caller) = (self.deferred(), FunctionAttrs::default());
         work(&mut Folder {
             pool: &mut state.pool,
-            cache,
-            deferred,
-            library: &state.library,
-            caller,
+            cache: state.expression_cache.get_or_insert_with(|| FoldCache::new(Kinds::All)),
+            deferred: self.source(),
+            library: &Default::default(),
+            caller: FunctionAttrs::default(),
         })
     }
 
     /// The target triple, or an empty string.
     pub fn triple(&self) -> String {
-        self.lock().pool.triple.to_string()
+        self.read().pool.triple.to_string()
     }
 
     /// The release of LLVM that gives the module its meaning: the one that
     /// [`Options::llvm_version`](crate::Options::llvm_version) named, or else 14 if its text has
     /// typed pointers, 23 if it has a spelling that only LLVM 23 reads, and otherwise 22.
     pub fn llvm_version(&self) -> LlvmVersion {
-        self.deferred().llvm_version(&self.lock().pool)
+        self.source().llvm_version(&self.read().pool)
     }
 
     /// Whether the target stores the most significant byte first.
     pub fn is_big_endian(&self) -> bool {
-        self.lock().pool.layout.byte_order == ByteOrder::Big
+        self.read().pool.layout.byte_order == ByteOrder::Big
     }
 
     /// The functions that have a body, in order.
     pub fn functions(&self) -> impl Iterator<Item = Function<'_>> {
-        (0..self.bodies.count()).filter_map(|position| Function::at(self, position))
+        let mut positions: Vec<_> = self.read().body_of.values().copied().collect();
+        positions.sort_unstable();
+        positions.into_iter().map(|position| Function { module: self, position })
     }
 
     /// The function with a body that has this name, without its `@`.
@@ -222,18 +217,19 @@ impl Module {
 
     /// The variables, aliases and functions, declarations included.
     pub fn globals(&self) -> impl Iterator<Item = Global<'_>> {
-        let ids = self.lock().pool.globals().ids();
+        let ids = self.read().pool.globals().ids();
         ids.map(|id| Global { module: self, id })
     }
 
     /// The global that has this name, without its `@`.
     pub fn global(&self, name: &str) -> Option<Global<'_>> {
-        self.lock().names.get(name.as_bytes()).map(|&id| Global { module: self, id })
+        self.read().names.get(name.as_bytes()).map(|&id| Global { module: self, id })
     }
 }
 
 impl fmt::Debug for Module {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Module").field("functions", &self.bodies.count()).finish_non_exhaustive()
+        let functions = self.read().body_of.len();
+        f.debug_struct("Module").field("functions", &functions).finish_non_exhaustive()
     }
 }

@@ -5,6 +5,7 @@ use std::fmt;
 use super::{Module, handle};
 use crate::ir::{self, Signature, TypeId};
 use crate::num::{FloatFormat, Width};
+use crate::text::unquote;
 
 /// A type of one [`Module`]. Equal types compare equal.
 #[derive(Clone, Copy)]
@@ -81,7 +82,7 @@ impl<'m> Type<'m> {
 
     /// What the type is made of.
     pub fn kind(self) -> TypeKind<'m> {
-        let types = &self.module.lock().pool.types;
+        let types = &self.module.read().pool.types;
         let all = |ids: &[TypeId]| ids.iter().map(|&id| self.sibling(id)).collect();
         match (types.get(self.id), types.fields(self.id), types.signature(self.id)) {
             (ir::Type::Void, ..) => TypeKind::Void,
@@ -109,26 +110,33 @@ impl<'m> Type<'m> {
         }
     }
 
+    /// The name of a named struct, without `%` or quotes.
+    pub fn name(self) -> Option<&'m str> {
+        let types = &self.module.read().pool.types;
+        let ir::Type::Struct(id) = types.get(self.id) else { return None };
+        Some(self.module.lend(unquote(&types.struct_type(id).name.as_ref()?[1..])))
+    }
+
     /// The type of a vector's lanes, or else the type itself.
     #[must_use]
     pub fn scalar(self) -> Self {
-        self.sibling(self.module.lock().pool.types.scalar(self.id))
+        self.sibling(self.module.read().pool.types.scalar(self.id))
     }
 
     /// The width of an integer or a pointer, or of the lanes of a vector of them.
     pub fn width(self) -> Option<Width> {
-        self.module.lock().pool.scalar_width(self.id)
+        self.module.read().pool.scalar_width(self.id)
     }
 
     /// The width of a pointer's offsets and of its address.
     pub fn index_width(self) -> Option<Width> {
-        self.module.lock().pool.pointer_layout(self.id).map(|layout| layout.index_width)
+        self.module.read().pool.pointer_layout(self.id).map(|layout| layout.index_width)
     }
 
     /// Whether this is a pointer, or a vector of them, that is more than a stable address.
     pub fn is_non_integral(self) -> bool {
         self.module
-            .lock()
+            .read()
             .pool
             .pointer_layout(self.id)
             .is_some_and(|layout| layout.is_non_integral())
@@ -136,23 +144,23 @@ impl<'m> Type<'m> {
 
     /// Whether this is a pointer, or a vector of them, whose null the data layout makes all ones.
     pub fn null_is_all_ones(self) -> bool {
-        self.module.lock().pool.pointer_layout(self.id).is_some_and(|layout| layout.null_is_ones)
+        self.module.read().pool.pointer_layout(self.id).is_some_and(|layout| layout.null_is_ones)
     }
 
     /// The bytes from one array element to the next, unless the type is unsized or scalable.
     pub fn size(self) -> Option<u64> {
-        self.module.lock().pool.fixed_size(self.id)
+        self.module.read().pool.fixed_size(self.id)
     }
 
     /// The alignment in bytes that the ABI demands, unless the type is unsized.
     pub fn align(self) -> Option<u64> {
-        self.module.lock().pool.layout_of(self.id).map(|layout| layout.align.abi.bytes())
+        self.module.read().pool.layout_of(self.id).map(|layout| layout.align.abi.bytes())
     }
 
     /// The offset in bytes of a struct's field.
     pub fn field_offset(self, field: usize) -> Option<u64> {
         self.module
-            .lock()
+            .read()
             .pool
             .layout_of(self.id)
             .filter(|layout| !layout.scalable)?
@@ -164,7 +172,7 @@ impl<'m> Type<'m> {
 
 impl fmt::Display for Type<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let text = self.module.lock().pool.type_text(self.id);
+        let text = self.module.read().pool.type_text(self.id);
         f.write_str(&text)
     }
 }

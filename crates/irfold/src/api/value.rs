@@ -2,8 +2,9 @@
 
 use std::fmt;
 
-use super::{Constant, Function, Global, Instruction, Module, Type, handle};
-use crate::ir::{self, InstId, Opcode, TypeId, Typed, ValueKind};
+use super::verify::Site;
+use super::{Constant, ConstantKind, Function, Global, Instruction, Misuse, Module, Type, handle};
+use crate::ir::{self, InstId, Local, Opcode, TypeId, Typed};
 
 /// A constant, a parameter, or the result of an instruction.
 #[derive(Clone, Copy)]
@@ -18,22 +19,14 @@ pub struct Value<'m> {
 handle!(Value, |this| this.module, (this.raw, this.body));
 
 impl<'m> Value<'m> {
-    /// The value `raw` of the function that is at `position`, or is being built there.
-    pub(super) fn new(
-        module: &'m Module,
-        position: usize,
-        function: &ir::Function,
-        raw: ir::Value,
-    ) -> Self {
-        match raw.kind() {
-            ValueKind::Const(id) => Constant { module, id }.into(),
-            ValueKind::Inst(id) => Self { module, raw, ty: function[id].ty, body: Some(position) },
-        }
+    /// The function and the id of a parameter or an instruction.
+    pub(super) fn local(self) -> Option<(Function<'m>, InstId)> {
+        Some((Function { module: self.module, position: self.body? }, self.raw.as_inst()?))
     }
 
-    /// The function and the id of a local value, once the function is finished.
-    pub(super) fn local(self) -> Option<(Function<'m>, InstId)> {
-        Function::at(self.module, self.body?).zip(self.raw.as_inst())
+    pub(super) fn require_local(self) -> Result<(Function<'m>, InstId), Misuse> {
+        self.local()
+            .ok_or(Misuse::Mistyped { operand: 0, expected: "a parameter or an instruction" })
     }
 
     pub(super) fn typed(&self) -> Typed {
@@ -50,24 +43,49 @@ impl<'m> Value<'m> {
         self.raw.as_const().map(|id| Constant { module: self.module, id })
     }
 
-    /// The instruction that computes it, unless its function is still being built.
+    /// The instruction that computes it.
     pub fn as_instruction(self) -> Option<Instruction<'m>> {
         let (function, id) = self.local()?;
-        (function.body.ir[id].opcode != Opcode::Parameter).then_some(Instruction { function, id })
+        (function.peek().ir[id].opcode != Opcode::Parameter).then_some(function.instruction(id))
     }
 
-    /// The name of a parameter or an instruction, without `%`. An unnamed one has its number.
+    /// The name of a parameter or an instruction, without `%` or quotes. An unnamed one has its
+    /// number, which an edit may change.
     pub fn name(self) -> Option<&'m str> {
         let (function, id) = self.local()?;
-        function.body.inst_names[id].as_deref()
+        Some(self.module.lend(function.local_name(Local::Inst(id), false)?))
     }
 
     /// What is declared of a parameter, or of the result of a load or call.
     pub fn attributes(self) -> super::Attributes<'m> {
-        let attrs = self
-            .local()
-            .map(|(function, id)| function.body.ir.result_attrs(&self.module.lock().pool, id));
+        let attrs = self.local().map(|(function, id)| {
+            let body = function.peek();
+            body.ir.result_attrs(&self.module.read().pool, id)
+        });
         super::Attributes { module: self.module, attrs: attrs.unwrap_or_default() }
+    }
+
+    /// The instructions that have it as an operand, as their callee or in a bundle, each once. For
+    /// a global's address these are its [`users`](Global::users). Other constants list none.
+    pub fn users(self) -> Vec<Instruction<'m>> {
+        match (self.local(), self.as_constant().map(Constant::kind)) {
+            (Some((function, id)), _) => {
+                function.read().ir.users(id).map(|user| function.instruction(user)).collect()
+            }
+            (_, Some(ConstantKind::Global(global))) => global.users(),
+            _ => Vec::new(),
+        }
+    }
+
+    /// Whether it is defined on every path to `place`, so that a new instruction there may use it.
+    /// In a block that no path reaches, every value of the function is.
+    pub fn dominates(self, place: Instruction<'m>) -> bool {
+        let body = place.function.peek();
+        let is_live = |inst: InstId| !body.ir[inst].is_erased;
+        place.function.has(self)
+            && is_live(place.id)
+            && self.raw.as_inst().is_none_or(is_live)
+            && Site::Before(place.id).has(&body.ir, body.flow(), self.raw)
     }
 }
 
@@ -87,16 +105,20 @@ impl<'m> From<Global<'m>> for Value<'m> {
 /// Its result.
 impl<'m> From<Instruction<'m>> for Value<'m> {
     fn from(instruction: Instruction<'m>) -> Self {
-        instruction.function.value(instruction.id.into())
+        let Instruction { function, id } = instruction;
+        let ty = function.peek().ir[id].ty;
+        Self { module: function.module, raw: id.into(), ty, body: Some(function.position) }
     }
 }
 
 /// As IR spells an operand, with its type: `i32 %x`.
 impl fmt::Display for Value<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.as_constant() {
-            Some(constant) => constant.fmt(f),
-            None => write!(f, "{} %{}", self.ty(), self.name().unwrap_or("?")),
+        if let Some(constant) = self.as_constant() {
+            return constant.fmt(f);
         }
+        let name =
+            self.local().and_then(|(function, id)| function.local_name(Local::Inst(id), true));
+        write!(f, "{} %{}", self.ty(), name.as_deref().unwrap_or("?"))
     }
 }

@@ -153,6 +153,10 @@ pub(crate) struct Constants {
 }
 
 impl Constants {
+    pub(super) fn len(&self) -> usize {
+        self.entries.len()
+    }
+
     /// Roughly the bytes that they take.
     pub(super) fn bulk(&self) -> usize {
         self.entries.len() * size_of::<Entry>()

@@ -7,6 +7,7 @@
 mod atomic;
 mod attributes;
 mod constant;
+mod crossing;
 mod data_layout;
 mod debug;
 mod effects;
@@ -29,6 +30,7 @@ pub use atomic::AtomicOrdering;
 pub(crate) use atomic::{Atomic, Update};
 pub(crate) use attributes::*;
 pub(crate) use constant::*;
+pub(crate) use crossing::{Crossing, Extent};
 pub(crate) use data_layout::*;
 pub(crate) use debug::*;
 pub(crate) use elements::{Branch, NodeId};

@@ -92,7 +92,7 @@ pub(crate) struct Interface {
 
 impl Interface {
     /// The attributes that decide how a value is passed, which a call must repeat from its callee.
-    const ABI_ATTRIBUTES: [&str; 14] = [
+    pub(crate) const ABI_ATTRIBUTES: [&str; 14] = [
         "byref",
         "byval",
         "inalloca",

@@ -238,6 +238,10 @@ impl Types {
         self.entries[ty].ty
     }
 
+    pub(crate) fn ids(&self) -> impl Iterator<Item = TypeId> + use<> {
+        self.entries.ids()
+    }
+
     pub(crate) fn struct_type(&self, id: StructId) -> &StructType {
         &self.structs[id]
     }

@@ -128,7 +128,7 @@ fn variables(code: &str, callee: Option<&str>) -> String {
 fn declaration(pool: &mut Pool, global: GlobalId, signature: TypeId) -> (String, String) {
     pool.globals_mut()[global].value_type = signature;
     let name = Printer::to_string(pool, |printer| printer.global_name(global));
-    (name, Printer::to_string(pool, |printer| printer.function(global, None)))
+    (name, Printer::to_string(pool, |printer| printer.function(global, &Default::default(), None)))
 }
 
 /// Moves an error in a made-up module to `line`. What is found after the line is about its end.

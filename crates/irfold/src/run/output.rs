@@ -94,7 +94,7 @@ impl<'a> Output<'a> {
         let Some(text) = text.or_else(|| self.edited(source.clone())) else {
             return self.sink.write_all(&self.index.text[source]);
         };
-        let bytes = self.with_block_numbers(text);
+        let bytes = text.renumbered(&self.block_numbers);
         self.sink.write_all(&bytes)?;
         if let Ok(mut spare) = self.spare.lock() {
             spare.push(bytes);
@@ -114,9 +114,7 @@ impl<'a> Output<'a> {
     fn add_target_lines(&mut self) -> io::Result<()> {
         let mut text = Text { crlf: self.index.has_crlf, ..Text::default() };
         for (keyword, value, _) in self.overrides().filter(|(.., span)| span.is_none()) {
-            text.show(format_args!("target {keyword} = "));
-            text.string(value.as_bytes());
-            text.new_line();
+            text.target_line(keyword, value);
         }
         self.sink.write_all(&text.bytes)
     }
@@ -138,22 +136,5 @@ impl<'a> Output<'a> {
             cursor.replace(span, |out| out.string(value.as_bytes()));
         }
         Some(cursor.finish(source.end))
-    }
-
-    fn with_block_numbers(&self, text: Text) -> Vec<u8> {
-        if text.numbered_blocks.is_empty() {
-            return text.bytes;
-        }
-        let (mut renumbered, mut at) = (Text::default(), 0);
-        for block in text.numbered_blocks {
-            let numbers = self.block_numbers.get(&block.function);
-            if let Some(number) = numbers.and_then(|numbers| numbers.get(block.number)) {
-                renumbered.push(&text.bytes[at..block.range.start]);
-                renumbered.show(format_args!("%{number}"));
-                at = block.range.end;
-            }
-        }
-        renumbered.push(&text.bytes[at..]);
-        renumbered.bytes
     }
 }

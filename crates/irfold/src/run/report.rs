@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 use std::{fmt, io};
 
 use super::{Fold, Options};
+use crate::Misuse;
 use crate::text::{Error, Warning};
 
 /// Why a run failed.
@@ -17,6 +18,14 @@ pub enum RunError {
     Output(io::Error),
     /// [`Options::disable_rule`] was given this name, which no rule has.
     UnknownRule(String),
+    /// A function of a [`Module`](crate::Module) is not complete, for this reason.
+    Misuse(Misuse),
+}
+
+impl From<Misuse> for RunError {
+    fn from(misuse: Misuse) -> Self {
+        Self::Misuse(misuse)
+    }
 }
 
 impl From<Error> for RunError {
@@ -29,6 +38,7 @@ impl fmt::Display for RunError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Input(error) => error.fmt(f),
+            Self::Misuse(misuse) => misuse.fmt(f),
             Self::Output(error) => write!(f, "cannot write the output: {error}"),
             Self::UnknownRule(name) => write!(f, "no rule is named `{name}`"),
         }

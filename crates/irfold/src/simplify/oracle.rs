@@ -4,9 +4,9 @@
 //! the next one is asked. It holds no borrow, so make a new one when the function has been edited.
 
 use super::Query;
-use crate::analysis::{self, Analysis, FloatFacts, Flow, IntFacts};
+use crate::analysis::{self, Analysis, FloatFacts, IntFacts};
 use crate::fold::Folder;
-use crate::ir::{BlockId, ConstId, Function, InstId, IntPredicate, Op, Value};
+use crate::ir::{ConstId, Function, InstId, IntPredicate, Op, Value};
 
 /// What is known of one function. Each answer holds for every choice of undef.
 #[derive(Debug)]
@@ -64,15 +64,6 @@ impl<'a> Answers<'a> {
     /// The constant folder, and through it the pool.
     pub(crate) fn folder(&mut self) -> &mut Folder<'a> {
         &mut self.0.folder
-    }
-
-    pub(crate) fn flow(&self) -> &Flow {
-        self.0.flow()
-    }
-
-    /// Whether `value` is defined on every path to the top of `block`.
-    pub(crate) fn is_available_in(&self, value: Value, block: BlockId) -> bool {
-        self.0.is_available_in(value, block)
     }
 
     /// What is known of `value` unless it is poison, if it is an integer or a pointer.

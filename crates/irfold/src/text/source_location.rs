@@ -16,9 +16,9 @@ pub struct SourceLocation {
 }
 
 impl SourceLocation {
-    /// Where the instruction at `span` came from. For many, use one [`SourceLocator`].
-    pub(crate) fn of(index: &Index<'_>, span: Span) -> Option<Self> {
-        SourceLocator::new(index).locate(span)
+    /// A place in `file`. Lines and columns count from 1, and a `column` of 0 stands for none.
+    pub fn new(file: impl Into<String>, line: u32, column: u32) -> Self {
+        Self { file: file.into(), line, column }
     }
 
     /// The file's name, as the compiler was given it.
@@ -68,12 +68,22 @@ impl<'a> SourceLocator<'a> {
     pub(crate) fn locate(&mut self, span: Span) -> Option<SourceLocation> {
         let instruction = &self.index.text[span.range()];
         let attachment = memmem::rfind(instruction, b"!dbg")? + "!dbg".len();
-        let location = instruction[attachment..].trim_ascii_start();
-        let path = ["scope", "file", "filename"];
-        let name = path.into_iter().try_fold(location, |node, name| self.field(node, name))?;
-        let name = name.strip_prefix(b"\"")?.split(|&byte| byte == b'"').next()?;
+        self.location(instruction[attachment..].trim_ascii_start())
+    }
+
+    /// The name of the file of the scope that `scope` starts with.
+    pub(crate) fn file(&mut self, scope: &'a [u8]) -> Option<String> {
+        let file = self.field(scope, "file")?;
+        let name = self.field(file, "filename")?.strip_prefix(b"\"")?;
+        let name = name.split(|&byte| byte == b'"').next()?;
+        Some(String::from_utf8_lossy(&super::unescape(name)).into_owned())
+    }
+
+    /// What the `DILocation` says that `location` starts with.
+    pub(crate) fn location(&mut self, location: &'a [u8]) -> Option<SourceLocation> {
+        let scope = self.field(location, "scope")?;
         Some(SourceLocation {
-            file: String::from_utf8_lossy(&super::unescape(name)).into_owned(),
+            file: self.file(scope)?,
             // Line 0 marks code that the compiler made up.
             line: number(self.field(location, "line")?).filter(|&line| line > 0)?,
             column: self.field(location, "column").and_then(number).unwrap_or(0),

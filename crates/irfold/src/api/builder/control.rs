@@ -1,11 +1,14 @@
-//! Terminators and phis, and the checks on control flow that need the whole function.
+//! Terminators and phis.
 
-use hashbrown::{HashMap, HashSet};
+use hashbrown::HashSet;
 
+use super::place::Point;
 use super::{Builder, Label};
-use crate::analysis::Flow;
+use crate::api::edit::EDGES_WITH_TOKENS;
+use crate::api::editing::Editing;
+use crate::api::rules::pad_of;
 use crate::api::{Constant, Misuse, Type, TypeKind, Value};
-use crate::ir::{self, BlockId, Detail, InstId, Op, Opcode, Table, TypeId};
+use crate::ir::{self, BlockId, InstId, Op, Opcode, Place, TypeId};
 
 /// Control flow. Each method fails if an operand has the wrong type or belongs elsewhere, or if the
 /// current block is ended.
@@ -17,30 +20,41 @@ impl<'m> Builder<'m> {
         targets: &[Label<'m>],
     ) -> Result<(), Misuse> {
         let operands = self.operands(operands)?;
-        let targets =
-            targets.iter().map(|&target| self.own_block(target)).collect::<Result<Vec<_>, _>>()?;
+        let targets = targets.iter().map(|target| self.function.own_block(target.0));
+        let targets = targets.collect::<Result<Vec<_>, _>>()?;
         if targets.contains(&ir::Function::ENTRY) {
             return Err(Misuse::BranchToEntry);
         }
-        let detail = Detail::Blocks(self.function.add_blocks(&targets));
-        self.append_void(opcode, &operands, detail);
+        let mut editing = self.open(&operands, |_| false)?;
+        let Point::End(block) = self.point else {
+            return Err(Misuse::Unsupported("a terminator in the middle of a block"));
+        };
+        for &target in &targets {
+            editing.live_block(target)?;
+            editing.check_free_of_tokens(EDGES_WITH_TOKENS)?;
+            Misuse::refuse(
+                pad_of(&editing.body.ir, target).is_some(),
+                "a branch to an exception pad",
+            )?;
+        }
+        let op = Op::new(opcode, TypeId::VOID, &operands);
+        let inst = editing.add(|editor| editor.terminate(block, op, &targets));
+        editing.set_location(inst, self.location);
+        editing.forget_graph();
         Ok(())
     }
 
     fn returns(&self, ty: TypeId) -> Result<(), Misuse> {
-        let pool = &self.module.lock().pool;
-        let signature = pool.types.signature(pool.global(self.function.global()).value_type);
-        Misuse::unless(
-            signature.is_some_and(|signature| signature.result == ty),
-            0,
-            "of the function's result type",
-        )
+        let TypeKind::Function { result, .. } = self.function.global().value_type().kind() else {
+            unreachable!("a function has a function type")
+        };
+        Misuse::unless(result.id == ty, 0, "of the function's result type")
     }
 
     /// `ret`
     pub fn ret(&mut self, value: impl Into<Value<'m>>) -> Result<(), Misuse> {
         let value = value.into();
-        self.own_value(value, 0)?;
+        self.function.operand(value, 0)?;
         self.returns(value.ty)?;
         self.terminate(Opcode::Ret, &[value], &[])
     }
@@ -97,21 +111,32 @@ impl<'m> Builder<'m> {
         self.terminate(Opcode::Switch, &operands, &targets)
     }
 
-    /// A `phi`, to which [`Self::add_incoming`] gives a value for each predecessor.
+    /// A `phi`, to which [`Self::add_incoming`] gives a value for each predecessor. Nothing but
+    /// phis may come before the builder's place.
     pub fn phi(&mut self, ty: Type<'m>) -> Result<Value<'m>, Misuse> {
-        self.module.owns(ty.module)?;
+        self.module().usable(ty, 0)?;
         Misuse::unless(ty.align().is_some(), 0, "a sized type")?;
-        if self.block == ir::Function::ENTRY || self.past_phis.contains(&self.block) {
+        let mut editing = self.function.extend();
+        let (function, block) = (&editing.body.ir, self.point.block(&editing.body.ir));
+        let previous = match self.point {
+            Point::Before(next) => editing.live(next).map(|()| function.previous(next)),
+            Point::End(block) => editing.live_block(block).map(|()| function.last(block)),
+        }?;
+        if block == ir::Function::ENTRY
+            || previous.is_some_and(|last| function[last].opcode != Opcode::Phi)
+        {
             return Err(Misuse::MisplacedPhi);
         }
-        // No fold looks inside a `va_arg`, so that is what the phi passes for until it is complete.
-        let phi =
-            self.function.push(self.block, Op::new(Opcode::VaArg, ty.id, &[]), &[], Detail::None);
-        self.phis.insert(phi, Vec::new());
-        Ok(self.value(phi.into()))
+        // No debug record may come before it.
+        let place = previous.map_or(Place::Start(block), Place::After);
+        let phi = editing.add(|editor| editor.insert_phi(place, ty.id));
+        editing.set_location(phi, self.location);
+        editing.body.loosen().new_phis.insert(phi);
+        Ok(editing.value(phi.into()))
     }
 
-    /// Makes `phi` be `value` when control comes from `block`, by however many edges.
+    /// Makes `phi`, which may be any of the function's, be `value` when control comes from `block`,
+    /// by however many edges.
     pub fn add_incoming(
         &mut self,
         phi: Value<'m>,
@@ -119,58 +144,36 @@ impl<'m> Builder<'m> {
         block: Label<'m>,
     ) -> Result<(), Misuse> {
         let value = value.into();
-        let (inst, arm) = (
-            self.own_value(phi, 0)?.as_inst(),
-            (self.own_value(value, 1)?, self.own_block(block)?),
-        );
+        let (id, from) = self.edge(phi, block)?;
+        let raw = self.function.operand(value, 1)?;
         Misuse::unless(value.ty == phi.ty, 1, "of the phi's type")?;
-        let arms = inst.and_then(|inst| self.phis.get_mut(&inst));
-        arms.map(|arms| arms.push(arm)).ok_or(Misuse::Mistyped { operand: 0, expected: "a phi" })
-    }
-
-    /// Gives each phi one arm for each edge into its block.
-    pub(super) fn complete_phis(&mut self) -> Result<(), Misuse> {
-        let mut sources: Table<BlockId, Vec<BlockId>> =
-            self.function.blocks().map(|_| Vec::new()).collect();
-        for from in self.function.blocks() {
-            self.function.successors(from).iter().for_each(|&to| sources[to].push(from));
-        }
-        for phi in self.function.ids().collect::<Vec<_>>() {
-            let Some(arms) = self.phis.get(&phi) else { continue };
-            let (block, by_source) = (
-                self.function[phi].block,
-                arms.iter().map(|&(value, from)| (from, value)).collect::<HashMap<_, _>>(),
-            );
-            let values = sources[block]
-                .iter()
-                .map(|from| by_source.get(from).copied())
-                .collect::<Option<Vec<_>>>();
-            let distinct = sources[block].chunk_by(|a, b| a == b).count();
-            let values = values.filter(|_| distinct > 0 && distinct == arms.len());
-            let values =
-                values.ok_or_else(|| Misuse::PhiMismatch(self.block_names[block].to_string()))?;
-            self.function.make_phi(phi, &values, &sources[block]);
-        }
+        let mut editing = self.function.extend();
+        editing.check_phi(id, from)?;
+        editing.live(raw)?;
+        editing.check_swift_error(raw, false, 1)?;
+        editing.body.loosen().incoming.push((id, raw, from));
         Ok(())
     }
 
-    pub(super) fn check_dominance(&self) -> Result<(), Misuse> {
-        let (function, flow) = (&self.function, Flow::new(&self.function));
-        let is_dominated = |user: InstId| {
-            function.uses(user).iter().enumerate().all(|(index, used)| {
-                let place = if function[user].opcode == Opcode::Phi {
-                    function.blocks_of(user)[index]
-                } else {
-                    function[user].block
-                };
-                used.as_inst().is_none_or(|used| {
-                    !flow.is_reachable(place) || flow.dominates(function[used].block, place)
-                })
-            })
-        };
-        let stray = function.ids().find(|&user| !is_dominated(user));
-        stray.map_or(Ok(()), |user| {
-            Err(Misuse::NotDominated(self.block_names[function[user].block].to_string()))
-        })
+    /// Takes the values that come from `block` out of `phi`.
+    pub fn remove_incoming(&mut self, phi: Value<'m>, block: Label<'m>) -> Result<(), Misuse> {
+        let ((phi, from), mut editing) = (self.edge(phi, block)?, self.function.edit());
+        editing.check_phi(phi, from)?;
+        editing.remove_incoming(phi, from);
+        Ok(())
+    }
+
+    fn edge(&self, phi: Value<'m>, block: Label<'m>) -> Result<(InstId, BlockId), Misuse> {
+        let phi = self.function.operand(phi, 0)?.as_inst().ok_or(NOT_A_PHI)?;
+        Ok((phi, self.function.own_block(block.0)?))
+    }
+}
+
+const NOT_A_PHI: Misuse = Misuse::Mistyped { operand: 0, expected: "a phi" };
+
+impl Editing<'_> {
+    fn check_phi(&self, phi: InstId, from: BlockId) -> Result<(), Misuse> {
+        self.live(phi).and(self.live_block(from))?;
+        if self.body.ir[phi].opcode == Opcode::Phi { Ok(()) } else { Err(NOT_A_PHI) }
     }
 }

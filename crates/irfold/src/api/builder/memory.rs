@@ -1,159 +1,260 @@
-//! Instructions that use memory, and calls.
+//! Instructions that allocate and access memory.
 
 use super::Builder;
-use crate::api::{Constant, Global, Misuse, Type, TypeKind, Value};
-use crate::fold::CallSite;
-use crate::ir::{self, Access, Call, Detail, FunctionAttrs, Op, Opcode, Run, ValueAttrs};
+use crate::api::edit::alignment;
+use crate::api::editing::Editing;
+use crate::api::{Access, AtomicOperation, Misuse, Type, TypeKind, Value};
+use crate::ir::{
+    self, Atomic, AtomicOrdering, Const, Detail, Op, Opcode, SlotRole, TypeId, Update,
+};
 
-fn require_pointer(value: Value<'_>, operand: usize) -> Result<(), Misuse> {
-    Misuse::unless(matches!(value.ty().kind(), TypeKind::Pointer { .. }), operand, "a pointer")
-}
-
-/// Memory and calls. Accesses have their type's ABI alignment. Each method fails if an operand has
-/// the wrong type or belongs elsewhere, or if the current block is ended.
+/// Memory. An access has its type's ABI alignment unless it is given another, and an atomic one is
+/// aligned to its size. Each method fails if an operand has the wrong type or belongs elsewhere, if
+/// the instruction cannot have that [`Access`], or if the current block is ended.
 impl<'m> Builder<'m> {
-    fn alignment(&self, ty: Type<'m>) -> Result<Option<ir::Align>, Misuse> {
-        self.module.owns(ty.module)?;
-        let align = ty.align().and_then(ir::Align::new);
-        Misuse::unless(align.is_some(), 0, "of a sized type").map(|()| align)
+    /// Fails unless `pointer` can be the address of a `pointee`.
+    pub(super) fn check_address(
+        &self,
+        pointer: Value<'m>,
+        pointee: Type<'m>,
+        operand: usize,
+    ) -> Result<(), Misuse> {
+        match self.module().read().pool.types.get(pointer.ty) {
+            ir::Type::Pointer { pointee: own, .. } => Misuse::unless(
+                own.is_none_or(|own| own == pointee.id),
+                operand,
+                "a pointer to that type",
+            ),
+            _ => Err(Misuse::Mistyped { operand, expected: "a pointer" }),
+        }
     }
 
-    /// `alloca`: a slot on the stack for one value of type `ty`.
+    /// The alignment of an `access` to a value of type `ty`.
+    fn alignment(&self, ty: Type<'m>, access: Access<'_>) -> Result<ir::Align, Misuse> {
+        self.module().usable(ty, 0)?;
+        let mut own =
+            ty.align().ok_or(Misuse::Mistyped { operand: 0, expected: "of a sized type" })?;
+        if access.ordering().is_some() {
+            let bits = match ty.kind() {
+                TypeKind::Float(format) => Some(format.width()),
+                TypeKind::Int(_) | TypeKind::Pointer { .. } => ty.width(),
+                _ => None,
+            };
+            let bits =
+                bits.map(|width| width.bits()).filter(|&bits| bits >= 8 && bits.is_power_of_two());
+            let expected = "a scalar whose size is a power of two bytes, to be accessed atomically";
+            own = u64::from(bits.ok_or(Misuse::Mistyped { operand: 0, expected })? / 8);
+        }
+        alignment(access.align().unwrap_or(own), 0)
+    }
+
+    /// `alloca`: a slot on the stack for one value of type `ty`. For another alignment, see
+    /// [`Instruction::set_align`](crate::Instruction::set_align).
     pub fn alloca(&mut self, ty: Type<'m>) -> Result<Value<'m>, Misuse> {
-        let (operands, align) = (self.operands(&[])?, self.alignment(ty)?);
-        let mut state = self.module.lock();
-        let space = state.pool.layout.alloca_space;
-        let pointer = state.pool.types.intern(ir::Type::Pointer { space, pointee: None });
-        drop(state);
-        Ok(self.append(
-            Op::new(Opcode::Alloca, pointer, &operands),
-            &[],
-            Detail::Alloca { allocated: ty.id, align, role: ir::SlotRole::Ordinary },
-        ))
+        self.allocate(ty, &[])
     }
 
-    /// `load`, which folds if it reads a constant global.
+    /// `alloca` of `count` values of type `ty`, which need not be a constant.
+    pub fn alloca_array(
+        &mut self,
+        ty: Type<'m>,
+        count: impl Into<Value<'m>>,
+    ) -> Result<Value<'m>, Misuse> {
+        let count = count.into();
+        Misuse::unless(matches!(count.ty().kind(), TypeKind::Int(_)), 0, "an integer")?;
+        self.allocate(ty, &[count])
+    }
+
+    fn allocate(&mut self, ty: Type<'m>, count: &[Value<'m>]) -> Result<Value<'m>, Misuse> {
+        let (operands, align) = (self.operands(count)?, Some(self.alignment(ty, Access::new())?));
+        let mut editing = self.open(&operands, |_| false)?;
+        let pool = &mut editing.state.pool;
+        let pointer = pool.types.intern(self.module().pointer(ty.id, pool.layout.alloca_space));
+        let detail = Detail::Alloca { allocated: ty.id, align, role: SlotRole::Ordinary };
+        let inst =
+            self.insert(&mut editing, Op::new(Opcode::Alloca, pointer, &operands), &[], detail);
+        Ok(editing.value(inst.into()))
+    }
+
+    /// A plain `load`, which folds if it reads a constant global.
     pub fn load(
         &mut self,
         ty: Type<'m>,
         pointer: impl Into<Value<'m>>,
     ) -> Result<Value<'m>, Misuse> {
-        let pointer = pointer.into();
-        let (operands, align) = (self.operands(&[pointer])?, self.alignment(ty)?);
-        require_pointer(pointer, 0)?;
-        let folded =
-            self.fold(|query| Some(query.folder().load(ty.id, pointer.raw.as_const()?)?.into()));
-        let detail = Detail::Access(Access { align, ..Access::default() });
-        Ok(folded
-            .unwrap_or_else(|| self.append(Op::new(Opcode::Load, ty.id, &operands), &[], detail)))
+        self.load_with(ty, pointer, Access::new())
     }
 
-    /// `store`
+    /// Any `load`.
+    pub fn load_with(
+        &mut self,
+        ty: Type<'m>,
+        pointer: impl Into<Value<'m>>,
+        access: Access<'_>,
+    ) -> Result<Value<'m>, Misuse> {
+        let pointer = pointer.into();
+        let (operands, align) = (self.operands(&[pointer])?, self.alignment(ty, access)?);
+        self.check_address(pointer, ty, 0)?;
+        check_access(Opcode::Load, access)?;
+        let mut editing = self.open(&operands, |_| true)?;
+        let (op, detail) =
+            (Op::new(Opcode::Load, ty.id, &operands), editing.detail(access, align, Update::None));
+        if access.is_volatile() || access.ordering().is_some() {
+            let inst = self.insert(&mut editing, op, &[], detail);
+            return Ok(editing.value(inst.into()));
+        }
+        Ok(self.fold_or_insert(editing, op, detail))
+    }
+
+    /// A plain `store`.
     pub fn store(
         &mut self,
         value: impl Into<Value<'m>>,
         pointer: impl Into<Value<'m>>,
     ) -> Result<(), Misuse> {
+        self.store_with(value, pointer, Access::new())
+    }
+
+    /// Any `store`.
+    pub fn store_with(
+        &mut self,
+        value: impl Into<Value<'m>>,
+        pointer: impl Into<Value<'m>>,
+        access: Access<'_>,
+    ) -> Result<(), Misuse> {
         let (value, pointer) = (value.into(), pointer.into());
-        let (operands, align) = (self.operands(&[value, pointer])?, self.alignment(value.ty())?);
-        require_pointer(pointer, 1)?;
-        self.append_void(
-            Opcode::Store,
-            &operands,
-            Detail::Access(Access { align, ..Access::default() }),
+        let (operands, align) =
+            (self.operands(&[value, pointer])?, self.alignment(value.ty(), access)?);
+        self.check_address(pointer, value.ty(), 1)?;
+        check_access(Opcode::Store, access)?;
+        let mut editing = self.open(&operands, |operand| operand == 1)?;
+        let detail = editing.detail(access, align, Update::None);
+        self.insert(&mut editing, Op::new(Opcode::Store, TypeId::VOID, &operands), &[], detail);
+        Ok(())
+    }
+
+    /// `fence`, with the ordering and the scope of `access`.
+    pub fn fence(&mut self, access: Access<'_>) -> Result<(), Misuse> {
+        check_access(Opcode::Fence, access)?;
+        let mut editing = self.open(&[], |_| false)?;
+        let atomic = editing.atomic(access, Update::None).expect("a fence has an ordering");
+        self.insert(
+            &mut editing,
+            Op::new(Opcode::Fence, TypeId::VOID, &[]),
+            &[],
+            Detail::Fence(atomic),
         );
         Ok(())
     }
 
-    /// Calls a function or an intrinsic. The result of a `void` call cannot be an operand.
-    pub fn call(
+    /// `atomicrmw`, which gives the old value. `access` must have an ordering.
+    pub fn atomic_rmw(
         &mut self,
-        callee: Global<'m>,
-        arguments: &[Value<'m>],
+        operation: AtomicOperation,
+        pointer: impl Into<Value<'m>>,
+        value: impl Into<Value<'m>>,
+        access: Access<'_>,
     ) -> Result<Value<'m>, Misuse> {
-        self.call_pointer(callee.value_type(), callee, arguments)
-    }
-
-    /// Calls the function of type `signature` that `callee` points to.
-    pub fn call_pointer(
-        &mut self,
-        signature: Type<'m>,
-        callee: impl Into<Value<'m>>,
-        arguments: &[Value<'m>],
-    ) -> Result<Value<'m>, Misuse> {
-        let (callee, operands) = (callee.into(), self.operands(arguments)?);
-        self.module.owns(signature.module).and(self.module.owns(callee.module))?;
-        let named = callee.raw.as_const().and_then(|id| self.module.lock().pool.as_global(id));
-        let named = named
-            .map(|id| Global { module: self.module, id })
-            .filter(|named| named.value_type() == signature);
-        // Only a call may name an intrinsic.
-        if named.is_none() {
-            self.own_value(callee, arguments.len())?;
+        let (pointer, value) = (pointer.into(), value.into());
+        let (operands, align) =
+            (self.operands(&[pointer, value])?, self.alignment(value.ty(), access)?);
+        self.check_address(pointer, value.ty(), 0)?;
+        check_access(Opcode::AtomicRmw, access)?;
+        let release = self.module().read().pool.version.major();
+        if release < operation.first_release() {
+            return Err(Misuse::WrongOperation);
         }
-        require_pointer(callee, arguments.len())?;
-        let TypeKind::Function { result, params, variadic } = signature.kind() else {
-            return Err(Misuse::Mistyped { operand: arguments.len(), expected: "a function" });
+        let (is_exchange, on_floats) =
+            (operation == AtomicOperation::Xchg, operation.name().starts_with('f'));
+        let fits = match value.ty().kind() {
+            TypeKind::Int(_) => !on_floats,
+            TypeKind::Float(_) => on_floats || is_exchange,
+            _ => is_exchange && release >= 15,
         };
-        let counted = arguments.len() == params.len() || variadic && arguments.len() > params.len();
-        Misuse::unless(
-            counted,
-            arguments.len().min(params.len()),
-            "one argument for each parameter",
-        )?;
-        for (operand, (argument, param)) in arguments.iter().zip(params).enumerate() {
-            Misuse::unless(argument.ty() == param, operand, "of the parameter's type")?;
-        }
-
-        let intrinsic = named.and_then(|named| named.read(|global| global.intrinsic));
-        for (operand, argument) in arguments.iter().enumerate() {
-            if intrinsic.is_some_and(|intrinsic| intrinsic.is_immediate(operand)) {
-                let number = argument.as_constant().and_then(Constant::as_int);
-                Misuse::unless(number.is_some(), operand, "a number")?;
-            }
-        }
-        let is_intrinsic = named.is_some_and(Global::is_intrinsic);
-        let op = Op::new(intrinsic.map_or(Opcode::Call, Opcode::Intrinsic), result.id, &operands);
-        let folded = self.fold(|query| {
-            if intrinsic.is_some_and(|intrinsic| intrinsic.is_pure()) {
-                return query.operation(op);
-            }
-            // Any other function may yet get a body in this module, whatever its name says.
-            let site = CallSite {
-                callee: named.filter(|_| is_intrinsic)?.id,
-                attrs: FunctionAttrs::default(),
-            };
-            let constants =
-                operands.iter().map(|operand| operand.as_const()).collect::<Option<Vec<_>>>()?;
-            let value = query.folder().call(site, op.on(&constants))?;
-            query.folder().call_is_noop(site, op.on(&constants)).then_some(value.into())
-        });
-        Ok(folded.unwrap_or_else(|| {
-            let call = self.function.add_call(Call {
-                signature: signature.id,
-                attrs: FunctionAttrs::default(),
-                result_attrs: ValueAttrs::default(),
-                arg_attrs: Run::default(),
-                bundles: Run::default(),
-                successors: Run::default(),
-                must_tail: false,
-            });
-            let result = self.append(op, &[callee.raw], Detail::Call(call));
-            if let Some((inst, named)) = result.raw.as_inst().zip(named) {
-                self.call_as_declared(inst, named);
-            }
-            result
-        }))
+        Misuse::unless(fits, 1, "of a type that the operation takes")?;
+        let mut editing = self.open(&operands, |_| false)?;
+        let operation = editing.string(operation.name());
+        let detail =
+            editing.detail(access, align, Update::Modify { operation, elementwise: false });
+        let inst =
+            self.insert(&mut editing, Op::new(Opcode::AtomicRmw, value.ty, &operands), &[], detail);
+        Ok(editing.value(inst.into()))
     }
 
-    /// Gives `call` the calling convention of `callee`, and its ways of passing values.
-    fn call_as_declared(&mut self, call: ir::InstId, callee: Global<'m>) {
-        self.function.edit(&mut self.module.lock().pool, self.module.index(), |editor| {
-            if let Some(header) = editor.source.header(editor.pool, callee.id) {
-                let carried =
-                    ir::CarriedCall { interface: header.for_call(), ..Default::default() };
-                editor.carried_mut(call).call = Some(carried.into());
-            }
+    /// `cmpxchg`, which gives a struct of the old value and whether that was `expected`. `access`
+    /// must have an ordering.
+    pub fn cmpxchg(
+        &mut self,
+        pointer: impl Into<Value<'m>>,
+        expected: impl Into<Value<'m>>,
+        new: impl Into<Value<'m>>,
+        access: Access<'_>,
+    ) -> Result<Value<'m>, Misuse> {
+        use AtomicOrdering::*;
+        let (pointer, expected, new) = (pointer.into(), expected.into(), new.into());
+        let (operands, align) =
+            (self.operands(&[pointer, expected, new])?, self.alignment(expected.ty(), access)?);
+        self.check_address(pointer, expected.ty(), 0)?;
+        check_access(Opcode::CmpXchg, access)?;
+        Misuse::unless(expected.ty().width().is_some(), 1, "an integer or a pointer")?;
+        Misuse::unless(new.ty == expected.ty, 2, "the type of the operand before it")?;
+        let failure = access.failure_ordering().unwrap_or(match access.ordering() {
+            Some(SequentiallyConsistent) => SequentiallyConsistent,
+            Some(Acquire | AcquireRelease) => Acquire,
+            _ => Monotonic,
         });
+        let mut editing = self.open(&operands, |_| false)?;
+        let ty = editing.state.pool.types.literal_struct(&[new.ty, TypeId::BOOL], false);
+        let detail =
+            editing.detail(access, align, Update::Exchange { failure, weak: access.is_weak() });
+        let inst = self.insert(&mut editing, Op::new(Opcode::CmpXchg, ty, &operands), &[], detail);
+        Ok(editing.value(inst.into()))
+    }
+}
+
+/// Fails if `opcode` cannot have `access`.
+fn check_access(opcode: Opcode, access: Access<'_>) -> Result<(), Misuse> {
+    use AtomicOrdering::*;
+    let is_ordered = match (opcode, access.ordering()) {
+        (Opcode::Load | Opcode::Store, None) => access.scope().is_none(),
+        (Opcode::Load, Some(ordering)) => !matches!(ordering, Release | AcquireRelease),
+        (Opcode::Store, Some(ordering)) => !matches!(ordering, Acquire | AcquireRelease),
+        (Opcode::Fence, Some(ordering)) => {
+            !matches!(ordering, Unordered | Monotonic)
+                && !access.is_volatile()
+                && access.align().is_none()
+        }
+        (_, ordering) => ordering.is_some_and(|ordering| ordering != Unordered),
+    };
+    let compares = match (opcode, access.failure_ordering()) {
+        (Opcode::CmpXchg, failure) => {
+            !matches!(failure, Some(Unordered | Release | AcquireRelease))
+        }
+        (_, failure) => failure.is_none() && !access.is_weak(),
+    };
+    if is_ordered && compares { Ok(()) } else { Err(Misuse::WrongOperation) }
+}
+
+impl Editing<'_> {
+    fn string(&mut self, text: &str) -> ir::ConstId {
+        self.state.pool.intern(TypeId::METADATA, Const::String(text.as_bytes().into()))
+    }
+
+    fn atomic(&mut self, access: Access<'_>, update: Update) -> Option<ir::AtomicId> {
+        let (ordering, scope) =
+            (access.ordering()?, access.scope().map(|scope| self.string(scope)));
+        Some(self.body.ir.add_atomic(Atomic { ordering, scope, update }))
+    }
+
+    fn detail(&mut self, access: Access<'_>, align: ir::Align, update: Update) -> Detail {
+        Detail::Access(ir::Access {
+            align: Some(align),
+            volatile: access.is_volatile(),
+            ordered: access
+                .ordering()
+                .is_some_and(|ordering| ordering != AtomicOrdering::Unordered),
+            atomic: self.atomic(access, update),
+            attrs: None,
+        })
     }
 }

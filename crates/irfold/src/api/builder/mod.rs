@@ -1,26 +1,29 @@
-//! Builds a function's body, folding as it goes.
+//! Builds a function's body, or adds to one, folding as it goes.
 
+mod calls;
 mod control;
 mod memory;
+mod place;
 mod values;
 
 use std::fmt;
-use std::sync::OnceLock;
 
-use hashbrown::{HashMap, HashSet};
+use super::body::{Body, Slot};
+use super::editing::Editing;
+use super::rules::is_intrinsic;
+use super::sketch::Sketch;
+use super::{Block, Function, Global, Misuse, Module, Value};
+use crate::analysis::{IntFacts, KnownBits, Range};
+use crate::ir::{self, Extent, GlobalFlags, GlobalKind, Linkage, Local, Node};
+use crate::text::SourceLocation;
+use place::Point;
 
-use super::function::Body;
-use super::{Function, Global, Misuse, Module, Value};
-use crate::ir::{
-    self, BlockId, Detail, GlobalFlags, GlobalKind, Id, InstId, Linkage, Op, Table, TypeId,
-};
-use crate::simplify::{Answers, Oracle};
-
-/// Builds the body of one function, like LLVM's `IRBuilder` with an `InstSimplifyFolder`.
+/// Adds instructions to one function, like LLVM's `IRBuilder` with an `InstSimplifyFolder`.
 ///
 /// A method that would compute a constant, or a value that already exists, adds no instruction and
-/// returns that value. Each method checks its arguments, and changes nothing if it fails;
-/// [`finish`](Self::finish) checks what only the whole function shows.
+/// returns that value. Each method checks its arguments, and changes nothing if it fails. New
+/// blocks, branches and phis leave the function incomplete for a while:
+/// [`finish`](Self::finish) checks what only the whole of it shows.
 ///
 /// ```
 /// use irfold::{Builder, Flags, Linkage, Module, Opcode, Width};
@@ -41,202 +44,157 @@ use crate::simplify::{Answers, Oracle};
 /// # Ok::<(), irfold::Misuse>(())
 /// ```
 pub struct Builder<'m> {
-    module: &'m Module,
-    /// The place in the module that is kept for the body.
-    position: usize,
-    linkage: Linkage,
-    function: ir::Function,
-    block: BlockId,
-    block_names: Table<BlockId, Box<str>>,
-    taken_names: HashSet<Box<str>>,
-    /// Each phi's arms so far. They join the function when it is finished: until then a phi is an
-    /// unknown value, since no fold may rest on only some of its arms.
-    phis: HashMap<InstId, Vec<(ir::Value, BlockId)>>,
-    /// The blocks that hold an instruction other than a phi.
-    past_phis: HashSet<BlockId>,
-    oracle: Oracle,
+    function: Function<'m>,
+    point: Point,
+    /// The `!dbg` of new instructions.
+    location: Option<Node>,
+    sketch: Sketch,
 }
 
-/// A block of the function that a [`Builder`] is building.
+/// A block, as a [`Builder`] takes it. It converts to and from a [`Block`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Label<'m> {
-    function: Global<'m>,
-    position: usize,
-    id: BlockId,
+pub struct Label<'m>(Block<'m>);
+
+impl<'m> From<Block<'m>> for Label<'m> {
+    fn from(block: Block<'m>) -> Self {
+        Self(block)
+    }
 }
+
+impl<'m> From<Label<'m>> for Block<'m> {
+    fn from(label: Label<'m>) -> Self {
+        label.0
+    }
+}
+
+const UNDEFINED: &str = "a declared function with no body";
 
 impl<'m> Builder<'m> {
-    /// Starts the body of a function from [`Module::declare_function`], in its entry block.
-    /// If the builder is dropped unfinished, the function stays a declaration.
+    /// Starts a body for a function that is only declared, in its entry block. The declaration may
+    /// be parsed, or come from [`Module::declare_function`]. It stays one until
+    /// [`finish`](Self::finish) succeeds.
     ///
     /// # Errors
     ///
     /// `function` is anything else, an intrinsic, or already defined.
     pub fn new(function: Global<'m>, linkage: Linkage) -> Result<Self, Misuse> {
         let (module, linkage) = (function.module, linkage.for_definition(1)?);
-        let is_intrinsic = function.is_intrinsic();
-        let state = module.lock();
-        let global = state.pool.global(function.id);
-        let open = global.kind == GlobalKind::Function
-            && !global.flags.contains(GlobalFlags::DEFINED)
-            && !is_intrinsic;
-        Misuse::unless(
-            open && state
-                .added
-                .binary_search_by_key(&function.id.number(), |id| id.number())
-                .is_ok(),
-            0,
-            "a declared function with no body",
-        )?;
-        let function = ir::Function::new(&state.pool, function.id);
-        let oracle = Oracle::for_unfinished(&function);
-        Ok(Self {
-            module,
-            position: module.bodies.push(OnceLock::new()),
-            linkage,
-            function,
-            block: ir::Function::ENTRY,
-            block_names: ["entry".into()].into_iter().collect(),
-            taken_names: ["entry".into()].into(),
-            phis: HashMap::new(),
-            past_phis: HashSet::new(),
-            oracle,
-        })
+        let state = module.read();
+        let (pool, global) = (&state.pool, state.pool.global(function.id));
+        let is_open =
+            global.kind == GlobalKind::Function && !global.flags.contains(GlobalFlags::DEFINED);
+        Misuse::unless(is_open && !is_intrinsic(pool, function.id), 0, UNDEFINED)?;
+        let body = Body::draft(ir::Function::new(pool, function.id), Extent::of(pool), linkage);
+        let position = module.slots.push(Slot::new(pool, body));
+        drop(state);
+        let mut editing = Function { module, position }.extend();
+        editing.body.loosen();
+        editing.name(Local::Block(ir::Function::ENTRY), "entry");
+        Ok(Self::at(&editing, Point::End(ir::Function::ENTRY), None))
+    }
+
+    fn at(editing: &Editing<'m>, point: Point, location: Option<Node>) -> Self {
+        Self { function: editing.function, point, location, sketch: Sketch::new(editing) }
     }
 
     /// The module that the function is in.
     pub fn module(&self) -> &'m Module {
-        self.module
+        self.function.module
+    }
+
+    /// The function, as far as it is built. It can be walked, printed and edited like any other,
+    /// and outlives a [`finish`](Self::finish) that fails.
+    pub fn function(&self) -> Function<'m> {
+        self.function
     }
 
     /// The function's parameters.
     pub fn params(&self) -> Vec<Value<'m>> {
-        self.function.params().map(|id| self.value(id.into())).collect()
+        self.function.params()
     }
 
-    /// Adds an empty block. A name that is taken gets a suffix.
-    pub fn add_block(&mut self, name: &str) -> Label<'m> {
-        let id = self.function.new_block();
-        self.function.append_block(id);
-        let mut name = name.replace('\0', "");
-        while name.is_empty() || !self.taken_names.insert(name.as_str().into()) {
-            name = format!("{name}.{}", id.index());
-        }
-        self.block_names.push(name.into());
-        self.label(id)
-    }
-
-    /// The block that instructions are appended to.
-    pub fn current_block(&self) -> Label<'m> {
-        self.label(self.block)
-    }
-
-    /// Appends instructions to `block` from now on.
+    /// Gives the instructions from now on this place in the program's source, or none: see
+    /// [`Instruction::set_source_location`](crate::Instruction::set_source_location).
     ///
     /// # Errors
     ///
-    /// The block belongs to another function.
-    pub fn switch_to(&mut self, block: Label<'m>) -> Result<(), Misuse> {
-        self.block = self.own_block(block)?;
+    /// The function has locations and yet no debug info of its own.
+    pub fn set_source_location(&mut self, location: Option<&SourceLocation>) -> Result<(), Misuse> {
+        self.location =
+            location.map(|location| self.function.location_node(location)).transpose()?;
         Ok(())
     }
 
-    /// Whether the current block has its terminator, and so takes no more instructions.
-    pub fn is_ended(&self) -> bool {
-        self.function.terminator(self.block).is_some()
+    /// The bits of an integer, or of a pointer's address, that are known whatever the control flow.
+    /// As for [`Analyzer`](crate::Analyzer), they hold unless the value is poison.
+    ///
+    /// # Errors
+    ///
+    /// `value` has another type, belongs elsewhere or is erased.
+    pub fn known_bits(&mut self, value: impl Into<Value<'m>>) -> Result<KnownBits, Misuse> {
+        self.int_facts(value.into()).map(|facts| facts.bits().clone())
     }
 
-    /// Adds the body to the module.
+    /// As [`Self::known_bits`], for a range that holds the value.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Self::known_bits`].
+    pub fn range(&mut self, value: impl Into<Value<'m>>) -> Result<Range, Misuse> {
+        self.int_facts(value.into()).map(|facts| facts.range().clone())
+    }
+
+    fn int_facts(&mut self, value: Value<'m>) -> Result<IntFacts, Misuse> {
+        self.function.has(value).then_some(()).ok_or(Misuse::Foreign)?;
+        let mut editing = self.function.extend();
+        editing.live(value.raw)?;
+        let facts = self
+            .sketch
+            .ask(&mut editing, &[value.raw], |answers, values| answers.int_facts(values[0]));
+        facts.ok_or(Misuse::Mistyped { operand: 0, expected: "an integer or a pointer" })
+    }
+
+    /// [Verifies](Function::verify) the function, and adds its body to the module if it is new.
+    ///
+    /// ```
+    /// use irfold::{Builder, Linkage, Misuse, Module};
+    ///
+    /// let module = Module::parse("declare void @f()")?;
+    /// let builder = Builder::new(module.global("f").unwrap(), Linkage::External)?;
+    /// let function = builder.function();
+    /// assert_eq!(builder.finish(), Err(Misuse::BlockNotEnded("entry".into())));
+    /// assert_eq!(function.text(), "define void @f() {\nentry:\n}");
+    ///
+    /// let mut builder = Builder::at_end(function.entry())?;
+    /// builder.ret_void()?;
+    /// assert_eq!(builder.finish()?, module.function("f").unwrap());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     ///
     /// A block has no terminator, a phi does not match its predecessors, or a value is used where
-    /// it may not be defined. The function then stays a declaration.
-    pub fn finish(mut self) -> Result<Function<'m>, Misuse> {
-        if let Some(open) =
-            self.function.blocks().find(|&block| self.function.terminator(block).is_none())
-        {
-            return Err(Misuse::BlockNotEnded(self.block_names[open].to_string()));
+    /// it may not be defined. The module then does not get a new body, but
+    /// [`function`](Self::function) still has it, for another builder to mend and finish.
+    pub fn finish(self) -> Result<Function<'m>, Misuse> {
+        self.function.edit().attach()
+    }
+}
+
+impl<'m> Editing<'m> {
+    /// Verifies the function, and makes it the body of its global if it is not yet.
+    pub(super) fn attach(mut self) -> Result<Function<'m>, Misuse> {
+        self.complete()?;
+        if let Some(linkage) = self.body.draft {
+            let id = self.body.ir.global();
+            Misuse::unless(!self.state.body_of.contains_key(&id), 0, UNDEFINED)?;
+            self.state.body_of.insert(id, self.function.position);
+            let global = self.state.change(id);
+            global.flags |= GlobalFlags::DEFINED;
+            global.link(linkage);
+            self.body.draft = None;
         }
-        self.complete_phis()?;
-        self.check_dominance()?;
-        let Self { module, position, linkage, mut function, block_names, .. } = self;
-        let state = &mut *module.lock();
-        let global = &mut state.pool.globals_mut()[function.global()];
-        Misuse::unless(
-            !global.flags.contains(GlobalFlags::DEFINED),
-            0,
-            "a declared function with no body",
-        )?;
-        global.linkage = linkage;
-        global.flags |= GlobalFlags::DEFINED;
-        function.edit(&mut state.pool, module.index(), |editor| {
-            for (block, name) in block_names.iter() {
-                editor.set_name(ir::Local::Block(block), name.as_bytes());
-            }
-        });
-        state.body_of.insert(function.global(), position);
-        let body = module.bodies[position]
-            .get_or_init(|| Body::new(&state.pool, module.index(), function, Default::default()));
-        Ok(Function { module, position, body })
-    }
-
-    fn label(&self, id: BlockId) -> Label<'m> {
-        Label {
-            function: Global { module: self.module, id: self.function.global() },
-            position: self.position,
-            id,
-        }
-    }
-
-    fn value(&self, raw: ir::Value) -> Value<'m> {
-        Value::new(self.module, self.position, &self.function, raw)
-    }
-
-    fn own_block(&self, block: Label<'m>) -> Result<BlockId, Misuse> {
-        if block == self.label(block.id) { Ok(block.id) } else { Err(Misuse::Foreign) }
-    }
-
-    /// The operands of a new instruction in the current block.
-    fn operands(&self, values: &[Value<'m>]) -> Result<Vec<ir::Value>, Misuse> {
-        if self.is_ended() {
-            return Err(Misuse::BlockEnded);
-        }
-        values.iter().enumerate().map(|(operand, &value)| self.own_value(value, operand)).collect()
-    }
-
-    fn own_value(&self, value: Value<'m>, operand: usize) -> Result<ir::Value, Misuse> {
-        self.module.operand(value, operand)?;
-        if value.body.is_none_or(|body| body == self.position) {
-            Ok(value.raw)
-        } else {
-            Err(Misuse::Foreign)
-        }
-    }
-
-    /// The answer of `ask`, if it has one that can be written.
-    fn fold(
-        &mut self,
-        ask: impl FnOnce(&mut Answers<'_>) -> Option<ir::Value>,
-    ) -> Option<Value<'m>> {
-        let mut state = self.module.lock();
-        let folder = state.folder(self.module, ir::FunctionAttrs::default());
-        let mut query = self.oracle.anywhere(folder, &self.function);
-        let answer = ask(&mut query).filter(|answer| {
-            answer.as_const().is_none_or(|constant| query.is_cheap_to_write(constant))
-        });
-        drop(state);
-        answer.map(|raw| self.value(raw))
-    }
-
-    fn append(&mut self, op: Op<'_>, hidden: &[ir::Value], detail: Detail) -> Value<'m> {
-        self.past_phis.insert(self.block);
-        let inst = self.function.push(self.block, op, hidden, detail);
-        self.value(inst.into())
-    }
-
-    fn append_void(&mut self, opcode: ir::Opcode, operands: &[ir::Value], detail: Detail) {
-        self.append(Op::new(opcode, TypeId::VOID, operands), &[], detail);
+        Ok(self.function)
     }
 }
 

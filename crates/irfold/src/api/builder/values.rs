@@ -1,8 +1,9 @@
 //! Instructions that compute a value from their operands alone.
 
 use super::Builder;
+use crate::api::rules::check_flags;
 use crate::api::{Misuse, Type, Value};
-use crate::ir::{Detail, Flags, FloatPredicate, IntPredicate, Op, Opcode};
+use crate::ir::{Detail, Flags, FloatPredicate, IntPredicate, Op, Opcode, TypeId};
 
 /// Values. Each method fails if an operand has the wrong type or belongs elsewhere, or if the
 /// current block is ended.
@@ -119,7 +120,7 @@ impl<'m> Builder<'m> {
         mut operands: Vec<Value<'m>>,
         indices: &[u32],
     ) -> Result<Value<'m>, Misuse> {
-        operands.extend(self.module.indices(indices).into_iter().map(Value::from));
+        operands.extend(self.module().indices(indices).into_iter().map(Value::from));
         self.operation(opcode, Flags::NONE, &operands)
     }
 
@@ -131,21 +132,16 @@ impl<'m> Builder<'m> {
         values: &[Value<'m>],
     ) -> Result<Value<'m>, Misuse> {
         let operands = self.operands(values)?;
-        given.map_or(Ok(()), |given| self.module.owns(given.module))?;
-        let given = given.map(|given| given.id);
+        let given = given.map(|given| self.module().usable(given, values.len())).transpose()?;
+        let unfit = values.iter().position(|value| value.ty == TypeId::METADATA);
+        Misuse::unless(unfit.is_none(), unfit.unwrap_or(0), "other than metadata")?;
         let typed: Vec<_> = values.iter().map(Value::typed).collect();
-        let mut state = self.module.lock();
-        let ty = state.pool.result_type(opcode, given, &typed).map_err(Misuse::mistyped)?;
-        let unfit = opcode == Opcode::Select
-            && state.pool.types.float_format(ty).is_none()
-            && !flags.is_empty();
-        drop(state);
-        if unfit || !opcode.allowed_flags().contains(flags) {
-            return Err(Misuse::WrongOperation);
-        }
+        let mut editing = self.open(&operands, |_| false)?;
+        let pool = &mut editing.state.pool;
+        let ty = pool.result_type(opcode, given, &typed).map_err(Misuse::mistyped)?;
+        check_flags(pool, opcode, flags, ty)?;
         let source = given.filter(|_| opcode == Opcode::GetElementPtr);
         let op = Op { opcode, flags, ty, operands: &operands, source };
-        let folded = self.fold(|query| query.operation(op));
-        Ok(folded.unwrap_or_else(|| self.append(op, &[], source.map_or(Detail::None, Detail::Gep))))
+        Ok(self.fold_or_insert(editing, op, source.map_or(Detail::None, Detail::Gep)))
     }
 }

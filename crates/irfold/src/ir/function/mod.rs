@@ -3,6 +3,7 @@
 //! An id names an instruction or a block for good, and says nothing of its place: that is the
 //! layout's. A reader appends to a function, and from then on only an [`Editor`] changes it.
 
+mod copy;
 mod debug_uses;
 mod edges;
 mod editor;
@@ -193,14 +194,6 @@ impl Function {
     #[inline(always)]
     pub(crate) fn set_origin(&mut self, id: InstId, origin: Span) {
         self.insts[id].origin = origin;
-    }
-
-    /// Turns the stand-in for a phi into the phi, once its incoming values exist.
-    pub(crate) fn make_phi(&mut self, phi: InstId, values: &[Value], blocks: &[BlockId]) {
-        self.insts[phi].opcode = Opcode::Phi;
-        self.insts[phi].detail = Detail::Blocks(self.add_blocks(blocks));
-        self.insts[phi].uses = Run::append(&mut self.uses, values);
-        self.insts[phi].operand_count = values.len() as u32;
     }
 
     #[inline(always)]

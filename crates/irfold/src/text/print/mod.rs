@@ -11,7 +11,11 @@ use std::io::Write;
 use std::num::NonZeroU32;
 use std::ops::Range;
 
+use hashbrown::HashMap;
+
+use super::BlockNumbers;
 use crate::ir::{ConstId, GlobalFlags, GlobalId, Pool, TypeId};
+pub(crate) use global::Header;
 
 /// IR text under construction.
 #[derive(Debug, Default)]
@@ -102,6 +106,31 @@ impl Text {
         let range = self.bytes.len()..self.bytes.len() + spelling.len();
         self.numbered_blocks.push(NumberedBlock { function, number, range });
         self.push(spelling);
+    }
+
+    /// The text, with the new number in each `blockaddress` whose function was renumbered.
+    pub(crate) fn renumbered(self, functions: &HashMap<GlobalId, BlockNumbers>) -> Vec<u8> {
+        if self.numbered_blocks.is_empty() {
+            return self.bytes;
+        }
+        let (mut renumbered, mut at) = (Self::default(), 0);
+        for block in self.numbered_blocks {
+            let numbers = functions.get(&block.function);
+            if let Some(number) = numbers.and_then(|numbers| numbers.get(block.number)) {
+                renumbered.push(&self.bytes[at..block.range.start]);
+                renumbered.show(format_args!("%{number}"));
+                at = block.range.end;
+            }
+        }
+        renumbered.push(&self.bytes[at..]);
+        renumbered.bytes
+    }
+
+    /// `target triple = "..."` or its like, as a line.
+    pub(crate) fn target_line(&mut self, keyword: &str, value: &str) {
+        self.show(format_args!("target {keyword} = "));
+        self.string(value.as_bytes());
+        self.new_line();
     }
 
     pub(crate) fn into_string(self) -> String {

@@ -62,7 +62,7 @@ impl Printer<'_> {
         }
     }
 
-    pub(super) fn address_space(&mut self, space: AddressSpace) {
+    fn address_space(&mut self, space: AddressSpace) {
         if space != AddressSpace(0) {
             self.out.show(format_args!(" addrspace({})", space.0));
         }
@@ -74,7 +74,7 @@ impl Printer<'_> {
         self.out.push(close);
     }
 
-    fn struct_body(&mut self, ty: TypeId) {
+    pub(super) fn struct_body(&mut self, ty: TypeId) {
         match self.pool.types.fields(ty) {
             Some(fields) => self.braced(ty, fields.iter().copied(), Self::ty),
             None => self.out.push("opaque"),

@@ -98,7 +98,7 @@ impl Lexer<'_> {
 }
 
 impl Parser<'_, '_> {
-    fn carried_header(&mut self) -> Parsed<Interface> {
+    pub(super) fn carried_header(&mut self) -> Parsed<Interface> {
         let mut interface = self.convention_and_result()?;
         self.any_type()?;
         self.ident()?;

@@ -71,6 +71,8 @@ pub(crate) struct Index<'a> {
     initializers: Table<GlobalId, Option<u32>>,
     /// The offset of each function's header, after its linkage.
     pub(super) headers: Table<GlobalId, Option<u32>>,
+    /// The statement that declares or defines each global.
+    pub(crate) statements: Table<GlobalId, Span>,
     /// Whether the first line ends in a carriage return too, as new lines then do.
     pub(crate) has_crlf: bool,
     /// So that many errors do not each count lines from the start.
@@ -126,6 +128,7 @@ impl<'a> Index<'a> {
             triple_is_own: found.triple_is_own,
             initializers: found.initializers,
             headers: found.headers,
+            statements: found.statements,
             has_crlf: memchr::memchr(b'\n', text).is_some_and(|end| text[..end].ends_with(b"\r")),
             landmarks: OnceLock::new(),
         };
@@ -177,6 +180,14 @@ impl<'a> Index<'a> {
     pub(super) fn locate(&self, fault: Fault) -> Error {
         let (offset, complaint) = fault.into_parts();
         self.error(offset, complaint)
+    }
+
+    pub(crate) fn has_typed_pointers(&self) -> bool {
+        self.symbols.pointers == Pointers::Typed
+    }
+
+    pub(super) fn has_initializer(&self, global: GlobalId) -> bool {
+        self.initializers.get(global).is_some_and(Option::is_some)
     }
 
     /// Parses the initializer or aliasee of `global`.

@@ -2,24 +2,67 @@
 
 use std::collections::BTreeMap;
 
+use super::attributes::Ending;
 use super::body::{Body, BodyReader, State};
+use super::function_attributes::FunctionAttributes;
 use super::index::Definition;
 use super::lexer::{Lexer, Parsed};
 use super::names::Ident;
 use super::parser::{Caches, Parser, Pointers, Scope, Symbols};
-use crate::ir::{ConstId, GlobalId, Pool, TypeId};
-use crate::text::Error;
+use crate::ir::{
+    Attribute, AttributeArgument, ConstId, FunctionAttrs, GlobalId, Pool, TypeId, ValueAttrs,
+};
 use crate::text::source::check_size;
+use crate::text::{Error, Printer};
 
-pub(crate) fn parse_type(pool: &mut Pool, text: &str) -> Result<TypeId, Error> {
+/// What `rule` reads from `text`, which must have nothing more.
+fn parse_whole<T>(
+    pool: &mut Pool,
+    text: &str,
+    pointers: Pointers,
+    rule: impl FnOnce(&mut Parser<'_, '_>) -> Parsed<T>,
+) -> Result<T, Error> {
     let text = text.as_bytes();
     check_size(text)?;
-    let (symbols, mut caches) = (Symbols::new(0, Pointers::Opaque), Caches::default());
+    let (symbols, mut caches) = (Symbols::new(0, pointers), Caches::default());
     let mut parser = Parser::new(Lexer::new(text, 0), pool, Scope::Closed(&symbols), &mut caches);
-    let ty = parser.any_type();
+    let read = rule(&mut parser);
     let whole =
-        |ty| if parser.at < text.len() { Err(parser.expected("nothing more")) } else { Ok(ty) };
-    ty.and_then(whole).map_err(|fault| fault.locate(text))
+        |read| if parser.at < text.len() { Err(parser.expected("nothing more")) } else { Ok(read) };
+    read.and_then(whole).map_err(|fault| fault.locate(text))
+}
+
+pub(crate) fn parse_type(pool: &mut Pool, text: &str, is_typed: bool) -> Result<TypeId, Error> {
+    let pointers = if is_typed { Pointers::Typed } else { Pointers::Opaque };
+    parse_whole(pool, text, pointers, |parser| parser.any_type())
+}
+
+/// What folds read in these attributes of a value. `None` if one is malformed.
+pub(crate) fn model_value_attributes(pool: &mut Pool, list: &[Attribute]) -> Option<ValueAttrs> {
+    // The type that `byval` or its kin names may be a struct that only the module knows.
+    let (mut list, mut pointee) = (list.to_vec(), None);
+    for attribute in &mut list {
+        if let Attribute::Keyword(_, AttributeArgument::Type(ty)) = attribute {
+            pointee = Some(std::mem::replace(ty, TypeId::I8));
+        }
+    }
+    let text = Printer::to_string(pool, |printer| printer.attributes(&list));
+    let attrs = parse_whole(pool, &text, Pointers::Opaque, |parser| parser.value_attrs()).ok()?;
+    Some(ValueAttrs { pointee: attrs.pointee.and(pointee), ..attrs })
+}
+
+/// As [`model_value_attributes`], for a function or a call.
+pub(crate) fn model_function_attributes(
+    pool: &mut Pool,
+    list: &[Attribute],
+) -> Option<FunctionAttrs> {
+    let text = Printer::to_string(pool, |printer| printer.attributes(list));
+    let mut read = FunctionAttributes::default();
+    parse_whole(pool, &text, Pointers::Opaque, |parser| {
+        parser.function_attributes(&mut read, &mut Default::default(), Ending::Closed)
+    })
+    .ok()?;
+    Some(read.attrs)
 }
 
 /// What a module must have around an instruction or constant that stands alone.

@@ -17,6 +17,7 @@ mod control;
 mod debug;
 mod debug_expression;
 mod function_attributes;
+mod global_text;
 mod index;
 mod instruction;
 mod keyword;
@@ -42,12 +43,15 @@ mod symbol;
 #[cfg(test)]
 mod tests;
 mod triple;
+mod tuple;
 mod types;
 mod unknown;
 mod version;
 
 pub(crate) use body::BodyReader;
+pub(crate) use global_text::GlobalText;
 pub(crate) use index::{BlockAddress, Index, Target};
 pub(super) use lexer::token_length;
-pub(crate) use lone::{Needs, parse_type};
+pub(crate) use lone::{Needs, model_function_attributes, model_value_attributes, parse_type};
 pub(super) use names::unescape;
+pub(crate) use tuple::NodeOperand;

@@ -30,6 +30,7 @@ pub(super) struct Found {
     pub(super) definitions: Vec<Definition>,
     pub(super) initializers: Table<GlobalId, Option<u32>>,
     pub(super) headers: Table<GlobalId, Option<u32>>,
+    pub(super) statements: Table<GlobalId, Span>,
     /// Where each `uselistorder` starts.
     pub(super) use_list_orders: Vec<usize>,
     pub(super) triple_span: Option<Span>,
@@ -156,6 +157,9 @@ impl<'a, 'p> TopLevel<'a, 'p> {
                 }
                 _ if self.use_list_order()? => self.found.use_list_orders.push(start),
                 _ => return Err(self.expected("a function, a global, a type or metadata")),
+            }
+            if self.found.statements.len() < self.found.headers.len() {
+                self.found.statements.push(Span::new(start, self.parser.end));
             }
         }
     }

@@ -139,6 +139,11 @@ impl<V: Copy> NumberMap<V> {
         self.dense.iter().take_while(|entry| entry.is_some()).count() as u32
     }
 
+    pub(super) fn highest(&self) -> Option<u32> {
+        let dense = || self.dense.iter().rposition(Option::is_some).map(|number| number as u32);
+        self.sparse.keys().copied().max().or_else(dense)
+    }
+
     /// Gives back the value that `number` had.
     #[inline(always)]
     pub(super) fn insert(&mut self, number: u32, value: V) -> Option<V> {

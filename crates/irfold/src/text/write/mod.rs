@@ -14,7 +14,7 @@ mod walk;
 use super::{Index, Spans, Text};
 use crate::ir::{Function, Pool};
 pub(crate) use cursor::Cursor;
-pub(crate) use names::{BlockNumbers, Names, Numbering};
+pub(crate) use names::{BlockNumbers, Names, Numbering, unquote};
 use walk::Walk;
 
 /// A function, and the text that it was read from. One that was built has empty `spans`.
@@ -47,6 +47,11 @@ impl<'a> Writer<'a> {
     pub(crate) fn write_in_place(self, cursor: &mut Cursor<'_>) {
         let parameters = self.spans.mentions_in(super::Span::new(0, self.spans.body.range().start));
         self.patch_names(parameters, cursor);
+        self.write_body_in_place(cursor);
+    }
+
+    /// As [`Self::write_in_place`], once the caller has dealt with the header.
+    pub(crate) fn write_body_in_place(self, cursor: &mut Cursor<'_>) {
         Walk::new(self, cursor).run();
     }
 

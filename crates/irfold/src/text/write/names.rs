@@ -1,9 +1,11 @@
 //! What each value and block is called in the output: LLVM's `SlotTracker`.
 
+use std::borrow::Cow;
+
 use super::cursor::COMMENT_COLUMN;
 use super::{Sourced, Writer};
 use crate::ir::{BlockId, Function, InstId, Local, Table, TypeId, Value, ValueKind};
-use crate::text::{Name, Printer, Spans, Text};
+use crate::text::{Name, Printer, Spans, Text, unescape};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Numbering {
@@ -145,6 +147,25 @@ impl Names {
         let mut pairs: Vec<_> = pairs.collect();
         pairs.sort_unstable();
         BlockNumbers(pairs)
+    }
+}
+
+impl<'a> Sourced<'a> {
+    /// The name of a value or block, without quotes or escapes, unless it has only a number.
+    pub(crate) fn name(self, local: Local) -> Option<Cow<'a, [u8]>> {
+        match (self.function.given_name(local), self.spans.name(local)) {
+            (Some(given), _) => Some(given.into()),
+            (None, Name::Text(span)) => Some(unquote(&self.index.text[span.range()])),
+            _ => None,
+        }
+    }
+}
+
+/// The name that IR spells `spelling` after a `%`.
+pub(crate) fn unquote(spelling: &[u8]) -> Cow<'_, [u8]> {
+    match spelling {
+        [b'"', name @ .., b'"'] => unescape(name),
+        name => name.into(),
     }
 }
 

@@ -64,7 +64,7 @@ impl Flow {
         flow
     }
 
-    pub(super) fn compute(&mut self, function: &Function) {
+    pub(crate) fn compute(&mut self, function: &Function) {
         let unreached = Node {
             number: NONE,
             start: NONE,
@@ -276,6 +276,13 @@ impl Flow {
     #[inline]
     pub(super) fn position(&self, block: BlockId) -> u32 {
         self.nodes[block].start
+    }
+
+    /// The positions in [`Self::order`] of `block` and of all that it dominates. Empty if it is not
+    /// reachable.
+    #[inline]
+    pub(crate) fn subtree(&self, block: BlockId) -> Range<u32> {
+        self.nodes[block].start..self.nodes[block].end
     }
 
     /// Whether the edge goes against [`Self::order`]. Every cycle has such an edge.

@@ -194,6 +194,16 @@ impl Types {
         }
     }
 
+    /// A pointer to `pointee` in the address space of `like`, and typed if that is.
+    pub(crate) fn pointer_like(&mut self, like: TypeId, pointee: TypeId) -> TypeId {
+        match self.get(like) {
+            Type::Pointer { space, pointee: Some(_) } => {
+                self.intern(Type::Pointer { space, pointee: Some(pointee) })
+            }
+            _ => like,
+        }
+    }
+
     pub(crate) fn vector(&mut self, element: TypeId, lanes: Lanes) -> TypeId {
         self.intern(Type::Vector { element, lanes })
     }

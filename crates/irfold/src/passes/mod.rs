@@ -6,6 +6,7 @@ mod cfg;
 mod dead_code;
 mod journal;
 mod pass;
+mod slots;
 
 use crate::ir::{Editor, Function, Pool, Source};
 use crate::simplify::{Reason, Settings, Simplifier};
@@ -26,12 +27,14 @@ fn round_limit(function: &Function) -> usize {
 
 /// Every reason for a change: the simplifier's, and then those of the other passes.
 pub(crate) fn reasons() -> impl Iterator<Item = &'static Reason> {
-    Reason::all().chain([cfg::REASONS, dead_code::REASONS].into_iter().flatten().copied())
+    let of_passes = [slots::REASONS, cfg::REASONS, dead_code::REASONS];
+    Reason::all().chain(of_passes.into_iter().flatten().copied())
 }
 
 /// The passes that share one traversal of the function.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Stage {
+    Slots,
     ControlFlow,
     /// The walk of the dominator tree, which ends by removing dead code.
     Walk,
@@ -39,10 +42,11 @@ enum Stage {
 }
 
 impl Stage {
-    const ALL: [Self; 3] = [Self::ControlFlow, Self::Walk, Self::DeadCode];
+    const ALL: [Self; 4] = [Self::Slots, Self::ControlFlow, Self::Walk, Self::DeadCode];
 
     fn is_chosen(self, passes: Passes) -> bool {
         match self {
+            Self::Slots => passes.has(Pass::Mem2Reg) || passes.has(Pass::Sroa),
             Self::ControlFlow => passes.has(Pass::SimplifyCfg),
             Self::Walk => passes.has(Pass::InstSimplify),
             Self::DeadCode => {
@@ -61,6 +65,7 @@ pub(crate) struct Pipeline {
 
 #[derive(Debug, Default)]
 struct Stages {
+    slots: slots::Slots,
     simplifier: Simplifier,
     control_flow: cfg::ControlFlow,
 }
@@ -86,6 +91,7 @@ impl Pipeline {
 impl Stages {
     /// Runs each stage again until the function is as that stage last left it.
     fn settle(&mut self, editor: &mut Editor<'_>, passes: Passes, journal: &mut Journal<'_>) {
+        self.slots.begin(editor);
         let mut left_at = [None; Stage::ALL.len()];
         for _ in 0..round_limit(editor) {
             let revision = editor.revision();
@@ -103,6 +109,7 @@ impl Stages {
 
     fn run(&mut self, stage: Stage, editor: &mut Editor<'_>, journal: &mut Journal<'_>) {
         match stage {
+            Stage::Slots => self.slots.run(editor, journal),
             Stage::ControlFlow => self.control_flow.run(editor, journal),
             Stage::Walk => {
                 self.simplifier.run(editor, journal.settings, journal.limit());

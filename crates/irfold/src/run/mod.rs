@@ -87,7 +87,7 @@ impl Options {
             |worker, &batch| worker.run(&plan.batches[batch]),
             |&batch, result| output.accept(batch, result),
         )?;
-        let mut report = output.finish()?;
+        let mut report = output.finish(&pool)?;
         report.warnings = index.warnings(&pool, &std::mem::take(&mut report.unknown_attributes));
         Ok(report)
     }

@@ -1,5 +1,6 @@
 //! Writes the batches in the order of the text, with the edits that cross functions.
 
+use std::collections::BTreeSet;
 use std::io::{self, Write};
 use std::ops::Range;
 
@@ -10,7 +11,7 @@ use super::explain::locate;
 use super::report::Stopwatch;
 use super::worker::{Done, Spare};
 use super::{Options, Phase, Report, RunError};
-use crate::ir::GlobalId;
+use crate::ir::{DebugIntrinsic, GlobalId, Pool};
 use crate::text::{BlockNumbers, Cursor, Error, Index, Span, Text};
 
 pub(super) struct Output<'a> {
@@ -27,6 +28,7 @@ pub(super) struct Output<'a> {
     awaited: usize,
     changed: bool,
     block_numbers: HashMap<GlobalId, BlockNumbers>,
+    callees: BTreeSet<DebugIntrinsic>,
 }
 
 impl<'a> Output<'a> {
@@ -50,6 +52,7 @@ impl<'a> Output<'a> {
             awaited: plan.batches.iter().filter(|batch| batch.is_awaited).count(),
             changed: false,
             block_numbers: HashMap::new(),
+            callees: BTreeSet::new(),
         }
     }
 
@@ -63,6 +66,7 @@ impl<'a> Output<'a> {
         if let Ok(done) = &mut result {
             self.changed |= done.text.is_some();
             self.block_numbers.extend(done.block_numbers.drain(..));
+            self.callees.append(&mut done.callees);
         }
         self.awaited -= usize::from(self.plan.batches[batch].is_awaited);
         self.ready[batch] = Some(result);
@@ -81,7 +85,13 @@ impl<'a> Output<'a> {
         Ok(())
     }
 
-    pub(super) fn finish(mut self) -> Result<Report, RunError> {
+    pub(super) fn finish(mut self, pool: &Pool) -> Result<Report, RunError> {
+        let mut declarations = Text { crlf: self.index.has_crlf, ..Text::default() };
+        declarations.declare_missing(pool, self.callees);
+        if !declarations.bytes.is_empty() && !self.index.text.ends_with(b"\n") {
+            self.sink.write_all(b"\n").map_err(RunError::Output)?;
+        }
+        self.sink.write_all(&declarations.bytes).map_err(RunError::Output)?;
         self.sink.flush().map_err(RunError::Output)?;
         locate(&mut self.report.folds, self.index);
         Ok(self.report)

@@ -1,11 +1,12 @@
 //! Parses, simplifies and writes the functions of a batch.
 
+use std::collections::BTreeSet;
 use std::sync::Mutex;
 
 use super::batch::Batch;
 use super::report::Stopwatch;
 use super::{Fold, Options, Phase, Report};
-use crate::ir::{GlobalId, Pool};
+use crate::ir::{DebugIntrinsic, GlobalId, Pool};
 use crate::passes::Pipeline;
 use crate::simplify::Settings;
 use crate::text::{BlockNumbers, BodyReader, Cursor, Error, Index, Names, Sourced, Text, Writer};
@@ -20,6 +21,8 @@ pub(super) struct Done {
     pub(super) text: Option<Text>,
     /// For each function that changed, if the batch is awaited.
     pub(super) block_numbers: Vec<(GlobalId, BlockNumbers)>,
+    /// The intrinsics that it has gained calls to.
+    pub(super) callees: BTreeSet<DebugIntrinsic>,
     pub(super) report: Report,
 }
 
@@ -52,7 +55,7 @@ impl<'a> Worker<'a> {
     pub(super) fn run(&mut self, batch: &Batch) -> Result<Done, Error> {
         let Self { options, settings, index, module_pool, pool, reader, pipeline, names, spare } =
             self;
-        let Done { mut block_numbers, mut report, .. } = Done::default();
+        let Done { mut block_numbers, mut callees, mut report, .. } = Done::default();
         let mut stopwatch = Stopwatch::start(options);
         let mut cursor = None;
         for definition in &index.definitions[batch.definitions.clone()] {
@@ -94,6 +97,7 @@ impl<'a> Worker<'a> {
             report.removed_instructions +=
                 instructions.saturating_sub(function.instruction_count());
             report.changed_functions += 1;
+            callees.extend(function.debug.new_callees());
             if batch.is_awaited {
                 block_numbers.push((definition.global, names.block_numbers(spans)));
             }
@@ -109,7 +113,12 @@ impl<'a> Worker<'a> {
             stopwatch.lap(Phase::Splice, &mut report);
         }
         report.unknown_attributes.extend(reader.take_unknown_attributes());
-        Ok(Done { text: cursor.map(|cursor| cursor.finish(batch.text.end)), block_numbers, report })
+        Ok(Done {
+            text: cursor.map(|cursor| cursor.finish(batch.text.end)),
+            block_numbers,
+            callees,
+            report,
+        })
     }
 }
 

@@ -38,6 +38,27 @@ pub(crate) enum DebugForm {
     Intrinsic,
 }
 
+/// An intrinsic that an edit may add a call to, and that the module must then declare. Each takes
+/// three `metadata` arguments and gives nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum DebugIntrinsic {
+    Declare,
+    Value,
+}
+
+impl DebugIntrinsic {
+    pub(crate) fn of(kind: DebugKind) -> Self {
+        if kind == DebugKind::Declare { Self::Declare } else { Self::Value }
+    }
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Declare => "llvm.dbg.declare",
+            Self::Value => "llvm.dbg.value",
+        }
+    }
+}
+
 /// Values, and the expression that computes a variable from them.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct DebugLocation {
@@ -60,6 +81,7 @@ pub(crate) struct DebugLocation {
 pub(crate) struct DebugRecord {
     pub(crate) kind: DebugKind,
     pub(crate) form: DebugForm,
+    /// Empty if an edit made it. It is then a value or a declaration, with a computed expression.
     pub(crate) origin: Span,
     /// The variable or label that it is about.
     pub(crate) variable: Option<Node>,
@@ -72,6 +94,15 @@ pub(crate) struct DebugRecord {
 }
 
 impl DebugRecord {
+    /// The location that gives the address at which the variable lives, if it has one.
+    #[inline]
+    pub(crate) fn home(&self) -> Option<&DebugLocation> {
+        match self.kind {
+            DebugKind::Declare => self.location.as_ref(),
+            _ => self.address.as_ref(),
+        }
+    }
+
     /// Its locations, and what each gives of the variable.
     pub(crate) fn locations_mut(
         &mut self,
@@ -151,6 +182,15 @@ impl DebugRecords {
     #[inline]
     pub(crate) fn is_erased(&self, id: RecordId) -> bool {
         self.entries[id].is_erased
+    }
+
+    /// The callee of each call that an edit has made.
+    pub(crate) fn new_callees(&self) -> impl Iterator<Item = DebugIntrinsic> {
+        let records = self.entries.iter().filter(|(_, entry)| !entry.is_erased);
+        records
+            .map(|(_, entry)| &entry.record)
+            .filter(|record| record.form == DebugForm::Intrinsic && record.origin.is_empty())
+            .map(|record| DebugIntrinsic::of(record.kind))
     }
 
     /// It stays in its gap, where walks pass over it.

@@ -3,8 +3,8 @@
 use super::Editor;
 use super::users::User;
 use crate::ir::{
-    BlockId, DebugForm, DebugKind, DebugLocation, Describes, Gap, InstId, Opcode, RecordId,
-    Salvage, Value,
+    BlockId, DebugForm, DebugKind, DebugLocation, DebugRecord, Describes, Expression, ExpressionId,
+    Gap, InstId, Opcode, RecordId, Salvage, Span, Value,
 };
 
 impl Editor<'_> {
@@ -25,6 +25,85 @@ impl Editor<'_> {
                 }
             }
         }
+    }
+
+    /// Adds a record about the same variable as `like`, at the end of `gap`.
+    pub(crate) fn add_record(
+        &mut self,
+        like: RecordId,
+        kind: DebugKind,
+        operand: Value,
+        expression: ExpressionId,
+        gap: Gap,
+    ) -> RecordId {
+        let debug = &mut self.function.debug;
+        let location = DebugLocation {
+            operands: debug.add_operands(&[operand]),
+            is_list: false,
+            origin: Span::default(),
+            expression: Span::default(),
+            has_new_operands: true,
+            computed: Some(expression),
+        };
+        let (origin, location) = (Span::default(), Some(location));
+        let record = DebugRecord { kind, origin, location, address: None, ..debug[like] };
+        let id = debug.add(record, Some(gap));
+        self.note_use(operand, User::Record(id));
+        id
+    }
+
+    pub(crate) fn add_debug_expression(&mut self, expression: Expression) -> ExpressionId {
+        self.function.debug.expressions.push(expression)
+    }
+
+    /// `None` if it is too long to add to, or has an operator that irfold does not know.
+    pub(crate) fn debug_expression(&self, location: &DebugLocation) -> Option<Expression> {
+        match location.computed {
+            Some(computed) => Some(self.debug.expressions[computed].clone()),
+            None => self.source.expression(location.expression),
+        }
+    }
+
+    /// Makes an assignment whose address has gone a record of its value, or erases it if it has none.
+    pub(crate) fn demote_assignment(&mut self, id: RecordId) {
+        let is_defined = |&value: &Value| {
+            !value.as_const().is_some_and(|id| self.pool.is_undef(id) || self.pool.is_poison(id))
+        };
+        let location = self.debug[id].location.filter(|location| {
+            let operands = self.debug.operands_of(location);
+            !operands.is_empty() && operands.iter().all(is_defined)
+        });
+        let Some(expression) = location.and_then(|location| self.debug_expression(&location))
+        else {
+            return self.erase_record(id);
+        };
+        let computed = Some(self.add_debug_expression(expression));
+        let record = &mut self.function.debug[id];
+        (record.kind, record.origin, record.address) = (DebugKind::Value, Span::default(), None);
+        record.location =
+            location.map(|old| DebugLocation { has_new_operands: true, computed, ..old });
+    }
+
+    /// Moves the records that stand among the phis of `block` to the first place where one may stand.
+    /// A block that is only a `catchswitch` has no such place.
+    pub(crate) fn move_records_below_phis(&mut self, block: BlockId) {
+        use Opcode::{CatchPad, CleanupPad, LandingPad, Phi};
+        let is_header = |opcode| matches!(opcode, Phi | LandingPad | CatchPad | CleanupPad);
+        let Some(top) = self.insts(block).find(|&inst| !is_header(self[inst].opcode)) else {
+            return;
+        };
+        let mut previous = self.previous(top);
+        while let Some(inst) = previous {
+            match self[top].opcode {
+                Opcode::CatchSwitch => self.erase_records_before(inst),
+                _ => self.function.debug.shift(Gap::Before(inst), Gap::Before(top)),
+            }
+            previous = self.previous(inst);
+        }
+    }
+
+    pub(crate) fn erase_record(&mut self, id: RecordId) {
+        self.function.debug.erase(id);
     }
 
     pub(crate) fn erase_records_before(&mut self, inst: InstId) {
@@ -97,10 +176,7 @@ impl Editor<'_> {
         describes: Describes,
         form: DebugForm,
     ) -> Option<()> {
-        let expression = match location.computed {
-            Some(computed) => self.debug.expressions[computed].clone(),
-            None => self.source.expression(location.expression)?,
-        };
+        let expression = self.debug_expression(location)?;
         let operands = self.debug.operands_of(location);
         let (operands, expression) =
             Salvage::new(self.pool, self.function, describes, form, operands)

@@ -10,8 +10,8 @@ use super::edges::StalePhis;
 use super::users::User;
 use super::{Detail, Function, Replacements};
 use crate::ir::{
-    Attachment, Attachments, BlockId, Carried, Flags, Gap, InstId, Local, Op, Opcode, Pool, Run,
-    Source, Value,
+    Attachment, Attachments, BlockId, Carried, Const, Flags, Gap, InstId, Local, Op, Opcode, Pool,
+    Run, Source, TypeId, Value,
 };
 
 /// Where an instruction goes.
@@ -180,6 +180,26 @@ impl Editor<'_> {
         }
         self.change().uses_mut(user)[index] = value;
         self.note_use(value, User::Inst(user));
+    }
+
+    /// Makes each bundle of an `assume` say nothing if it has an operand that `is_dropped`: LLVM's
+    /// `dropDroppableUses`.
+    pub(crate) fn ignore_bundles(&mut self, assume: InstId, is_dropped: impl Fn(Value) -> bool) {
+        let ignore = self.pool.intern(TypeId::METADATA, Const::String(b"ignore"[..].into()));
+        let mut next = self.operands(assume).len();
+        for bundle in self.call(assume).map_or(0..0, |call| call.bundles.range()) {
+            let start = next;
+            next += self.bundles[bundle].operand_count as usize;
+            for slot in start..next {
+                let used = self.uses(assume)[slot];
+                if is_dropped(used) {
+                    let poison = self.pool.poison(self.type_of(self.pool, used));
+                    self.carried_mut(assume);
+                    self.set_use(assume, slot, poison.into());
+                    self.function.bundles[bundle].tag = ignore;
+                }
+            }
+        }
     }
 
     /// Puts another form of the same constant in the place of a use, for folds to look at. That is

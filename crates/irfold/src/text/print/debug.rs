@@ -1,7 +1,7 @@
 //! Spells metadata.
 
 use super::{Text, is_name_byte};
-use crate::ir::{Dwarf, Expression, Operation};
+use crate::ir::{DebugIntrinsic, Dwarf, Expression, Operation, Pool};
 
 impl Text {
     /// The kind of an attachment, such as `!dbg`.
@@ -12,6 +12,20 @@ impl Text {
                 self.bytes.push(byte);
             } else {
                 self.show(format_args!("\\{byte:02X}"));
+            }
+        }
+    }
+
+    /// Declares, at the end of a module, those of `called` that `pool` does not have.
+    pub(crate) fn declare_missing(
+        &mut self,
+        pool: &Pool,
+        called: impl IntoIterator<Item = DebugIntrinsic>,
+    ) {
+        for name in called.into_iter().map(DebugIntrinsic::name) {
+            if pool.globals().iter().all(|(_, global)| *global.name != *name.as_bytes()) {
+                self.show(format_args!("declare void @{name}(metadata, metadata, metadata)"));
+                self.new_line();
             }
         }
     }

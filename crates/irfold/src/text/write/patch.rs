@@ -3,7 +3,9 @@
 use super::cursor::COMMENT_COLUMN;
 use super::names::Spelling;
 use super::{Cursor, Writer};
-use crate::ir::{DebugLocation, DebugRecord, InstId, Local, Value};
+use crate::ir::{
+    DebugForm, DebugIntrinsic, DebugKind, DebugLocation, DebugRecord, InstId, Local, Value,
+};
 use crate::text::{Mention, Printer, Role, Span, Text};
 
 impl Writer<'_> {
@@ -145,8 +147,40 @@ impl Writer<'_> {
 
     /// A debug record, away from its place in the source.
     pub(super) fn record(self, record: &DebugRecord, out: &mut Text) {
+        if record.origin.is_empty() {
+            return self.new_record(record, out);
+        }
         let mentions = self.spans.mentions_in(record.origin);
         self.copy(record.origin, out, |cursor| self.patch_record(record, mentions, cursor));
+    }
+
+    /// A record that an edit has made.
+    fn new_record(self, record: &DebugRecord, out: &mut Text) {
+        let (Some(location), Some(variable)) = (&record.location, record.variable) else { return };
+        let is_call = record.form == DebugForm::Intrinsic;
+        if is_call {
+            out.push("call void @");
+            out.push(DebugIntrinsic::of(record.kind).name());
+            out.push("(metadata ");
+        } else {
+            out.push(if record.kind == DebugKind::Declare {
+                "#dbg_declare("
+            } else {
+                "#dbg_value("
+            });
+        }
+        let comma = if is_call { ", metadata " } else { ", " };
+        self.debug_operands(location, out);
+        out.push(comma);
+        self.node(variable, out);
+        out.push(comma);
+        self.debug_expression(location, out);
+        out.push(if is_call { ")" } else { "" });
+        if let Some(place) = record.source_location {
+            out.push(if is_call { ", !dbg " } else { ", " });
+            self.node(place, out);
+        }
+        out.push(if is_call { "" } else { ")" });
     }
 
     fn debug_operands(self, location: &DebugLocation, out: &mut Text) {

@@ -97,6 +97,16 @@ bit_set! {
     }
 }
 
+impl GlobalFlags {
+    /// With the `dso_local` that the linkage or the visibility may imply.
+    #[must_use]
+    pub(crate) fn with_implied(self, linkage: Linkage) -> Self {
+        let restricted = self.intersects(Self::HIDDEN | Self::PROTECTED);
+        let is_local = linkage.is_local() || restricted && linkage != Linkage::ExternWeak;
+        if is_local { self | Self::DSO_LOCAL } else { self }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Global {
     /// Without `@`, quotes or escapes.

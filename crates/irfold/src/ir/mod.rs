@@ -15,11 +15,13 @@ mod elements;
 mod function;
 mod gep;
 mod global;
+mod meaning;
 mod per_value;
 mod pool;
 mod sizes;
 mod source;
 mod table;
+mod triple;
 mod types;
 mod typing;
 mod understood;
@@ -42,11 +44,13 @@ pub(crate) use irfold_ops::{
     Flags, FloatClass, FloatPredicate, IntPredicate, Intrinsic, Opcode, PtxModifiers, Signedness,
     Special, SpecialIntrinsic, bit_set,
 };
+pub(crate) use meaning::*;
 pub(crate) use per_value::*;
 pub(crate) use pool::*;
 pub(crate) use sizes::*;
 pub(crate) use source::*;
 pub(crate) use table::*;
+pub(crate) use triple::*;
 pub(crate) use types::*;
 pub(crate) use typing::*;
 pub(crate) use value::*;

@@ -1,6 +1,8 @@
 //! The type rules of operations, shared by the reader, the builder and the constant API.
 
-use super::{Const, ConstId, Intrinsic, Lanes, Op, Opcode, Pool, Type, TypeId, Types, Value};
+use super::{
+    Const, ConstId, GlobalId, Intrinsic, Lanes, Op, Opcode, Pool, Type, TypeId, Types, Value,
+};
 
 /// A broken type rule: which operand breaks it, and what was needed there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -115,6 +117,24 @@ impl Pool {
             }
             _ => Err(Mistyped { operand: 0, expected: "the operands that this operation takes" }),
         }
+    }
+
+    /// `llvm.ctlz` and `llvm.cttz` once took one argument. For such a call this gives the intrinsic,
+    /// and the `i1 false` that LLVM adds.
+    #[inline]
+    pub(crate) fn upgrade_bit_count(
+        &mut self,
+        callee: GlobalId,
+        arguments: &[Typed],
+        result: TypeId,
+    ) -> Option<(Intrinsic, ConstId)> {
+        let [argument] = arguments else { return None };
+        if argument.ty != result || self.types.int_width(result).is_none() {
+            return None;
+        }
+        let intrinsic = Intrinsic::from_symbol(str::from_utf8(&self.global(callee).name).ok()?)?;
+        matches!(intrinsic, Intrinsic::Ctlz | Intrinsic::Cttz)
+            .then(|| (intrinsic, self.bool(TypeId::BOOL, false)))
     }
 
     fn constant_index(&self, index: Typed) -> Option<u64> {
@@ -252,6 +272,43 @@ impl Pool {
 }
 
 impl Types {
+    /// Whether a `select`, a `phi` or a call with this result may have fast-math flags.
+    pub(crate) fn takes_fast_math(&self, mut ty: TypeId) -> bool {
+        if let Some(&[first, ..]) = self.fields(ty) {
+            ty = first;
+        }
+        while let Type::Array { element, .. } = self.get(ty) {
+            ty = element;
+        }
+        self.float_format(ty).is_some()
+    }
+
+    /// Whether `pointer` is a pointer, through which a value of type `accessed` can be reached.
+    #[inline(always)]
+    pub(crate) fn can_point_to(&self, pointer: TypeId, accessed: Option<TypeId>) -> bool {
+        pointer == TypeId::PTR
+            || matches!(self.get(pointer), Type::Pointer { pointee, .. }
+                if pointee.zip(accessed).is_none_or(|(a, b)| a == b))
+    }
+
+    /// Checks the value of `cmpxchg`, or of the `atomicrmw` with this keyword. The error says what
+    /// was needed.
+    pub(crate) fn check_atomic_operand(
+        &self,
+        operation: &[u8],
+        ty: TypeId,
+    ) -> Result<(), &'static str> {
+        let (int, float) = (self.int_width(ty).is_some(), self.float_format(ty).is_some());
+        let (fits, wanted) = match operation {
+            b"xchg" | b"cmpxchg" => {
+                (int || float || self.address_space(ty).is_some(), "a number or a pointer")
+            }
+            [b'f', ..] => (float, "a float"),
+            _ => (int, "an integer"),
+        };
+        if fits { Ok(()) } else { Err(wanted) }
+    }
+
     /// The opcode of the cast that IR spells as `written`.
     #[inline]
     pub(crate) fn cast_opcode(&self, written: Opcode, from: TypeId, to: TypeId) -> Opcode {

@@ -29,6 +29,20 @@ pub(crate) enum DebugKind {
     Argument,
 }
 
+impl DebugKind {
+    /// The kind of `#dbg_NAME`, or of `llvm.dbg.NAME`.
+    pub(crate) fn named(name: &[u8]) -> Option<Self> {
+        Some(match name {
+            b"value" => Self::Value,
+            b"declare" | b"addr" => Self::Declare,
+            b"declare_value" => Self::DeclareValue,
+            b"assign" => Self::Assign,
+            b"label" => Self::Label,
+            _ => return None,
+        })
+    }
+}
+
 /// How a module spells debug records.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum DebugForm {

@@ -10,7 +10,7 @@ use super::parser::Parser;
 use super::scan::{self, is};
 use super::types::starts_type;
 use super::unknown::{Release, first_release};
-use crate::ir::{Align, ConstId, FloatClass, Type, TypeId, ValueAttrs, ValueFlags};
+use crate::ir::{Align, ConstId, FloatClass, Measure, Type, TypeId, ValueAttrs, ValueFlags};
 use crate::text::Span;
 
 /// The most bytes in a list of attributes that is remembered.
@@ -157,43 +157,26 @@ impl<'a> Parser<'a, '_> {
     /// Reads one attribute, if one comes next.
     fn value_attribute(&mut self, attrs: &mut ValueAttrs) -> Parsed<bool> {
         let word = self.word();
-        attrs.flags |= match word {
-            b"" => return self.string_attribute().map(|_| true),
-            b"noundef" => ValueFlags::NOUNDEF,
-            b"nonnull" => ValueFlags::NONNULL,
-            b"noalias" => ValueFlags::NOALIAS,
-            b"returned" => ValueFlags::RETURNED,
-            b"nocapture" => ValueFlags::NOCAPTURE,
-            b"allocptr" => ValueFlags::ALLOCATED_POINTER,
-            b"swifterror" => ValueFlags::SWIFT_ERROR,
-            b"byval" => ValueFlags::BYVAL,
-            b"inalloca" | b"preallocated" => ValueFlags::CALLER_COPY,
-            b"sret" | b"byref" => ValueFlags::BY_REFERENCE,
-            b"align"
-            | b"dereferenceable"
-            | b"dereferenceable_or_null"
-            | b"nofpclass"
-            | b"range"
-            | b"captures" => ValueFlags::NONE,
-            _ => {
-                let other = self.other_attribute(word, Ending::Closed)?;
-                if other == Some(Other::Unknown) {
-                    attrs.flags |= ValueFlags::UNKNOWN;
-                }
-                return Ok(other.is_some());
+        if word.is_empty() {
+            return self.string_attribute().map(|_| true);
+        }
+        let (flags, measure) = (ValueFlags::of_keyword(word), Measure::named(word));
+        if flags.is_none() && measure.is_none() && !matches!(word, b"range" | b"captures") {
+            let other = self.other_attribute(word, Ending::Closed)?;
+            if other == Some(Other::Unknown) {
+                attrs.flags |= ValueFlags::UNKNOWN;
             }
-        };
+            return Ok(other.is_some());
+        }
+        attrs.flags |= flags.unwrap_or_default();
         self.pass(word.len());
-        match word {
-            b"align" => attrs.align = self.alignment()?,
-            b"dereferenceable" => attrs.dereferenceable = saturate(self.number_in_parentheses()?),
-            b"dereferenceable_or_null" => {
-                attrs.dereferenceable_or_null = saturate(self.number_in_parentheses()?)
-            }
-            b"nofpclass" => attrs.never = self.float_classes()?,
-            b"range" => attrs.range = Some(self.range_attribute()?),
-            b"captures" => attrs.flags |= self.captures()?,
-            b"byval" | b"inalloca" | b"preallocated" | b"sret" | b"byref" => {
+        match (measure, word) {
+            (Some(Measure::Align), _) => attrs.align = self.alignment()?,
+            (Some(Measure::NoFpClass), _) => attrs.never = self.float_classes()?,
+            (Some(measure), _) => measure.set(attrs, self.number_in_parentheses()?),
+            (_, b"range") => attrs.range = self.range_attribute()?,
+            (_, b"captures") => attrs.flags |= self.captures()?,
+            _ if flags.is_some_and(ValueFlags::names_pointee) => {
                 self.expect(b'(')?;
                 attrs.pointee = Some(self.any_type()?);
                 self.expect(b')')?;
@@ -220,7 +203,7 @@ impl<'a> Parser<'a, '_> {
         Ok(classes)
     }
 
-    fn range_attribute(&mut self) -> Parsed<ConstId> {
+    fn range_attribute(&mut self) -> Parsed<Option<ConstId>> {
         self.expect(b'(')?;
         let (start, ty) = (self.at, self.value_type()?);
         if !matches!(self.pool.types.get(ty), Type::Int(_)) {
@@ -230,21 +213,14 @@ impl<'a> Parser<'a, '_> {
         self.expect(b',')?;
         let high = self.literal(ty)?;
         self.expect(b')')?;
-        Ok(self.bounds(ty, &[low, high]))
-    }
-
-    /// The constant that [`ValueAttrs::range`] holds.
-    pub(super) fn bounds(&mut self, element: TypeId, bounds: &[ConstId]) -> ConstId {
-        let ty = self.pool.types.intern(Type::Array { element, len: bounds.len() as u64 });
-        self.pool.aggregate(ty, bounds)
+        Ok(self.pool.range(&[low, high]))
     }
 
     /// Checks that `attrs`, which start at `offset`, can describe a value of type `ty`.
     #[inline(always)]
     pub(super) fn check_attrs(&self, offset: usize, attrs: &ValueAttrs, ty: TypeId) -> Parsed<()> {
-        let types = &self.pool.types;
-        match attrs.range.and_then(|range| types.element(self.pool.type_of(range), 0)) {
-            Some(bound) if bound != types.scalar(ty) => Err(Fault::new(
+        match self.pool.mistyped_range(attrs, ty) {
+            Some(bound) => Err(Fault::new(
                 offset,
                 format!("a range of {} cannot describe {}", self.show(bound), self.show(ty)),
             )),
@@ -265,8 +241,4 @@ impl<'a> Parser<'a, '_> {
             }
         }
     }
-}
-
-pub(super) fn saturate(bytes: u64) -> u32 {
-    bytes.try_into().unwrap_or(u32::MAX)
 }

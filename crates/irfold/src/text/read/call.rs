@@ -9,8 +9,8 @@ use super::names::{Ident, unescape};
 use super::types::TypeList;
 use crate::ir::{
     AddressSpace, Bundle, Call, Const, ConstId, Detail, Flags, FunctionAttrs, FunctionFlags,
-    Global, GlobalId, GlobalKind, InstId, Intrinsic, Op, Opcode, Type, TypeId, Typed, Value,
-    ValueAttrs, ValueFlags,
+    Global, GlobalId, GlobalKind, InstId, Op, Opcode, Type, TypeId, Typed, Value, ValueAttrs,
+    ValueFlags,
 };
 use crate::text::Role;
 
@@ -63,7 +63,12 @@ impl<'a> Body<'a, '_> {
             || global.is_some_and(|id| self.pool.global(id).attrs.has_unknown());
         let global = global
             .filter(|&id| opcode == Opcode::Call && self.pool.global(id).value_type == signature);
-        let upgraded = global.and_then(|id| self.upgrade_bit_count(id, result));
+        let upgraded = global.and_then(|id| {
+            let parts = &mut self.state.parts;
+            let (intrinsic, flag) = self.parser.pool.upgrade_bit_count(id, &parts.typed, result)?;
+            parts.values.push(flag.into());
+            Some(intrinsic)
+        });
         let intrinsic = upgraded.or(global.and_then(|id| self.pool.global(id).intrinsic));
         let opcode = intrinsic.map_or(opcode, Opcode::Intrinsic);
         let mut head =
@@ -84,19 +89,6 @@ impl<'a> Body<'a, '_> {
         head.result_attrs.range = result_attrs.range.or(self.value_attachments(result)?.range);
         self.add_call(&head, attributes.attrs);
         Ok(())
-    }
-
-    /// `llvm.ctlz` and `llvm.cttz` once took one argument. As LLVM does, this adds `i1 false`.
-    fn upgrade_bit_count(&mut self, callee: GlobalId, result: TypeId) -> Option<Intrinsic> {
-        let [argument] = self.state.parts.typed[..] else { return None };
-        let intrinsic =
-            Intrinsic::from_symbol(str::from_utf8(&self.pool.global(callee).name).ok()?)?;
-        let fits = argument.ty == result && self.pool.types.int_width(result).is_some();
-        (fits && matches!(intrinsic, Intrinsic::Ctlz | Intrinsic::Cttz)).then(|| {
-            let zero_is_poison = self.pool.bool(TypeId::BOOL, false);
-            self.state.parts.values.push(zero_is_poison.into());
-            intrinsic
-        })
     }
 
     /// Adds a call with the arguments, bundles and successors read so far.

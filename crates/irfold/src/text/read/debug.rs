@@ -24,7 +24,7 @@ impl Body<'_, '_> {
         let word = self.word();
         let kind = word
             .strip_prefix(b"dbg_")
-            .and_then(debug_kind)
+            .and_then(DebugKind::named)
             .ok_or_else(|| start.expected("an instruction"))?;
         self.pass(word.len());
         let record = self.debug_arguments(start.at, kind, DebugForm::Record)?;
@@ -39,7 +39,8 @@ impl Body<'_, '_> {
             return Ok(false);
         }
         let mut after = self.lexer;
-        let Some(kind) = after.ident()?.bytes().strip_prefix(b"llvm.dbg.").and_then(debug_kind)
+        let Some(kind) =
+            after.ident()?.bytes().strip_prefix(b"llvm.dbg.").and_then(DebugKind::named)
         else {
             return Ok(false);
         };
@@ -205,15 +206,4 @@ impl Body<'_, '_> {
         let (caches, pool) = (&mut *self.parser.caches, &mut *self.parser.pool);
         *caches.opaque_metadata.get_or_insert_with(|| pool.intern(TypeId::METADATA, Const::Opaque))
     }
-}
-
-fn debug_kind(name: &[u8]) -> Option<DebugKind> {
-    Some(match name {
-        b"value" => DebugKind::Value,
-        b"declare" | b"addr" => DebugKind::Declare,
-        b"declare_value" => DebugKind::DeclareValue,
-        b"assign" => DebugKind::Assign,
-        b"label" => DebugKind::Label,
-        _ => return None,
-    })
 }

@@ -6,12 +6,8 @@ use super::attributes::{Ending, Other};
 use super::lexer::{Fault, Parsed};
 use super::names::unescape;
 use super::parser::Parser;
-use crate::ir::{Align, Const, FunctionAttrs, FunctionFlags, TypeId, Untouched};
+use crate::ir::{Align, FunctionAttrs, FunctionFlags, StringAttributes, Untouched};
 use crate::num::{DenormalKind, DenormalMode};
-
-/// Each call of a library function searches the `"no-builtin-NAME"` list. One that is longer than
-/// this, which is far more than all the names that fold, turns every function off.
-const MAX_NO_BUILTIN_BYTES: usize = 1 << 12;
 
 fn is_calling_convention(word: &[u8]) -> bool {
     let families = ["aarch64_", "amdgpu_", "cheriot_", "ptx_", "spir_"];
@@ -83,14 +79,14 @@ impl Parser<'_, '_> {
         groups: &mut Groups,
         ending: Ending,
     ) -> Parsed<()> {
-        let mut no_builtin = Vec::new();
+        let mut strings = StringAttributes::default();
         loop {
             match self.peek() {
                 b'#' if self.byte(self.at + 1).is_ascii_digit() => {
                     groups.push(self.group_number()?)
                 }
                 b'"' if self.label().is_none() => {
-                    self.function_string_attribute(&mut into.attrs, &mut no_builtin)?
+                    self.function_string_attribute(&mut into.attrs, &mut strings)?
                 }
                 b'a'..=b'z'
                     if !self.keyword().0.starts_instruction()
@@ -98,12 +94,7 @@ impl Parser<'_, '_> {
                 _ => break,
             }
         }
-        if no_builtin.len() > MAX_NO_BUILTIN_BYTES {
-            into.attrs.flags |= FunctionFlags::NO_BUILTINS;
-        } else if let Some((_comma, names)) = no_builtin.split_last() {
-            into.attrs.no_builtin =
-                Some(self.pool.intern(TypeId::METADATA, Const::String(names.into())));
-        }
+        strings.finish(&mut into.attrs, self.pool);
         Ok(())
     }
 
@@ -120,35 +111,13 @@ impl Parser<'_, '_> {
     fn function_string_attribute(
         &mut self,
         attrs: &mut FunctionAttrs,
-        no_builtin: &mut Vec<u8>,
+        strings: &mut StringAttributes,
     ) -> Parsed<()> {
         let start = self.at;
         let (key, value) = self.string_attribute()?;
-        let mode = || {
-            let mode = str::from_utf8(&unescape(value)).ok().and_then(DenormalMode::parse);
-            mode.ok_or_else(|| Fault::new(start, "this is not a denormal mode"))
-        };
-        match &*unescape(key) {
-            // To LLVM 23, which has `denormal_fpenv`, these two are strings like any other.
-            key @ (b"denormal-fp-math" | b"denormal-fp-math-f32") if !self.is_llvm_23() => {
-                let mode = mode()?;
-                self.caches.notes.differs_in_llvm_23 |= mode != DenormalMode::IEEE;
-                if key.ends_with(b"f32") {
-                    attrs.denormal_f32 = Some(mode);
-                } else {
-                    attrs.denormal = mode;
-                }
-            }
-            b"no-builtins" => attrs.flags |= FunctionFlags::NO_BUILTINS,
-            b"null-pointer-is-valid" if value == b"true" => {
-                attrs.flags |= FunctionFlags::NULL_POINTER_IS_VALID
-            }
-            b"coroutine.presplit" => attrs.flags |= FunctionFlags::PRESPLIT_COROUTINE,
-            key if let Some(name) = key.strip_prefix(b"no-builtin-") => {
-                no_builtin.extend(name.iter().chain(b","))
-            }
-            _ => {}
-        }
+        let added = strings.add(attrs, &unescape(key), &unescape(value), self.pool.version);
+        added.map_err(|message| Fault::new(start, message))?;
+        self.caches.notes.differs_in_llvm_23 |= strings.flushes_denormals;
         Ok(())
     }
 
@@ -163,21 +132,7 @@ impl Parser<'_, '_> {
             return Ok(false);
         }
         match word {
-            b"nounwind" => attrs.flags |= FunctionFlags::NOUNWIND,
-            b"willreturn" => attrs.flags |= FunctionFlags::WILLRETURN,
-            b"noreturn" => attrs.flags |= FunctionFlags::NORETURN,
-            b"nobuiltin" => attrs.flags |= FunctionFlags::NOBUILTIN,
-            b"builtin" => attrs.flags |= FunctionFlags::BUILTIN,
-            b"strictfp" => attrs.flags |= FunctionFlags::STRICTFP,
-            b"null_pointer_is_valid" => attrs.flags |= FunctionFlags::NULL_POINTER_IS_VALID,
-            b"optnone" => attrs.flags |= FunctionFlags::OPTNONE,
-            b"presplitcoroutine" => attrs.flags |= FunctionFlags::PRESPLIT_COROUTINE,
-            b"readnone" => attrs.untouched |= Untouched::ALL,
-            b"readonly" => attrs.untouched |= Untouched::WRITES,
-            b"writeonly" => attrs.untouched |= Untouched::READS,
-            b"argmemonly" | b"inaccessiblememonly" | b"inaccessiblemem_or_argmemonly" => {
-                attrs.untouched |= Untouched::ERRNO_WRITES;
-            }
+            _ if attrs.add_keyword(word) => {}
             b"memory" | b"allockind" | b"vscale_range" | b"align" | b"alignstack"
             | b"denormal_fpenv" => {}
             _ => {
@@ -228,8 +183,7 @@ impl Parser<'_, '_> {
                 Some(_) => elsewhere &= untouched,
             }
             if !self.continues(b')')? {
-                let errno = errno.unwrap_or(default) | Untouched::OTHER_WRITES;
-                return Ok(errno & (default & elsewhere | Untouched::ERRNO_WRITES));
+                return Ok(Untouched::of_memory(errno.unwrap_or(default), default & elsewhere));
             }
         }
     }
@@ -272,12 +226,8 @@ impl Parser<'_, '_> {
 
     fn allocation_kind(&mut self) -> Parsed<FunctionFlags> {
         self.expect(b'(')?;
-        let flags = self.string()?.split(|&byte| byte == b',').map(|kind| match kind {
-            b"alloc" => FunctionFlags::ALLOCATES,
-            b"realloc" => FunctionFlags::REALLOCATES,
-            b"free" => FunctionFlags::FREES,
-            _ => FunctionFlags::NONE,
-        });
+        let flags =
+            self.string()?.split(|&byte| byte == b',').map(FunctionFlags::of_allocation_kind);
         self.expect(b')').map(|()| flags.fold(FunctionFlags::NONE, FunctionFlags::union))
     }
 

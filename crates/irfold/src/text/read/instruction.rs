@@ -3,7 +3,7 @@
 use super::body::Body;
 use super::keyword::Keyword;
 use super::lexer::{Fault, Parsed};
-use crate::ir::{Detail, Flags, Op, Opcode, Type, TypeId, Typed};
+use crate::ir::{Detail, Flags, Op, Opcode, TypeId, Typed};
 
 impl Body<'_, '_> {
     /// Reads from the opcode on, and adds the instruction, which starts at `start`.
@@ -99,19 +99,11 @@ impl Body<'_, '_> {
 
     /// Checks the flags of a `select`, `phi` or call, which may have any type.
     #[inline]
-    pub(super) fn check_fast_math(&self, flags: Flags, mut ty: TypeId) -> Parsed<()> {
-        if flags.is_empty() {
+    pub(super) fn check_fast_math(&self, flags: Flags, ty: TypeId) -> Parsed<()> {
+        if flags.is_empty() || self.pool.types.takes_fast_math(ty) {
             return Ok(());
         }
-        let types = &self.pool.types;
-        if let Some(&[first, ..]) = types.fields(ty) {
-            ty = first;
-        }
-        while let Type::Array { element, .. } = types.get(ty) {
-            ty = element;
-        }
-        let message = "fast-math flags need a result that is a float";
-        types.float_format(ty).map(drop).ok_or_else(|| Fault::new(self.end - 1, message))
+        Err(Fault::new(self.end - 1, "fast-math flags need a result that is a float"))
     }
 
     /// Passes a comma, unless an attachment follows it.

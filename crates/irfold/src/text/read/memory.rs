@@ -39,17 +39,10 @@ impl Body<'_, '_> {
     #[inline]
     fn address(&mut self, accessed: Option<TypeId>) -> Parsed<()> {
         let (start, ty) = (self.at, self.operand()?);
-        match (ty, accessed) {
-            (TypeId::PTR, _) => Ok(()),
-            _ => match self.pool.types.get(ty) {
-                Type::Pointer { pointee, .. }
-                    if pointee.zip(accessed).is_none_or(|(a, b)| a == b) =>
-                {
-                    Ok(())
-                }
-                _ => Err(self.wrong_type(start, ty, "a pointer to the value")),
-            },
+        if self.pool.types.can_point_to(ty, accessed) {
+            return Ok(());
         }
+        Err(self.wrong_type(start, ty, "a pointer to the value"))
     }
 
     fn interned(&mut self, text: &[u8]) -> ConstId {
@@ -134,16 +127,7 @@ impl Body<'_, '_> {
         self.address(None)?;
         self.expect(b',')?;
         let (start, mut ty) = (self.at, self.operand()?);
-        let types = &self.pool.types;
-        let (int, float) = (types.int_width(ty).is_some(), types.float_format(ty).is_some());
-        let (fits, wanted) = match operation {
-            b"xchg" | b"cmpxchg" => {
-                (int || float || types.address_space(ty).is_some(), "a number or a pointer")
-            }
-            [b'f', ..] => (float, "a float"),
-            _ => (int, "an integer"),
-        };
-        if !fits {
+        if let Err(wanted) = self.pool.types.check_atomic_operand(operation, ty) {
             return Err(self.wrong_type(start, ty, wanted));
         }
         if compares {

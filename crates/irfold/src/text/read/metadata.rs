@@ -1,12 +1,11 @@
 //! Metadata. Nodes are skimmed, but for the few kinds that folding reads.
 
-use super::attributes::saturate;
 use super::lexer::{Fault, Lexer, Parsed};
 use super::list::List;
 use super::names::unescape;
 use super::parser::{Parser, Scope};
 use super::scan::{self, in_name, in_word, is};
-use crate::ir::{Align, ConstId, FloatClass, TypeId, ValueAttrs, ValueFlags};
+use crate::ir::{ConstId, Promise, TypeId, ValueAttrs};
 use crate::num::Int;
 
 impl<'a> Lexer<'a> {
@@ -148,18 +147,12 @@ impl Parser<'_, '_> {
     }
 
     fn apply_attachment(&mut self, attrs: &mut ValueAttrs, name: &[u8], node: usize) -> Parsed<()> {
-        match name {
-            b"fpmath" => self.saw_fpmath = true,
-            b"nonnull" => attrs.flags |= ValueFlags::NONNULL,
-            b"noundef" => attrs.flags |= ValueFlags::NOUNDEF,
-            b"range" => attrs.range = Some(self.range_node(node)?),
-            b"align" => attrs.align = Align::new(self.number_node(node)?).unwrap_or_default(),
-            b"dereferenceable" => attrs.dereferenceable = saturate(self.number_node(node)?),
-            b"dereferenceable_or_null" => {
-                attrs.dereferenceable_or_null = saturate(self.number_node(node)?)
-            }
-            b"nofpclass" => attrs.never = FloatClass::from_mask(self.number_node(node)? as u16),
-            _ => {}
+        match Promise::of_attachment(name) {
+            Some(Promise::LooseFloats) => self.saw_fpmath = true,
+            Some(Promise::Flag(flag)) => attrs.flags |= flag,
+            Some(Promise::Range) => attrs.range = Some(self.range_node(node)?),
+            Some(Promise::Measure(measure)) => measure.set(attrs, self.number_node(node)?),
+            None => {}
         }
         Ok(())
     }
@@ -197,18 +190,9 @@ impl Parser<'_, '_> {
             }
             Ok(())
         })?;
-        let pool = &*self.pool;
-        let fits = |&ty: &TypeId| {
-            bounds.iter().all(|&bound| pool.type_of(bound) == ty && pool.as_int(bound).is_some())
-        };
-        let ty = bounds
-            .first()
-            .map(|&first| pool.type_of(first))
-            .filter(|_| bounds.len() % 2 == 0)
-            .filter(fits);
-        let ty =
-            ty.ok_or_else(|| Fault::new(offset, "a range is pairs of integers of one type"))?;
-        let range = self.bounds(ty, &bounds);
+        let range = self.pool.range(&bounds);
+        let range =
+            range.ok_or_else(|| Fault::new(offset, "a range is pairs of integers of one type"))?;
         self.caches.ranges.insert(offset, range);
         Ok(range)
     }

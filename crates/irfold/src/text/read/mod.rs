@@ -42,7 +42,6 @@ mod survey;
 mod symbol;
 #[cfg(test)]
 mod tests;
-mod triple;
 mod tuple;
 mod types;
 mod unknown;

@@ -10,9 +10,10 @@ use super::lexer::{Fault, Lexer, Parsed};
 use super::names::unescape;
 use super::parser::{Caches, Expansion, NamedType, Notes, Parser, Pointers, Scope, Symbols};
 use super::survey::{Skim, Survey};
-use super::triple::{default_layout, is_llvm_23_triple};
-use super::unknown::distrust_globals;
-use crate::ir::{DataLayout, GlobalId, GlobalKind, LlvmVersion, Pool, Table, Type};
+use crate::ir::{
+    DataLayout, GlobalId, GlobalKind, LlvmVersion, Pool, Table, Type, default_layout,
+    is_llvm_23_triple,
+};
 use crate::text::{MAX_ABBREVIATION_BYTES, Span};
 
 /// What the pass makes.
@@ -111,7 +112,7 @@ pub(super) fn read<'a>(
     }
     let notes = caches.notes;
     if !notes.unknown_attributes.is_empty() {
-        distrust_globals(&mut pool);
+        pool.distrust_globals();
     }
     Ok(Outline { pool, symbols, found, notes, may_have_typed_pointers })
 }
@@ -201,31 +202,19 @@ impl<'a, 'p> TopLevel<'a, 'p> {
             .or(self.found.triple_span.map(string))
             .unwrap_or_default();
         let layout = target.data_layout.map(str::to_owned).or(self.found.layout_span.map(string));
-        let (layout, default) = (
-            layout.filter(|layout| !layout.is_empty()),
-            default_layout(&triple, self.pool.version),
-        );
-        let (is_given, is_known) = (layout.is_some(), default.is_some());
-        let differs = !is_given && default != default_layout(&triple, LlvmVersion::V23);
-        let layout = layout.or(default).unwrap_or_default();
+        let layout = layout.unwrap_or_default();
+        let differs = layout.is_empty()
+            && default_layout(&triple, self.pool.version)
+                != default_layout(&triple, LlvmVersion::V23);
         let offset = self
             .found
             .layout_span
             .filter(|_| target.data_layout.is_none())
             .map_or(0, |span| span.start as usize);
-        let malformed = |spec: &str| {
-            Fault::syntax(
-                offset,
-                format!("the data layout has the malformed part `{}`", spec.escape_debug()),
-            )
-        };
-        self.pool.layout = DataLayout::parse(&layout).map_err(malformed)?;
-        self.pool.layout.is_guessed = !is_given && !is_known;
-        self.pool.unknown_architecture = !is_known;
+        self.pool.set_target(&triple, &layout).map_err(|message| Fault::syntax(offset, message))?;
         self.caches.notes.saw_llvm_23 |= self.pool.layout.is_llvm_23 || is_llvm_23_triple(&triple);
         self.caches.notes.differs_in_llvm_23 |= differs;
         self.found.triple_is_own = target.triple.is_none();
-        self.pool.triple = triple.into();
         self.symbols_mut().address_spaces =
             DataLayout::named_spaces(&layout).map(|(name, space)| (name.into(), space)).collect();
         Ok(())

@@ -10,9 +10,7 @@ use super::keyword::Keyword;
 use super::lexer::{Fault, Lexer, Parsed};
 use super::memo::Memo;
 use super::names::{NameMap, NumberMap};
-use crate::ir::{
-    AddressSpace, ConstId, GlobalId, LlvmVersion, Mistyped, Pool, Type, TypeId, Typed, ValueAttrs,
-};
+use crate::ir::{AddressSpace, ConstId, GlobalId, Mistyped, Pool, Type, TypeId, Typed, ValueAttrs};
 use crate::text::{MAX_NESTING, Span};
 
 /// How a module's pointer types are read.
@@ -178,11 +176,6 @@ impl<'a, 'p> Parser<'a, 'p> {
             Scope::Open { symbols, .. } => symbols,
             Scope::Closed(symbols) => symbols,
         }
-    }
-
-    /// Whether the module is being read as LLVM 23 reads it.
-    pub(super) fn is_llvm_23(&self) -> bool {
-        self.pool.version >= LlvmVersion::V23
     }
 
     /// Notes that something nests `levels` below here.

@@ -34,13 +34,7 @@ impl<'a> TopLevel<'a, '_> {
                 self.skip_group()?;
             }
         }
-        let restricted = flags.intersects(GlobalFlags::HIDDEN | GlobalFlags::PROTECTED);
-        if linkage.is_some_and(Linkage::is_local)
-            || restricted && linkage != Some(Linkage::ExternWeak)
-        {
-            flags |= GlobalFlags::DSO_LOCAL;
-        }
-        Ok((linkage, flags))
+        Ok((linkage, flags.with_implied(linkage.unwrap_or_default())))
     }
 
     /// Adds `global`, whose name is `ident` at `offset`.

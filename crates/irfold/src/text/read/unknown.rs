@@ -7,7 +7,7 @@ use hashbrown::HashSet;
 
 use super::index::Index;
 use super::lexer::Lexer;
-use crate::ir::{FunctionAttrs, Pool, ValueAttrs, ValueFlags};
+use crate::ir::Pool;
 use crate::text::Warning;
 
 /// Every keyword attribute of LLVM 14 to 22, sorted. Those that no fold reads bear on none.
@@ -50,25 +50,6 @@ pub(super) fn first_release(word: &[u8]) -> Option<Release> {
     }
 }
 
-/// Forgets what is declared of each global that has an unknown attribute anywhere in its header.
-#[cold]
-pub(super) fn distrust_globals(pool: &mut Pool) {
-    for id in pool.globals().ids() {
-        let global = &mut pool.globals_mut()[id];
-        let is_unknown = |value: &ValueAttrs| value.flags.contains(ValueFlags::UNKNOWN);
-        if global.attrs.has_unknown()
-            || is_unknown(&global.result_attrs)
-            || global.param_attrs.iter().any(is_unknown)
-        {
-            global.attrs = FunctionAttrs::distrusted();
-            (global.intrinsic, global.special) = (None, None);
-            for value in global.param_attrs.iter_mut().chain([&mut global.result_attrs]) {
-                *value = value.distrusted();
-            }
-        }
-    }
-}
-
 impl Index<'_> {
     /// One warning for an unknown architecture, and one for each unknown attribute however often it
     /// occurs. `in_bodies` is what [`BodyReader::take_unknown_attributes`](super::BodyReader::take_unknown_attributes) gave.
@@ -79,25 +60,11 @@ impl Index<'_> {
         offsets.retain(|&offset| seen.insert(Lexer::new(self.text, offset).word()));
         let attributes = offsets.into_iter().map(|offset| {
             let name = Lexer::new(self.text, offset).quote(offset);
-            let message = format!(
-                "unknown attribute {name}, perhaps from a newer LLVM: whatever has it is left as it is"
-            );
-            Warning { message, line: Some(self.line(offset)) }
+            Warning::unknown_attribute(name, Some(self.line(offset)))
         });
-        self.architecture_warning(pool).into_iter().chain(attributes).collect()
-    }
-
-    fn architecture_warning(&self, pool: &Pool) -> Option<Warning> {
-        let architecture = pool.triple.split('-').next().filter(|_| pool.unknown_architecture)?;
-        let name: String = architecture.chars().take(200).flat_map(char::escape_debug).collect();
-        let mut message = format!(
-            "unknown architecture `{name}`, perhaps from a newer LLVM: library calls are left as they are"
-        );
-        if pool.layout.is_guessed {
-            message += ", and so is each function that needs the data layout, since none is given";
-        }
-        let span = self.triple_span.filter(|_| self.triple_is_own);
-        Some(Warning { message, line: span.map(|span| self.line(span.start as usize)) })
+        let triple = self.triple_span.filter(|_| self.triple_is_own && pool.unknown_architecture);
+        let line = triple.map(|span| self.line(span.start as usize));
+        Warning::unknown_architecture(pool, line).into_iter().chain(attributes).collect()
     }
 
     fn line(&self, offset: usize) -> usize {

@@ -3,12 +3,28 @@
 //! These are the layouts that opt prints, less the parts that no fold reads: mangling, native
 //! widths and the stack's alignment.
 
-use crate::ir::LlvmVersion;
+use super::{DataLayout, LlvmVersion, Pool};
 
 const X86_SPACES: &str = "p270:32:32-p271:32:32-p272:64:64";
 const TCE: &str = "p:32:32-i8:8:32-i16:16:32-i64:32-f64:32-i128:128-a:0:32";
 const GPU_VECTORS: &str =
     "i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024";
+
+impl Pool {
+    /// Sets the triple and the data layout, which follows from the triple if it is empty. The
+    /// error says what is malformed.
+    pub(crate) fn set_target(&mut self, triple: &str, layout: &str) -> Result<(), String> {
+        let default = default_layout(triple, self.version);
+        let chosen = default.as_deref().filter(|_| layout.is_empty()).unwrap_or(layout);
+        self.layout = DataLayout::parse(chosen).map_err(|part| {
+            format!("the data layout has the malformed part `{}`", part.escape_debug())
+        })?;
+        self.layout.is_guessed = layout.is_empty() && default.is_none();
+        self.unknown_architecture = default.is_none();
+        self.triple = triple.into();
+        Ok(())
+    }
+}
 
 /// As in opt, a part counts only in its own place: `arch-vendor-os-environment`.
 struct Triple<'a> {
@@ -62,14 +78,14 @@ fn is_versioned(arch: &str, names: &[&str]) -> bool {
 }
 
 /// Whether LLVM 23 was the first to know the triple's architecture.
-pub(super) fn is_llvm_23_triple(triple: &str) -> bool {
+pub(crate) fn is_llvm_23_triple(triple: &str) -> bool {
     let arch = triple.split('-').next().unwrap_or_default();
     is_versioned(arch, &["amdgpu"]) || matches!(arch, "tcele64" | "x86_64_lfi")
 }
 
 /// `None` if no LLVM from 14 to 23 has the architecture. Empty, which is LLVM's default layout, if
 /// the triple names none.
-pub(super) fn default_layout(triple: &str, version: LlvmVersion) -> Option<String> {
+pub(crate) fn default_layout(triple: &str, version: LlvmVersion) -> Option<String> {
     let mut parts = triple.splitn(4, '-');
     let [arch, vendor, os, environment] = [(); 4].map(|()| parts.next().unwrap_or_default());
     let triple = Triple { arch, vendor, os, environment };

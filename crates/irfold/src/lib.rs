@@ -44,6 +44,7 @@ mod ir;
 mod num;
 mod passes;
 mod run;
+mod shortcuts;
 mod simplify;
 mod text;
 mod threads;

@@ -42,6 +42,8 @@ fn check(path: &Path) {
     let (again, second) = run(&options, &output);
     assert_eq!(again, output, "a second run finds more");
     assert!(second.instructions() <= report.instructions(), "the module grew");
+    let thorough = run(&options.clone().without_shortcuts(), &input).0;
+    assert_eq!(thorough, output, "a shortcut changes the output");
     let plain = run(&options, &without_debug_info(&input)).0;
     assert_eq!(plain, without_debug_info(&output), "debug info changes the code");
 

@@ -110,6 +110,11 @@ fn marked(module: &str) -> Result<String, Box<dyn Error>> {
     let (options, mut output) = (options_for(module)?, Vec::new());
     let report = options.clone().explain(true).run(input.as_bytes(), &mut output)?;
     let output = String::from_utf8(output)?;
+    let mut thorough = Vec::new();
+    options.clone().without_shortcuts().run(input.as_bytes(), &mut thorough)?;
+    if thorough != output.as_bytes() {
+        return Err("a shortcut changes the output".into());
+    }
     let mut again = Vec::new();
     options
         .run(output.as_bytes(), &mut again)

@@ -60,6 +60,14 @@ fn every_form_is_read_and_copied() {
 }
 
 #[test]
+fn shortcuts_change_nothing() {
+    for sample in SAMPLES {
+        let thorough = run(Options::new().without_shortcuts(), sample).unwrap();
+        assert_eq!(thorough, run(Options::new(), sample).unwrap());
+    }
+}
+
+#[test]
 fn spacing_and_comments_change_nothing() {
     for sample in SAMPLES {
         let expected = outcome(sample);

@@ -86,7 +86,7 @@ impl Writer<'_> {
     /// A question to an analysis about a value.
     fn ask(&mut self, method: &str, id: NodeId) -> String {
         self.asked = true;
-        format!("self.{method}({})", self.value(id))
+        format!("self.analysis.{method}({})", self.value(id))
     }
 
     fn type_of(&mut self, id: NodeId) -> String {
@@ -146,7 +146,9 @@ impl Writer<'_> {
                         format!("self.is_sufficient_for({a}, {b})")
                     }
                     _ => {
-                        format!("self.decide(IntPredicate::{predicate:?}, {a}, {b}) == Some(true)")
+                        format!(
+                            "self.analysis.decide(IntPredicate::{predicate:?}, {a}, {b}) == Some(true)"
+                        )
                     }
                 }
             }
@@ -155,13 +157,13 @@ impl Writer<'_> {
                     "bounds({}, IntPredicate::{:?}, {})",
                     self.expr(b),
                     predicate.swapped(),
-                    self.ask("facts", *a)
+                    self.ask("int_facts", *a)
                 )
             }
             &Guard::Fact(fact, id) => self.fact(fact, id),
             &Guard::PoisonImplies(a, b) => {
                 self.asked = true;
-                format!("self.poison_implies_poison({}, {})", self.value(a), self.value(b))
+                format!("self.analysis.poison_implies_poison({}, {})", self.value(a), self.value(b))
             }
             &Guard::HasFlags(id, flags) if id == self.case.root() => {
                 format!("it.flags.contains({})", spell::flags(flags))
@@ -184,8 +186,8 @@ impl Writer<'_> {
 
     fn fact(&mut self, fact: Fact, id: NodeId) -> String {
         match fact {
-            Fact::PowerOfTwo => self.ask("facts", id) + ".is_power_of_two()",
-            Fact::PowerOfTwoOrZero => self.ask("facts", id) + ".is_power_of_two_or_zero()",
+            Fact::PowerOfTwo => self.ask("int_facts", id) + ".is_power_of_two()",
+            Fact::PowerOfTwoOrZero => self.ask("int_facts", id) + ".is_power_of_two_or_zero()",
             Fact::NotUndef => self.ask("is_never_undef", id),
             Fact::NotPoison => self.ask("is_never_poison", id),
             Fact::Class(set) => {
@@ -263,7 +265,7 @@ impl Writer<'_> {
                 )
             }
             &ExprKind::Bound(bound, id) => {
-                let facts = self.ask("facts", id);
+                let facts = self.ask("int_facts", id);
                 match bound {
                     Bound::MaybeOne => format!("(!{facts}.bits().zeros())"),
                     Bound::KnownOne => format!("{facts}.bits().ones().clone()"),

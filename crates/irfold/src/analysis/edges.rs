@@ -1,174 +1,115 @@
-//! What it says of the values tested on the way that control takes an edge, or a path of them.
+//! Which edges may be taken, and so which blocks may be reached: the executable edges of LLVM's
+//! `SCCP`. Each edge counts until the facts rule it out, and is then cut for every later sweep.
 
-use smallvec::SmallVec;
-
-use super::cache::Scope;
+use super::code::Code;
+use super::context::Context;
 use super::domain::IntFacts;
-use super::facts::FactId;
-use super::readers::Moment;
-use super::{Analysis, Contradiction, Learnt};
-use crate::ir::{BlockId, InstId, IntPredicate, Opcode, Signedness, Value};
+use super::facts;
+use super::flow::Flow;
+use crate::ir::{BlockId, Function, InstId, Op, Opcode, Table, Value};
 use crate::num::Int;
 
-/// How many blocks up from an edge its conditions are gathered.
-const MAX_PATH: usize = 8;
-/// A `switch` with more cases than this burns fuel.
-const FREE_CASES: usize = 12;
+#[derive(Debug, Default)]
+pub(super) struct Edges {
+    /// For each edge of the flow, whether it is known never to be taken.
+    cut: Vec<bool>,
+    /// For each block, whether any edge into it is cut.
+    loses_edge: Table<BlockId, bool>,
+    /// For each block, whether it may be reached.
+    live: Table<BlockId, bool>,
+}
 
-impl Analysis<'_> {
-    /// Whether the condition at the end of `block` could change an answer at `moment` or later.
-    #[inline(always)]
-    pub(super) fn branch_matters_from(&self, block: BlockId, moment: Moment) -> bool {
-        self.tested_by(block).is_some_and(|tested| self.matters_from(tested, moment))
+impl Edges {
+    /// Lets every edge of a new function be taken.
+    pub(super) fn begin(&mut self, function: &Function, flow: &Flow) {
+        self.loses_edge.reset(function.block_count(), false);
+        self.cut.clear();
+        self.cut.resize(flow.edge_count(), false);
     }
 
-    /// The value that the `br` or `switch` at the end of `block` tests.
+    pub(super) fn rewind(&mut self) {
+        self.live.reset(self.loses_edge.len(), true);
+    }
+
     #[inline]
-    pub(crate) fn tested_by(&self, block: BlockId) -> Option<Value> {
-        let test = self
-            .function
-            .terminator(block)
-            .filter(|&test| matches!(self.function[test].opcode, Opcode::Br | Opcode::Switch))?;
-        self.function.operands(test).first().copied()
+    pub(super) fn is_live(&self, block: BlockId) -> bool {
+        self.live[block]
     }
 
-    /// As [`Self::assume_edge`], in a new scope. If the edge cannot be taken, nothing is assumed.
-    pub(super) fn try_edge(&mut self, from: BlockId, to: BlockId) -> Option<Scope> {
-        let scope = self.open_scope();
-        self.assume_edge(from, to).inspect_err(|_| self.close_scope(scope)).ok().map(|()| scope)
+    #[inline]
+    pub(super) fn set_live(&mut self, block: BlockId, live: bool) {
+        self.live[block] = live;
     }
+}
 
-    /// Takes control to pass from `from` to `to`.
-    fn assume_edge(&mut self, from: BlockId, to: BlockId) -> Learnt {
-        let Some(terminator) = self.function.terminator(from) else { return Ok(()) };
-        let op = self.function.op(terminator);
-        match (op.opcode, op.operands, self.function.blocks_of(terminator)) {
-            (Opcode::Br, &[condition], &[yes, no]) if yes != no => {
-                self.assume(condition, to == yes)
-            }
-            (Opcode::Switch, &[value, ..], &[default, ..]) if default == to => {
-                self.assume_default(value, terminator)
-            }
-            (Opcode::Switch, &[value, ..], _) => {
-                let cases = self.flow().edges_between(from, to);
-                if cases.len() > FREE_CASES && !self.spend(cases.len()) {
-                    return Ok(());
-                }
-                let (known, mut possible) = (self.int_fact(value), None);
-                for edge in cases {
-                    let case = self
-                        .int_fact(op.operands[self.flow().edges(edge..edge + 1)[0].slot as usize]);
-                    let case = self.state.facts.meet(case, known);
-                    possible = Some(self.state.facts.join(possible.unwrap_or(case), case));
-                }
-                possible.map_or(Ok(()), |possible| self.learn(value, possible))
-            }
-            _ => Ok(()),
-        }
-    }
+/// Whether some edge that may be taken leads to `block` from outside the blocks that it dominates.
+#[inline]
+pub(super) fn may_enter(cx: &Context<'_>, block: BlockId) -> bool {
+    cx.flow().is_reachable(block) && !cx.state.edges.loses_edge[block] || keeps_an_entry(cx, block)
+}
 
-    /// Takes `value` to be none of the cases that `switch` sends elsewhere than its default.
-    fn assume_default(&mut self, value: Value, switch: InstId) -> Learnt {
-        let (operands, targets) = (self.function.operands(switch), self.function.blocks_of(switch));
-        if value.is_const() || operands.len() > FREE_CASES && !self.spend(operands.len()) {
-            return Ok(());
-        }
-        let mut excluded = Vec::new();
-        for (&case, _) in operands.iter().zip(targets).filter(|(_, target)| **target != targets[0])
+fn keeps_an_entry(cx: &Context<'_>, block: BlockId) -> bool {
+    let range = cx.flow().edges_into(block);
+    let mut edges = cx.flow().edges(range.clone()).iter().zip(&cx.state.edges.cut[range]);
+    edges.any(|(edge, &cut)| !cut && !cx.flow().dominates(block, edge.from))
+}
+
+/// Whether control may pass from `from` to `to`, as far as is known. In a block that is never
+/// reached every edge counts, which keeps its phis meaningful.
+#[inline]
+pub(super) fn takes_edge(cx: &Context<'_>, from: BlockId, to: BlockId) -> bool {
+    !cx.state.edges.loses_edge.get(to).is_some_and(|&loses| loses) && cx.flow().is_reachable(from)
+        || takes_doubtful_edge(cx, from, to)
+}
+
+fn takes_doubtful_edge(cx: &Context<'_>, from: BlockId, to: BlockId) -> bool {
+    let (edges, Edges { cut, live, .. }) = (cx.flow().edges_between(from, to), &cx.state.edges);
+    !cx.flow().is_reachable(to) || !edges.is_empty() && (!live[to] || !cut[edges.start])
+}
+
+/// Cuts the edges out of `block` that its `test` cannot choose, or all unless its end is `live`.
+/// Says whether a back edge is among them.
+pub(super) fn cut_exits(
+    cx: &mut Context<'_>,
+    block: BlockId,
+    live: bool,
+    test: Option<InstId>,
+) -> bool {
+    let mut cut_back_edge = false;
+    let known = test.map(|test| cx.function.op(test));
+    let known = known
+        .map(|op| (op, facts::int_facts(cx, op.operands[0]).clone()))
+        .filter(|(_, facts)| !facts.is_unknown());
+    for (slot, &to) in
+        cx.function.successors(block).iter().enumerate().filter(|_| !live || known.is_some())
+    {
+        let edges = cx.flow().edges_between(block, to);
+        if cx.flow().edges(edges.clone())[0].slot as usize != slot
+            || cx.state.edges.cut[edges.start]
         {
-            self.relate(IntPredicate::Ne, value, case)?;
-            excluded.extend(self.as_int(case).cloned());
+            continue;
         }
-        // A range loses only its ends, so the cases are taken off in both directions.
-        excluded.sort_by(|a, b| a.compare(b, Signedness::Unsigned));
-        let without = |facts: IntFacts, case: &Int| {
-            facts.satisfying(IntPredicate::Ne, &IntFacts::constant(case.clone()))
+        let possible = |(op, facts): &(_, _)| {
+            let mut edges = cx.flow().edges(edges.clone()).iter();
+            edges.any(|edge| may_choose(cx, *op, facts, edge.slot as usize))
         };
-        let facts =
-            excluded.iter().chain(excluded.iter().rev()).fold(self.int_facts(value), without);
-        let fact = self.state.facts.of_int(facts);
-        self.learn(value, fact)
-    }
-
-    /// As [`Self::assume_path_where`], for the conditions that test one of `values` directly.
-    pub(crate) fn assume_path_on(
-        &mut self,
-        from: BlockId,
-        to: BlockId,
-        values: &[Value],
-    ) -> Learnt {
-        let is_named = |value: &Value| !value.is_const() && values.contains(value);
-        if !values.iter().any(is_named) {
-            return Ok(());
-        }
-        self.assume_path_where(from, to, |this, tested| {
-            is_named(&tested)
-                || this.def(tested).is_some_and(|test| test.operands.iter().any(is_named))
-        })
-    }
-
-    /// Takes control to have come to `to` by way of `from`: the edge's own condition, and those that
-    /// hold in `from` but not already in the immediate dominator of `to`, if they are `wanted`.
-    pub(super) fn assume_path_where(
-        &mut self,
-        from: BlockId,
-        to: BlockId,
-        wanted: impl Fn(&Self, Value) -> bool,
-    ) -> Learnt {
-        let mut path = SmallVec::<[(BlockId, BlockId); MAX_PATH]>::new();
-        path.push((from, to));
-        let mut block = Some(from);
-        for _ in 1..MAX_PATH {
-            let Some(at) = block.filter(|&at| !self.flow().dominates(at, to)) else { break };
-            path.extend(self.flow().only_entry(at).map(|entry| (entry, at)));
-            block = self.flow().dominator(at);
-        }
-        path.into_iter().rev().try_for_each(|(from, to)| match self.tested_by(from) {
-            Some(tested) if wanted(self, tested) => self.assume_edge(from, to),
-            _ => Ok(()),
-        })
-    }
-
-    /// Moves to the end of the edge from `from` to `to`, a block that dominates the current place,
-    /// until the scope closes. The arms of its phis may be asked about there.
-    pub(crate) fn step_back(&mut self, from: BlockId, to: BlockId) {
-        if self.flow().is_back_edge(from, to) {
-            self.isolate();
+        if !live || !known.as_ref().is_some_and(possible) {
+            cx.state.edges.cut[edges].fill(true);
+            cx.state.edges.loses_edge[to] = true;
+            cut_back_edge |= cx.flow().is_back_edge(block, to);
         }
     }
+    cut_back_edge
+}
 
-    /// Whether the value of `phi` may tell which way control came: at most one arm is variable.
-    pub(super) fn may_tell_path(&self, phi: InstId) -> bool {
-        let arms = self.function.operands(phi);
-        arms.len() <= MAX_PATH && arms.iter().filter(|arm| !arm.is_const()).count() <= 1
-    }
-
-    /// If only one arm of `phi` can give `result`, control came by that arm's edge.
-    pub(super) fn learn_arrival(&mut self, phi: InstId, result: FactId) -> Learnt {
-        let (function, block) = (self.function, self.function[phi].block);
-        let arms = function.operands(phi);
-        // In a loop's header, the arms and their conditions may belong to an earlier trip.
-        if arms.len() > MAX_PATH
-            || self.state.place.some_lanes
-            || !self.flow().is_reachable(block)
-            || self.flow().has_back_edge(block)
-        {
-            return Ok(());
-        }
-        let mut only = None;
-        for (&arm, &from) in arms.iter().zip(function.blocks_of(phi)) {
-            let excluded = arm.is_const() && self.excludes(arm, result);
-            if !excluded && self.takes_edge(from, block) && only.replace((arm, from)).is_some() {
-                return Ok(());
-            }
-        }
-        let (arm, from) = only.ok_or(Contradiction)?;
-        let arrive = |this: &mut Self| {
-            let now = this.now();
-            this.assume_path_where(from, block, |this, tested| this.matters_from(tested, now))?;
-            this.int_fact(arm);
-            this.learn(arm, result)
-        };
-        self.nested(arrive).unwrap_or(Ok(()))
+/// Whether a `br` or `switch` on a value within `facts` may go to its successor `slot`.
+fn may_choose(code: &Code<'_>, terminator: Op<'_>, facts: &IntFacts, slot: usize) -> bool {
+    let case = |&case: &Value| code.as_int(case);
+    match (terminator.opcode, slot) {
+        (Opcode::Br, _) => facts.contains(&Int::from_bool(slot == 0)),
+        (_, 0) => facts.as_constant().is_none_or(|value| {
+            !terminator.operands[1..].iter().filter_map(case).any(|case| case == value)
+        }),
+        _ => case(&terminator.operands[slot]).is_none_or(|case| facts.contains(case)),
     }
 }

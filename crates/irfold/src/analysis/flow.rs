@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::ir::{BlockId, Function, Table};
+use crate::ir::{BlockId, Function, Opcode, Table, Value};
 
 /// One way into a block: successor number `slot` of block `from`.
 #[derive(Clone, Copy, Debug)]
@@ -266,6 +266,29 @@ impl Flow {
             .is_some_and(|(a, b)| a.start <= b.start && b.start < a.end)
     }
 
+    /// Whether `value` is defined on every path to the top of `block`.
+    pub(crate) fn is_available_in(
+        &self,
+        function: &Function,
+        value: Value,
+        block: BlockId,
+    ) -> bool {
+        let Some(inst) = value.as_inst() else { return true };
+        let (opcode, home) = (function[inst].opcode, function[inst].block);
+        match opcode {
+            Opcode::Parameter => true,
+            // The result of a terminator exists only along its first edge.
+            _ if opcode.is_terminator() => {
+                function.blocks_of(inst).split_first().is_some_and(|(&normal, others)| {
+                    !others.contains(&normal)
+                        && self.only_entry(normal) == Some(home)
+                        && self.dominates(normal, block)
+                })
+            }
+            _ => home != block && (home == Function::ENTRY || self.dominates(home, block)),
+        }
+    }
+
     /// The immediate dominator of a reachable block other than the entry.
     pub(crate) fn dominator(&self, block: BlockId) -> Option<BlockId> {
         let vertex = self.vertices.get(self.nodes.get(block)?.number as usize)?;
@@ -333,7 +356,7 @@ impl Flow {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::ir::{Detail, Global, GlobalKind, Op, Opcode, Pool, TypeId};
+    use crate::ir::{Detail, Global, GlobalKind, Op, Pool, TypeId};
 
     fn random_graph(rng: &mut fastrand::Rng) -> Function {
         let mut pool = Pool::default();

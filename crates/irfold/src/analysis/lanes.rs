@@ -1,123 +1,85 @@
-//! Where each lane of a vector comes from.
+//! Follows a lane or a member back through inserts and shuffles: LLVM's `findScalarElement` and
+//! `FindInsertedValue`. A long chain is not walked anew for each member that is taken out of it.
 
-use super::Analysis;
-use crate::ir::{ConstId, Contents, Flags, Intrinsic, Op, Opcode, Value};
+use hashbrown::HashMap;
 
-/// The origin of one lane of a vector.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Lane {
-    Scalar(Value),
-    /// This lane of a vector that is not built lane by lane.
-    Of(Value, u32),
-    Poison,
-    /// A shuffle's mask names no lane. That gave undef up to LLVM 15, and may be poison since.
-    Undef,
+use super::code::Lane;
+use super::context::Context;
+use crate::ir::{Opcode, Value};
+
+/// A lane is always traced this far; beyond it, tracing is charged to the budget.
+const FREE_STEPS: usize = 16;
+/// A chain is walked this far with no record kept.
+const SHORT_CHAIN: usize = 16;
+
+/// What earlier searches found, by the link that each started from.
+#[derive(Debug, Default)]
+pub(super) struct Inserts {
+    /// The last insert at an index, or the value under all the inserts.
+    found: HashMap<(Value, u32), Value>,
+    /// The first link whose index is not yet in `found`.
+    unread: HashMap<Value, Value>,
 }
 
-/// A lane is always traced this far; beyond it, tracing burns fuel.
-const FREE_STEPS: usize = 16;
-/// The lanes of a longer vector are not looked at one by one.
-pub(super) const MAX_LANES: u32 = 64;
-
-impl<'a> Analysis<'a> {
-    /// The value of a constant index, if it is small enough to name a lane.
-    pub(crate) fn lane_index(&self, index: Value) -> Option<u32> {
-        self.as_int(index)?.to_u64()?.try_into().ok()
-    }
-
-    /// Whether a shuffle with this mask may give an undef lane, whatever it shuffles.
-    pub(super) fn mask_gives_undef(&self, mask: ConstId) -> bool {
-        let pool = self.pool();
-        pool.holds(mask, Contents::UNDEF)
-            || pool.holds(mask, Contents::POISON) && !pool.version.shuffle_mask_gives_poison()
-    }
-
-    /// The `insertelement` whose scalar the shuffle `op` puts in every lane that is not poison.
-    pub(crate) fn splatted_insert(&self, op: Op<'_>) -> Option<Op<'a>> {
-        let (Opcode::ShuffleVector, &[vector, _, mask]) = (op.opcode, op.operands) else {
-            return None;
-        };
-        let mask = mask.as_const().filter(|&mask| !self.mask_gives_undef(mask))?;
-        let lane = self.lane_index(self.pool().unsplat_allowing_poison(mask).into())?;
-        let insert = self.def(vector).filter(|def| def.opcode == Opcode::InsertElement)?;
-        let in_range = lane < self.types().lanes(insert.ty)?.count;
-        (in_range && self.lane_index(insert.operands[2]) == Some(lane)).then_some(insert)
-    }
-
-    /// Where lane `index` of the shuffle `op` is taken from.
-    pub(crate) fn shuffled_lane(&mut self, op: Op<'_>, index: u32) -> Option<Lane> {
-        let &[first, second, mask] = op.operands else { return None };
-        let choice = Value::from(self.pool_mut().element(mask.as_const()?, index.into())?);
-        let count = self.types().lanes(self.type_of(first))?.count;
-        Some(match self.lane_index(choice) {
-            Some(lane) if lane < count => Lane::Of(first, lane),
-            Some(lane) => Lane::Of(second, lane - count),
-            None if self.mask_gives_undef(choice.as_const()?) => Lane::Undef,
-            None => Lane::Poison,
-        })
-    }
-
-    /// Whether no lane of the result of `op` depends on another lane of a vector operand.
-    pub(crate) fn stays_in_lane(&mut self, op: Op<'_>) -> bool {
-        let same_shape = |this: &Self| {
-            this.types().lanes(op.ty) == this.types().lanes(this.type_of(op.operands[0]))
-        };
-        match op.opcode {
-            Opcode::InsertElement => true,
-            Opcode::BitCast => same_shape(self),
-            Opcode::ShuffleVector => {
-                let count = self
-                    .types()
-                    .element_count(op.ty)
-                    .filter(|&count| count <= MAX_LANES.into() && same_shape(self));
-                count.is_some_and(|count| {
-                    (0..count as u32).all(|index| match self.shuffled_lane(op, index) {
-                        Some(Lane::Of(_, from)) => from == index,
-                        other => other == Some(Lane::Poison),
-                    })
-                })
-            }
-            opcode => opcode.is_lanewise(),
+impl Inserts {
+    pub(super) fn clear(&mut self) {
+        if !self.found.is_empty() {
+            *self = Self::default();
         }
     }
+}
 
-    /// Takes one step from lane `index` of `vector` toward its origin, if there is one to take.
-    pub(crate) fn lane_before(&mut self, vector: Value, index: u32) -> Option<Lane> {
-        let Some(op) = self.def(vector) else {
-            let lane = Value::from(self.pool_mut().element(vector.as_const()?, index.into())?);
-            return Some(if self.is_poison(lane) { Lane::Poison } else { Lane::Scalar(lane) });
-        };
-        let lanes = self.types().lanes(op.ty)?;
-        match (op.opcode, op.operands) {
-            (Opcode::InsertElement, &[base, scalar, at]) => match self.lane_index(at)? == index {
-                true => Some(Lane::Scalar(scalar)),
-                false => Some(Lane::Of(base, index)),
-            },
-            (Opcode::ShuffleVector, _) => self.shuffled_lane(op, index),
-            (Opcode::Intrinsic(Intrinsic::VectorReverse), &[source])
-                if !lanes.scalable && !op.flags.contains(Flags::NSZ) =>
-            {
-                Some(Lane::Of(source, lanes.count.checked_sub(index)?.checked_sub(1)?))
-            }
-            // Where the constant is zero, these change nothing.
-            (Opcode::Add | Opcode::Or | Opcode::Xor, &[source, constant]) => {
-                let lane = self.pool_mut().element(constant.as_const()?, index.into())?;
-                self.pool().is_zero(lane).then_some(Lane::Of(source, index))
-            }
-            _ => None,
+/// Follows `lane` back through inserts and shuffles, for `limit` steps at most.
+pub(super) fn trace(cx: &mut Context<'_>, mut lane: Lane, limit: usize) -> Lane {
+    let mut steps = 0;
+    while let Lane::Of(vector, index) = lane
+        && steps < limit
+        && (steps < FREE_STEPS || cx.spend(1))
+        && let Some(before) = cx.lane_before(vector, index)
+    {
+        (lane, steps) = (before, steps + 1);
+    }
+    lane
+}
+
+/// What `link` inserts into, and the first index at which it does.
+fn insertion(cx: &Context<'_>, link: Value) -> Option<(Value, u32)> {
+    let op = cx.def(link)?;
+    match (op.opcode, op.operands) {
+        (Opcode::InsertValue | Opcode::InsertElement, &[base, _, at, ..]) => {
+            Some((base, cx.lane_index(at)?))
+        }
+        _ => None,
+    }
+}
+
+/// A value with the same member `index` as `whole`: `whole` less the inserts elsewhere.
+pub(super) fn skip_inserts(cx: &mut Context<'_>, whole: Value, index: u32) -> Value {
+    let mut link = whole;
+    for _ in 0..SHORT_CHAIN {
+        match insertion(cx, link) {
+            Some((base, at)) if at != index => link = base,
+            _ => return link,
         }
     }
-
-    /// Follows `lane` back through inserts and shuffles, for `limit` steps at most.
-    pub(crate) fn trace(&mut self, mut lane: Lane, limit: usize) -> Lane {
-        let mut steps = 0;
-        while let Lane::Of(vector, index) = lane
-            && steps < limit
-            && (steps < FREE_STEPS || self.spend(1))
-            && let Some(before) = self.lane_before(vector, index)
-        {
-            (lane, steps) = (before, steps + 1);
-        }
-        lane
+    if let Some(&found) = cx.state.inserts.found.get(&(whole, index)) {
+        return found;
     }
+    link = cx.state.inserts.unread.get(&whole).copied().unwrap_or(whole);
+    let found = loop {
+        if let Some(&found) = cx.state.inserts.found.get(&(link, index)) {
+            break found;
+        }
+        // The budget also ends a cycle in unreachable code.
+        match insertion(cx, link) {
+            Some((base, at)) if at != index && cx.spend(1) => {
+                cx.state.inserts.found.entry((whole, at)).or_insert(link);
+                link = base;
+            }
+            _ => break link,
+        }
+    };
+    cx.state.inserts.unread.insert(whole, link);
+    cx.state.inserts.found.insert((whole, index), found);
+    found
 }

@@ -1,12 +1,13 @@
-//! The facts about the phis in a loop's header: a guess is widened until a trip round the loop keeps it.
+//! The facts about the phis in a loop's header: a guess is widened until a trip round the loop
+//! keeps it.
 
 use smallvec::SmallVec;
 
-use super::arms::phis;
-use super::cache::Scope;
-use super::facts::FactId;
-use super::{Analysis, State};
-use crate::ir::{BlockId, InstId, Opcode, Value};
+use super::context::{Context, Scope};
+use super::facts::{FactId, Facts};
+use super::phis::Phis;
+use super::{conditions, edges, phis};
+use crate::ir::{BlockId, InstId, Opcode, Table, Value};
 
 /// How often a guess about a loop is widened before it is given up.
 const MAX_WIDENINGS: usize = 5;
@@ -19,8 +20,8 @@ const MAX_TEST_DEPTH: u32 = 4;
 
 /// A loop that the walk is inside, and what is needed to try its phis again.
 #[derive(Debug)]
-pub(super) struct OpenLoop {
-    pub(super) header: BlockId,
+struct OpenLoop {
+    header: BlockId,
     /// What held at the top of the header.
     scope: Scope,
     /// Whether a speculated instruction has changed since its phis were tried.
@@ -39,140 +40,195 @@ struct Trial {
     outcome: FactId,
 }
 
-impl State {
-    /// Notes that the phis of the loops round the current place were tried on code that has changed.
-    pub(super) fn revise_open_loops(&mut self) {
-        for open in self.open_loops.iter_mut().rev().take_while(|open| !open.revised) {
+#[derive(Clone, Copy, Debug, Default)]
+struct Marks {
+    /// The facts about a loop's phis were derived from this instruction, ahead of the walk.
+    speculated: bool,
+    /// For a loop's phi, whether its fact was derived from instructions that have changed since.
+    revised: bool,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Loops {
+    /// The loops round the current place about which something was tried.
+    open: Vec<OpenLoop>,
+    /// Empty until the first of them.
+    marks: Table<InstId, Marks>,
+    /// Whether a change to a speculated instruction lets another sweep know more of a loop's phis.
+    improved: bool,
+}
+
+impl Loops {
+    pub(super) fn reset(&mut self) {
+        self.open.clear();
+        self.marks.clear();
+        self.improved = false;
+    }
+
+    /// Notes that the fact about `inst` was computed from a guess.
+    pub(super) fn note_speculation(&mut self, inst: InstId) {
+        self.marks[inst].speculated = true;
+    }
+
+    /// Notes that `inst` has changed, and so perhaps the code that the open loops were tried on.
+    #[inline]
+    pub(super) fn note_change(&mut self, inst: InstId, phis: &Phis, facts: &Facts) {
+        if !self.marks.get(inst).is_some_and(|marks| marks.speculated) {
+            return;
+        }
+        for open in self.open.iter_mut().rev().take_while(|open| !open.revised) {
             open.revised = true;
             for trial in &open.trials {
-                let marks = &mut self.marks[trial.phi];
-                marks.revised = marks.merged.is_some_and(|fact| !self.facts.is_unknown(fact));
+                self.marks[trial.phi].revised = !facts.is_unknown(phis.fact(trial.phi));
             }
         }
+    }
+
+    /// Whether the fact about `phi` was derived from instructions that have changed since. If so,
+    /// this asks for another sweep, which will find it afresh.
+    pub(super) fn awaits_revision(&mut self, phi: InstId) -> bool {
+        let revised = self.marks.get(phi).is_some_and(|marks| marks.revised);
+        self.improved |= revised;
+        revised
+    }
+
+    pub(super) fn is_improved(&self) -> bool {
+        self.improved
     }
 }
 
-impl Analysis<'_> {
-    /// Turns what holds of the phis of `header` on entering the loop into what holds on every trip.
-    pub(super) fn open_loop(&mut self, header: BlockId) {
-        let mut trials = Vec::new();
-        for phi in phis(self.function, header) {
-            let start = self.state.marks[phi].merged.take().unwrap_or_default();
-            if !self.state.facts.is_unknown(start) {
-                trials.push(Trial { phi, start, guess: start, outcome: start });
-            }
-        }
-        if trials.is_empty() {
-            return;
-        }
-        for Trial { phi, outcome, .. } in self.invariants(header, &trials) {
-            self.state.marks[phi].merged = Some(outcome);
-        }
-        let scope = self.open_scope();
-        self.state.open_loops.push(OpenLoop { header, scope, revised: false, trials });
-    }
-
-    /// At the end of a loop in which something was folded, sees whether another sweep would know more.
-    #[cold]
-    pub(super) fn retry_loop(&mut self, ended: OpenLoop) {
-        if !ended.revised || self.state.loop_improved {
-            return;
-        }
-        self.close_scope(ended.scope);
-        for Trial { phi, outcome, .. } in self.invariants(ended.header, &ended.trials) {
-            let known = self.merged_fact(phi);
-            self.state.loop_improved |= self.state.facts.meet(known, outcome) != known;
+/// Turns what holds of the phis of `header` on entering the loop into what holds on every trip.
+pub(super) fn open_loop(cx: &mut Context<'_>, header: BlockId) {
+    let mut trials = Vec::new();
+    for phi in cx.function.phis(header) {
+        let start = cx.state.phis.replace(phi, FactId::NOTHING);
+        if !cx.state.facts.is_unknown(start) {
+            trials.push(Trial { phi, start, guess: start, outcome: start });
         }
     }
-
-    /// The guesses lean on each other, so none is kept unless all that are left hold.
-    fn invariants(&mut self, header: BlockId, trials: &[Trial]) -> Vec<Trial> {
-        let mut trials = trials.to_vec();
-        if self.find_invariants(header, &mut trials) { trials } else { Vec::new() }
+    if trials.is_empty() {
+        return;
     }
+    cx.state.loops.marks.grow(cx.function.len(), Marks::default());
+    for Trial { phi, outcome, .. } in invariants(cx, header, &trials) {
+        cx.state.phis.replace(phi, outcome);
+    }
+    let scope = cx.open_scope();
+    cx.state.loops.open.push(OpenLoop { header, scope, revised: false, trials });
+}
 
-    fn find_invariants(&mut self, header: BlockId, trials: &mut Vec<Trial>) -> bool {
-        let edges = self.flow().edges(self.flow().edges_into(header)).iter().map(|edge| edge.from);
-        let mut latches: SmallVec<[BlockId; 4]> = edges
-            .filter(|&from| self.flow().is_back_edge(from, header) && self.takes_edge(from, header))
-            .collect();
-        latches.dedup();
-        // A loop with a second way in can be entered with none of its phis defined.
-        if !latches.iter().all(|&latch| self.flow().dominates(header, latch)) {
+/// Leaves the blocks that `block` dominates, and so its loop, if it heads one.
+#[inline]
+pub(super) fn close_loop(cx: &mut Context<'_>, block: BlockId) {
+    if let Some(ended) = cx.state.loops.open.pop_if(|ended| ended.header == block) {
+        retry_loop(cx, ended);
+    }
+}
+
+/// At the end of a loop in which something was folded, sees whether another sweep would know more.
+#[cold]
+fn retry_loop(cx: &mut Context<'_>, ended: OpenLoop) {
+    if !ended.revised || cx.state.loops.improved {
+        return;
+    }
+    cx.close_scope(ended.scope);
+    for Trial { phi, outcome, .. } in invariants(cx, ended.header, &ended.trials) {
+        let known = cx.state.phis.fact(phi);
+        cx.state.loops.improved |= cx.state.facts.meet(known, outcome) != known;
+    }
+}
+
+/// The guesses lean on each other, so none is kept unless all that are left hold.
+fn invariants(cx: &mut Context<'_>, header: BlockId, trials: &[Trial]) -> Vec<Trial> {
+    let mut trials = trials.to_vec();
+    if find_invariants(cx, header, &mut trials) { trials } else { Vec::new() }
+}
+
+fn find_invariants(cx: &mut Context<'_>, header: BlockId, trials: &mut Vec<Trial>) -> bool {
+    let edges = cx.flow().edges(cx.flow().edges_into(header)).iter().map(|edge| edge.from);
+    let mut latches: SmallVec<[BlockId; 4]> = edges
+        .filter(|&from| cx.flow().is_back_edge(from, header) && edges::takes_edge(cx, from, header))
+        .collect();
+    latches.dedup();
+    // A loop with a second way in can be entered with none of its phis defined.
+    if !latches.iter().all(|&latch| cx.flow().dominates(header, latch)) {
+        return false;
+    }
+    for round in 0..MAX_ROUNDS {
+        if trials.is_empty() || !cx.spend(trials.len() * latches.len() * latches.len().div_ceil(16))
+        {
             return false;
         }
-        for round in 0..MAX_ROUNDS {
-            if trials.is_empty()
-                || !self.spend(trials.len() * latches.len() * latches.len().div_ceil(16))
-            {
-                return false;
-            }
-            for trial in trials.iter_mut() {
-                trial.outcome = trial.start;
-            }
-            for &latch in &latches {
-                // The first round only shows which way the values move, so conditions would be wasted.
-                self.scoped(|this| this.try_trip(header, latch, trials, round > 0));
-            }
-            let mut stable = true;
-            let facts = &mut self.state.facts;
-            for trial in trials.iter_mut() {
-                // Widening covers both its operands, so a guess that it leaves alone has held.
-                let widened = facts.widen(trial.guess, trial.outcome);
-                if widened != trial.guess && facts.join(trial.guess, trial.outcome) != trial.guess {
-                    trial.guess = if round < MAX_WIDENINGS { widened } else { FactId::NOTHING };
-                    stable = false;
-                }
-            }
-            if stable {
-                return true;
-            }
-            trials
-                .retain(|trial| !facts.is_unknown(trial.outcome) && trial.guess != FactId::NOTHING);
+        for trial in trials.iter_mut() {
+            trial.outcome = trial.start;
         }
-        false
-    }
-
-    /// Whether learning about `value` may tell of one of `sources`, within `depth` operations.
-    fn may_tell_of(&self, value: Value, sources: &[Option<Value>], depth: u32) -> bool {
-        let Some(inst) = value.as_inst() else { return false };
-        sources.contains(&Some(value))
-            || match self.function[inst].opcode {
-                Opcode::Phi => self.may_tell_path(inst),
-                _ if depth == 0 || !self.is_arithmetic(value) => false,
-                _ => self
-                    .function
-                    .operands(inst)
-                    .iter()
-                    .any(|&used| self.may_tell_of(used, sources, depth - 1)),
-            }
-    }
-
-    /// Supposes each guess, and adds what then comes back from `latch` to each outcome.
-    fn try_trip(&mut self, header: BlockId, latch: BlockId, trials: &mut [Trial], informed: bool) {
-        self.state.place.in_trial_loop = true;
-        self.state.cache.tick();
-        for trial in trials.iter() {
-            self.state.cache.set(trial.phi, trial.guess);
+        for &latch in &latches {
+            // The first round only shows which way the values move, so conditions would be wasted.
+            cx.scoped(|cx| try_trip(cx, header, latch, trials, round > 0));
         }
-        let bears = |this: &Self, tested| {
-            trials.iter().any(|trial| {
-                let sources = [Some(trial.phi.into()), this.arm_from(trial.phi, latch)];
-                this.may_tell_of(tested, &sources, MAX_TEST_DEPTH)
-            })
+        let mut stable = true;
+        let facts = &mut cx.state.facts;
+        for trial in trials.iter_mut() {
+            // Widening covers both its operands, so a guess that it leaves alone has held.
+            let widened = facts.widen(trial.guess, trial.outcome);
+            if widened != trial.guess && facts.join(trial.guess, trial.outcome) != trial.guess {
+                trial.guess = if round < MAX_WIDENINGS { widened } else { FactId::NOTHING };
+                stable = false;
+            }
+        }
+        if stable {
+            return true;
+        }
+        trials.retain(|trial| !facts.is_unknown(trial.outcome) && trial.guess != FactId::NOTHING);
+    }
+    false
+}
+
+/// Whether learning about `value` may tell of one of `sources`, within `depth` operations.
+fn may_tell_of(cx: &Context<'_>, value: Value, sources: &[Option<Value>], depth: u32) -> bool {
+    let Some(inst) = value.as_inst() else { return false };
+    sources.contains(&Some(value))
+        || match cx.function[inst].opcode {
+            Opcode::Phi => conditions::may_tell_path(cx, inst),
+            _ if depth == 0 || !cx.is_arithmetic(value) => false,
+            _ => cx
+                .function
+                .operands(inst)
+                .iter()
+                .any(|&used| may_tell_of(cx, used, sources, depth - 1)),
+        }
+}
+
+/// Supposes each guess, and adds what then comes back from `latch` to each outcome.
+fn try_trip(
+    cx: &mut Context<'_>,
+    header: BlockId,
+    latch: BlockId,
+    trials: &mut [Trial],
+    informed: bool,
+) {
+    cx.state.place.in_trial_loop = true;
+    cx.state.cache.tick();
+    for trial in trials.iter() {
+        cx.state.cache.set(trial.phi, trial.guess);
+    }
+    let bears = |cx: &Context<'_>, tested| {
+        trials.iter().any(|trial| {
+            let sources = [Some(trial.phi.into()), cx.incoming_from(trial.phi, latch)];
+            may_tell_of(cx, tested, &sources, MAX_TEST_DEPTH)
+        })
+    };
+    if informed && conditions::assume_path_where(cx, latch, header, bears).is_err() {
+        return;
+    }
+    for trial in trials {
+        trial.outcome = match cx.incoming_from(trial.phi, latch) {
+            Some(incoming) if cx.is_poison(incoming) => continue,
+            Some(incoming) => {
+                let fact = phis::incoming_fact(cx, trial.phi, incoming);
+                cx.state.facts.join(trial.outcome, fact)
+            }
+            None => FactId::NOTHING,
         };
-        if informed && self.assume_path_where(latch, header, bears).is_err() {
-            return;
-        }
-        for trial in trials {
-            trial.outcome = match self.arm_from(trial.phi, latch) {
-                Some(arm) if self.is_poison(arm) => continue,
-                Some(arm) => {
-                    let fact = self.arm_fact(trial.phi, arm);
-                    self.state.facts.join(trial.outcome, fact)
-                }
-                None => FactId::NOTHING,
-            };
-        }
     }
 }

@@ -3,7 +3,9 @@
 //! Most branches test a value that nothing looks at again. Knowing that, the walk need not work out
 //! what they say.
 
-use super::{Analysis, Flow};
+use super::conditions;
+use super::context::Context;
+use super::flow::Flow;
 use crate::ir::{BlockId, Function, InstId, Intrinsic, Opcode, PerValue, TypeId, Types, Value};
 
 /// A point in the walk: two for each block, its body and then the edges out of it.
@@ -67,8 +69,10 @@ impl Readers {
             Opcode::Intrinsic(_) if data.ty == TypeId::VOID => return,
             Opcode::Phi if later == NEVER && types.int_width(data.ty).is_none() => return,
             Opcode::Phi => {
-                for (&arm, &from) in function.operands(inst).iter().zip(function.blocks_of(inst)) {
-                    self.read(arm, on_edges(flow, from).max(later));
+                for (&incoming, &from) in
+                    function.operands(inst).iter().zip(function.blocks_of(inst))
+                {
+                    self.read(incoming, on_edges(flow, from).max(later));
                 }
                 return;
             }
@@ -97,44 +101,42 @@ impl Readers {
     }
 }
 
-impl Analysis<'_> {
-    /// The moment of the current place. Outside the flow, anything may yet be read.
-    #[inline]
-    pub(super) fn now(&self) -> Moment {
-        let block = self.block();
-        if self.flow().is_reachable(block) { in_body(self.flow(), block) } else { NEVER }
-    }
+/// The moment of the current place. Outside the flow, anything may yet be read.
+#[inline]
+pub(super) fn current_moment(cx: &Context<'_>) -> Moment {
+    let block = cx.block();
+    if cx.flow().is_reachable(block) { in_body(cx.flow(), block) } else { NEVER }
+}
 
-    /// Whether any fold but that of `inst` itself asks for its facts.
-    #[inline]
-    pub(crate) fn is_ever_read(&self, inst: InstId) -> bool {
-        self.state.readers.is_read_from(inst, NEVER + 1)
-    }
+/// Whether any fold but that of `inst` itself asks for its facts.
+#[inline]
+pub(super) fn is_ever_read(cx: &Context<'_>, inst: InstId) -> bool {
+    cx.state.readers.is_read_from(inst, NEVER + 1)
+}
 
-    /// Whether learning about `value` could change an answer at `moment` or later.
-    #[inline]
-    pub(super) fn matters_from(&self, value: Value, moment: Moment) -> bool {
-        self.matters_within(value, moment, MAX_DEPTH)
-    }
+/// Whether learning about `value` could change an answer at `moment` or later.
+#[inline]
+pub(super) fn matters_from(cx: &Context<'_>, value: Value, moment: Moment) -> bool {
+    matters_within(cx, value, moment, MAX_DEPTH)
+}
 
-    #[inline(always)]
-    fn matters_within(&self, value: Value, moment: Moment, depth: u32) -> bool {
-        let Some(inst) = value.as_inst() else { return false };
-        self.state.readers.is_read_from(inst, moment) || self.operands_matter(inst, moment, depth)
-    }
+#[inline(always)]
+fn matters_within(cx: &Context<'_>, value: Value, moment: Moment, depth: u32) -> bool {
+    let Some(inst) = value.as_inst() else { return false };
+    cx.state.readers.is_read_from(inst, moment) || operands_matter(cx, inst, moment, depth)
+}
 
-    fn operands_matter(&self, inst: InstId, moment: Moment, depth: u32) -> bool {
-        match self.function[inst].opcode {
-            Opcode::Parameter | Opcode::Load | Opcode::Call | Opcode::Invoke => false,
-            Opcode::Phi => self.may_tell_path(inst),
-            _ => {
-                depth == 0
-                    || self
-                        .function
-                        .operands(inst)
-                        .iter()
-                        .any(|&operand| self.matters_within(operand, moment, depth - 1))
-            }
+fn operands_matter(cx: &Context<'_>, inst: InstId, moment: Moment, depth: u32) -> bool {
+    match cx.function[inst].opcode {
+        Opcode::Parameter | Opcode::Load | Opcode::Call | Opcode::Invoke => false,
+        Opcode::Phi => conditions::may_tell_path(cx, inst),
+        _ => {
+            depth == 0
+                || cx
+                    .function
+                    .operands(inst)
+                    .iter()
+                    .any(|&operand| matters_within(cx, operand, moment, depth - 1))
         }
     }
 }

@@ -4,6 +4,7 @@ use super::RunError;
 use crate::fold::LibraryOptions;
 use crate::ir::Pool;
 use crate::passes::{Pass, Passes};
+use crate::shortcuts::Shortcuts;
 use crate::simplify::Settings;
 use crate::text::{Index, Numbering, Target};
 use crate::threads::Setup;
@@ -38,6 +39,7 @@ pub struct Options {
     llvm_version: Option<LlvmVersion>,
     disabled_rules: Vec<String>,
     library: LibraryOptions,
+    shortcuts: Shortcuts,
 }
 
 impl Options {
@@ -149,6 +151,12 @@ impl Options {
         Self { measure, ..self }
     }
 
+    /// Does all the work that is skipped only for speed. Tests check that the output is the same.
+    #[doc(hidden)]
+    pub fn without_shortcuts(self) -> Self {
+        Self { shortcuts: Shortcuts::Avoided, ..self }
+    }
+
     /// As [`Module::parse`], with the triple, the data layout and the release that these options set.
     ///
     /// # Errors
@@ -192,6 +200,7 @@ impl Options {
             disabled_rules: self.disabled_rules.clone(),
             fuel: self.fuel,
             ignore_optnone: self.ignore_optnone,
+            shortcuts: self.shortcuts,
         })
     }
 }

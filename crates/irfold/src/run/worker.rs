@@ -48,7 +48,8 @@ impl<'a> Worker<'a> {
         module_pool: &'a Pool,
         spare: &'a Spare,
     ) -> Self {
-        let ((pool, reader, pipeline), names) = (afresh(index, module_pool), Names::default());
+        let ((pool, reader, pipeline), names) =
+            (afresh(index, module_pool, &settings), Names::default());
         Self { options, settings, index, module_pool, pool, reader, pipeline, names, spare }
     }
 
@@ -64,7 +65,7 @@ impl<'a> Worker<'a> {
             }
             if pool.has_outgrown(module_pool) {
                 report.unknown_attributes.extend(reader.take_unknown_attributes());
-                (*pool, *reader, *pipeline) = afresh(index, module_pool);
+                (*pool, *reader, *pipeline) = afresh(index, module_pool, settings);
             }
             let (function, spans) = match reader.read(pool, definition) {
                 Ok(body) => body,
@@ -124,8 +125,14 @@ impl<'a> Worker<'a> {
 
 /// A thread's own pool, and all that remembers ids from it. Constants are freed only with their pool.
 #[cold]
-fn afresh<'a>(index: &'a Index<'a>, module_pool: &Pool) -> (Pool, BodyReader<'a>, Pipeline) {
-    (module_pool.clone(), BodyReader::new(index), Pipeline::default())
+fn afresh<'a>(
+    index: &'a Index<'a>,
+    module_pool: &Pool,
+    settings: &Settings,
+) -> (Pool, BodyReader<'a>, Pipeline) {
+    let mut reader = BodyReader::new(index);
+    reader.set_shortcuts(settings.shortcuts);
+    (module_pool.clone(), reader, Pipeline::default())
 }
 
 fn buffer(spare: &Spare, batch: &Batch) -> Vec<u8> {

@@ -3,7 +3,7 @@
 use super::{Query, reason};
 use crate::ir::{Op, Opcode, Value};
 
-/// A chain of inserts is always followed this far; beyond it, that burns fuel.
+/// A chain of inserts is always followed this far; beyond it, that is charged to the budget.
 const FREE_STEPS: usize = 16;
 
 impl Query<'_> {
@@ -26,7 +26,8 @@ impl Query<'_> {
 
     /// Whether `filler` is poison or undef, and any part of `whole` can stand for it.
     pub(super) fn adds_nothing(&mut self, filler: Value, whole: Value) -> bool {
-        self.is_poison(filler) || self.is_choosable_undef(filler) && self.is_never_poison(whole)
+        self.is_poison(filler)
+            || self.is_choosable_undef(filler) && self.analysis.is_never_poison(whole)
     }
 
     /// The value that was inserted at `path`, or that a constant has there.
@@ -34,7 +35,7 @@ impl Query<'_> {
         let mut steps = 0;
         while let Some((&first, rest)) = path.split_first() {
             let index = self.lane_index(first)?;
-            aggregate = self.skip_inserts(aggregate, index);
+            aggregate = self.analysis.skip_inserts(aggregate, index);
             if let Some(constant) = aggregate.as_const() {
                 (aggregate, path) = (self.pool_mut().element(constant, index.into())?.into(), rest);
                 continue;
@@ -42,7 +43,7 @@ impl Query<'_> {
             let insert = self.def(aggregate).filter(|def| def.opcode == Opcode::InsertValue)?;
             let &[base, member, ref at @ ..] = insert.operands else { return None };
             steps += 1;
-            if steps > FREE_STEPS && !self.spend(1) {
+            if steps > FREE_STEPS && !self.analysis.spend(1) {
                 return None;
             }
             match path.strip_prefix(at) {

@@ -1,4 +1,4 @@
-//! Regroups integer operations, in the hope that the parts simplify.
+//! Regroups integer operations, to see whether the parts simplify.
 
 use super::query::Mode;
 use super::{Query, reason};
@@ -56,7 +56,8 @@ impl Query<'_> {
         [(x, y), (y, x)].into_iter().find_map(|(outer, inner)| {
             // Terms cancel only if they have something in common.
             if opcode == Add
-                && !(inner.is_const() && other.is_const() || self.may_be_linked(inner, other))
+                && !(inner.is_const() && other.is_const()
+                    || self.analysis.may_be_linked(inner, other))
             {
                 return None;
             }

@@ -1,4 +1,4 @@
-//! Which instructions can go if nothing uses them.
+//! Which instructions can go if nothing uses them: LLVM's `wouldInstructionBeTriviallyDead`.
 
 use super::Query;
 use super::query::constants;
@@ -6,23 +6,23 @@ use crate::ir::{
     Detail, FunctionFlags, GlobalFlags, InstId, Intrinsic, Opcode, Untouched, Value, ValueFlags,
 };
 
-/// What keeps an instruction in the function, besides its uses.
+/// When an instruction is live, and so must stay.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Anchor {
-    None,
+pub(super) enum Liveness {
+    IfUsed,
     /// It has an effect, or shapes the control flow.
-    Effect,
+    Always,
     /// It marks the lifetime of this object, and matters only if something else uses the object.
-    Object(InstId),
+    WithObject(InstId),
 }
 
-fn unless(removable: bool) -> Anchor {
-    if removable { Anchor::None } else { Anchor::Effect }
+fn unless(removable: bool) -> Liveness {
+    if removable { Liveness::IfUsed } else { Liveness::Always }
 }
 
 impl Query<'_> {
     #[inline(always)]
-    pub(super) fn anchor(&mut self, inst: InstId) -> Anchor {
+    pub(super) fn liveness(&mut self, inst: InstId) -> Liveness {
         use Opcode::*;
         match (self.function[inst].opcode, self.function[inst].detail) {
             (Load, Detail::Access(access)) => unless(
@@ -30,13 +30,13 @@ impl Query<'_> {
                     && (!access.ordered
                         || self.is_constant_global(self.function.operands(inst)[0])),
             ),
-            (Intrinsic(intrinsic), _) => self.intrinsic_anchor(inst, intrinsic),
+            (Intrinsic(intrinsic), _) => self.intrinsic_liveness(inst, intrinsic),
             (Call, _) => unless(self.is_removable_call(inst)),
             (
                 Store | Fence | CmpXchg | AtomicRmw | VaArg | LandingPad | CatchPad | CleanupPad
                 | Parameter,
                 _,
-            ) => Anchor::Effect,
+            ) => Liveness::Always,
             (opcode, _) => unless(!opcode.is_terminator()),
         }
     }
@@ -56,23 +56,23 @@ impl Query<'_> {
     }
 
     #[inline(always)]
-    fn intrinsic_anchor(&mut self, call: InstId, intrinsic: Intrinsic) -> Anchor {
+    fn intrinsic_liveness(&mut self, call: InstId, intrinsic: Intrinsic) -> Liveness {
         let function = self.function;
         match (intrinsic, function.operands(call)) {
             // The bundles of an assume are its own facts, and no runtime reads them.
             _ if intrinsic != Intrinsic::Assume
                 && function.has_writing_bundle(self.pool(), call) =>
             {
-                Anchor::Effect
+                Liveness::Always
             }
-            _ if intrinsic.is_removable() => Anchor::None,
+            _ if intrinsic.is_removable() => Liveness::IfUsed,
             (Intrinsic::LifetimeStart | Intrinsic::LifetimeEnd, &[.., object]) => match object
                 .as_inst()
             {
                 Some(object)
                     if matches!(function[object].opcode, Opcode::Alloca | Opcode::Parameter) =>
                 {
-                    Anchor::Object(object)
+                    Liveness::WithObject(object)
                 }
                 _ => unless(self.is_undef_or_poison(object)),
             },
@@ -86,7 +86,7 @@ impl Query<'_> {
                     || self.is_string(exceptions, b"fpexcept.maytrap");
                 unless(unobserved || self.is_noop_call(call))
             }
-            _ => Anchor::Effect,
+            _ => Liveness::Always,
         }
     }
 
@@ -116,7 +116,8 @@ impl Query<'_> {
         })
     }
 
-    /// Whether a call on constants is known to do nothing, such as `sqrt(4.0)`, which sets no `errno`.
+    /// Whether a call on constants is known to do nothing, such as `sqrt(4.0)`, which sets no
+    /// `errno`.
     fn is_noop_call(&mut self, call: InstId) -> bool {
         let op = self.function.op(call);
         constants(op.operands)

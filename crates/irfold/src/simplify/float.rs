@@ -61,7 +61,7 @@ impl Query<'_> {
         }
         let nan = op.operands.iter().filter_map(|operand| operand.as_const()).find(|&operand| {
             self.pool().type_of(operand) == op.ty
-                && FloatClass::NAN.contains(self.float_facts(operand.into()).classes())
+                && FloatClass::NAN.contains(self.analysis.float_facts(operand.into()).classes())
         })?;
         let answer = match is_flagged_operator(op, Flags::NNAN) {
             true => self.pool_mut().poison(op.ty),
@@ -81,7 +81,8 @@ impl Query<'_> {
         self.pool_mut().aggregate(ty, &lanes)
     }
 
-    /// A `minnum` or `maxnum` of a signalling NaN gives that NaN, made quiet, where the release allows.
+    /// A `minnum` or `maxnum` of a signalling NaN gives that NaN, made quiet, where the release
+    /// allows.
     fn signalling_bound(&mut self, op: Op<'_>) -> Option<Value> {
         if !matches!(op.opcode, Opcode::Intrinsic(Intrinsic::MinNum | Intrinsic::MaxNum))
             || !self.pool().version.minnum_may_give_nan_for_signalling()
@@ -89,8 +90,8 @@ impl Query<'_> {
             return None;
         }
         let mut constants = op.operands.iter().filter_map(|operand| operand.as_const());
-        let nan =
-            constants.find(|&each| self.float_facts(each.into()).classes() == FloatClass::SNAN)?;
+        let nan = constants
+            .find(|&each| self.analysis.float_facts(each.into()).classes() == FloatClass::SNAN)?;
         let answer = self.quieted(nan);
         self.because(&reason::NAN_OPERAND, answer)
     }
@@ -98,7 +99,7 @@ impl Query<'_> {
     /// Whether `answer` can stand for a `minnum` or `maxnum` as far as signalling NaNs go.
     pub(super) fn is_quiet_enough_for_minnum(&mut self, call: Op<'_>, answer: Value) -> bool {
         self.pool().version.minnum_may_keep_signalling()
-            || !self.float_facts(answer).under(call.flags).can_be(FloatClass::SNAN)
+            || !self.analysis.float_facts(answer).under(call.flags).can_be(FloatClass::SNAN)
     }
 
     /// The operand that a minimum or maximum always gives.
@@ -107,7 +108,8 @@ impl Query<'_> {
         let orders = if a.is_const() { [(b, a), (a, b)] } else { [(a, b), (b, a)] };
         let mut choice = |ignores_signalling: bool| {
             let found = orders.into_iter().find(|&(chosen, other)| {
-                let [chosen, other] = [chosen, other].map(|operand| self.float_facts(operand));
+                let [chosen, other] =
+                    [chosen, other].map(|operand| self.analysis.float_facts(operand));
                 let other = if ignores_signalling { other.quieted() } else { other };
                 ops.always_chooses(function, op.flags, chosen, other)
             });
@@ -119,7 +121,8 @@ impl Query<'_> {
         } else {
             strict
         };
-        // Finding the release may take a pass over the module, so it is asked only where it decides.
+        // Finding the release may take a pass over the module, so it is asked only where it
+        // decides.
         let is_lenient = lenient != strict
             && self.folder.deferred.llvm_version(self.pool()).minnum_may_ignore_signalling();
         let chosen = if is_lenient { lenient } else { strict }?;
@@ -140,20 +143,23 @@ impl Query<'_> {
             return None;
         };
         let ops = self.float_ops(call.ty)?;
-        let [x, y] = [x, y].map(|operand| self.float_facts(operand).under(call.flags).quieted());
+        let [x, y] =
+            [x, y].map(|operand| self.analysis.float_facts(operand).under(call.flags).quieted());
         let result = ops.binary(function, x, y).under(call.flags);
-        let holds = ops.compare(predicate, result, self.float_facts(other))?;
+        let holds = ops.compare(predicate, result, self.analysis.float_facts(other))?;
         let answer = self.pool_mut().bool(op.ty, holds);
-        self.has_one_use(bound.as_inst()?).then(|| self.because(&reason::QUIET_BOUND, answer))?
+        self.analysis
+            .has_one_use(bound.as_inst()?)
+            .then(|| self.because(&reason::QUIET_BOUND, answer))?
     }
 
     /// The constant that the analyses show the result to be.
     fn known_float(&mut self, op: Op<'_>, origin: Option<InstId>, ops: FloatOps) -> Option<Value> {
         let mut facts = match origin {
             Some(inst) if op.operands == self.function.operands(inst) => {
-                self.float_facts(inst.into())
+                self.analysis.float_facts(inst.into())
             }
-            _ => self.float_op_facts(op, None),
+            _ => self.analysis.float_op_facts(op, None),
         };
         if facts.is_empty() {
             let poison = self.pool_mut().poison(op.ty);

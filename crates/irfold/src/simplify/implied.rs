@@ -2,6 +2,7 @@
 
 use super::query::Mode;
 use super::{Query, reason};
+use crate::analysis::Asker;
 use crate::ir::{IntPredicate, Op, Opcode, TypeId, Value};
 
 impl Query<'_> {
@@ -39,7 +40,7 @@ impl Query<'_> {
     /// `first and second` if `neutral` is true, and `first or second` if it is false.
     fn connective(&mut self, neutral: bool, first: Value, second: Value) -> Option<Value> {
         let follows = self
-            .supposing(first, neutral, |analysis| analysis.known_truth(second))
+            .supposing(first, neutral, |this| this.analysis.known_truth(second))
             .unwrap_or(Some(!neutral))?;
         let answer = if follows == neutral { first } else { self.boolean(first, !neutral) };
         self.stands_on(first, answer).then(|| self.because(&reason::IMPLIED, answer))?
@@ -58,7 +59,7 @@ impl Query<'_> {
         yes: Value,
         no: Value,
     ) -> Option<Value> {
-        if let Some(chosen) = self.known_truth(condition) {
+        if let Some(chosen) = self.analysis.known_truth(condition) {
             return self.because(&reason::KNOWN_CONDITION, if chosen { yes } else { no });
         }
         if !self.may_recurse() {
@@ -82,10 +83,9 @@ impl Query<'_> {
         }
         let mut arms = [yes, no];
         for (index, (taken, other)) in [(yes, no), (no, yes)].into_iter().enumerate() {
-            let supposed = self.scoped(|this| {
-                this.suppose(condition, index == 0).ok()?;
+            let supposed = self.supposing(condition, index == 0, |this| {
                 let simpler = this.value_here(taken);
-                Some((simpler, simpler == other || this.can_stand_for(other, taken, condition)))
+                (simpler, simpler == other || this.can_stand_for(other, taken, condition))
             });
             match supposed {
                 None => return self.because(&reason::KNOWN_CONDITION, other),
@@ -104,12 +104,14 @@ impl Query<'_> {
     /// What `value` simplifies to here, or else itself.
     fn value_here(&mut self, value: Value) -> Value {
         let Some(op) = self.def(value) else { return value };
-        let known =
-            self.types().int_width(op.ty).and_then(|_| self.facts(value).as_constant().cloned());
+        let known = self
+            .types()
+            .int_width(op.ty)
+            .and_then(|_| self.analysis.int_facts(value).as_constant().cloned());
         let simpler = match (known, op.opcode, op.operands) {
             (Some(known), ..) => Some(self.pool_mut().int(op.ty, known).into()),
             (None, Opcode::Select, &[condition, yes, no]) => {
-                self.known_truth(condition).map(|chosen| if chosen { yes } else { no })
+                self.analysis.known_truth(condition).map(|chosen| if chosen { yes } else { no })
             }
             (None, opcode, _)
                 if opcode.is_int_binary()
@@ -129,10 +131,10 @@ impl Query<'_> {
     pub(super) fn can_stand_for(&mut self, other: Value, taken: Value, condition: Value) -> bool {
         self.types().int_width(self.type_of(other)).is_some()
             && (self.value_here(other) == taken
-                || self.decide(IntPredicate::Eq, other, taken) == Some(true))
-            && (self.is_tested(other)
-                || self.poison_implies_poison(other, condition)
-                || self.poison_implies_poison(other, taken))
+                || self.analysis.decide(IntPredicate::Eq, other, taken) == Some(true))
+            && (self.analysis.is_tested(other)
+                || self.analysis.poison_implies_poison(other, condition)
+                || self.analysis.poison_implies_poison(other, taken))
     }
 
     /// A select that is `and` or `or`, but for hiding poison in its second operand.
@@ -151,7 +153,7 @@ impl Query<'_> {
         let ignored = self.boolean(condition, opcode == Opcode::Or);
         let harmless = answer == condition
             || answer == ignored
-            || self.poison_implies_poison(second, condition);
+            || self.analysis.poison_implies_poison(second, condition);
         harmless.then(|| self.because(&reason::IMPLIED, answer))?
     }
 }

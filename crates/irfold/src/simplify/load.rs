@@ -7,7 +7,7 @@ impl Query<'_> {
     #[inline]
     pub(super) fn simplify_load(&mut self, load: InstId) -> Option<Value> {
         let address = self.function.operands(load)[0];
-        let loaded = self.loaded_constant(load, address)?;
+        let loaded = self.analysis.loaded_constant(load, address)?;
         self.because(&reason::CONSTANT_MEMORY, loaded)
     }
 }

@@ -188,8 +188,8 @@ impl Query<'_> {
         call.as_inst().is_none_or(|inst| !self.has_poisoning_attrs(inst))
     }
 
-    /// Whether a fold of `root` may look through the float `inner`. If that picks a zero's sign or a
-    /// NaN's bits, the result may be that of another pick, so no other use may see this one.
+    /// Whether a fold of `root` may look through the float `inner`. If that picks a zero's sign or
+    /// a NaN's bits, the result may be that of another pick, so no other use may see this one.
     pub(super) fn shows_no_choice(&mut self, root: &Op<'_>, inner: Value) -> bool {
         use Intrinsic::{CopySign, FAbs};
         use Opcode::{FNeg, Intrinsic as Call, Select};
@@ -204,7 +204,9 @@ impl Query<'_> {
         if !keeps_bits && !root.flags.contains(Flags::NNAN) {
             open |= FloatClass::NAN;
         }
-        open.is_empty() || self.has_one_use(inst) || !self.float_facts(inner).can_be(open)
+        open.is_empty()
+            || self.analysis.has_one_use(inst)
+            || !self.analysis.float_facts(inner).can_be(open)
     }
 
     /// To overlook a poison lane is to refine.
@@ -300,15 +302,15 @@ impl Query<'_> {
     #[inline]
     fn are_known_equal(&mut self, a: Value, b: Value) -> bool {
         a == b
-            || self.decide_by_pair(IntPredicate::Eq, a, b) == Some(true)
-            || self.is_determined(a)
-                && self.is_determined(b)
-                && self.decide(IntPredicate::Eq, a, b) == Some(true)
+            || self.analysis.decide_by_pair(IntPredicate::Eq, a, b) == Some(true)
+            || self.analysis.is_determined(a)
+                && self.analysis.is_determined(b)
+                && self.analysis.decide(IntPredicate::Eq, a, b) == Some(true)
     }
 
     fn is_sufficient_for(&mut self, premise: Value, conclusion: Value) -> bool {
-        self.implies(premise, true, conclusion) == Some(true)
-            || self.implies(conclusion, false, premise) == Some(false)
+        self.analysis.implies(premise, true, conclusion) == Some(true)
+            || self.analysis.implies(conclusion, false, premise) == Some(false)
     }
 
     fn lane_bits(&self, ty: TypeId) -> Option<u64> {

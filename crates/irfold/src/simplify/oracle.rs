@@ -1,17 +1,19 @@
 //! The way in for the library's API, which asks about one place at a time and changes nothing.
 //!
-//! An [`Oracle`] keeps what is known of a function between questions, and moves the walk to wherever
-//! the next one is asked. It holds no borrow, so make a new one when the function has been edited.
+//! An [`Oracle`] keeps what is known of a function between questions, and moves the walk to
+//! wherever the next one is asked. It holds no borrow, so make a new one when the function has been
+//! edited.
 
 use super::Query;
-use crate::analysis::{self, Analysis, FloatFacts, IntFacts};
+use crate::analysis::{FloatFacts, IntFacts, UndefUses, Walk};
 use crate::fold::Folder;
 use crate::ir::{ConstId, Function, InstId, IntPredicate, Op, Value};
+use crate::shortcuts::Shortcuts;
 
 /// What is known of one function. Each answer holds for every choice of undef.
 #[derive(Debug)]
 pub(crate) struct Oracle {
-    state: analysis::State,
+    walk: Walk,
     /// The instruction that the walk stands before.
     place: Option<InstId>,
 }
@@ -22,18 +24,19 @@ pub(crate) struct Answers<'a>(Query<'a>);
 impl Oracle {
     /// Analyses a complete function, in time linear in its size. Ask with [`Self::before`].
     pub(crate) fn new(folder: Folder<'_>, function: &Function) -> Self {
-        let mut oracle = Self::for_unfinished(function);
-        oracle.state.begin(function);
-        Analysis::new(folder, function, &mut oracle.state).survey();
-        oracle
+        let mut walk = Walk::default();
+        walk.begin(function, Shortcuts::Taken);
+        walk.rewind(function, UndefUses::MayDiffer);
+        let (mut walker, mut analysis) = walk.resume(folder, function);
+        walker.survey(&mut analysis);
+        Self { walk, place: None }
     }
 
     /// For a function that is yet to get more instructions. Ask with [`Self::anywhere`].
     pub(crate) fn for_unfinished(function: &Function) -> Self {
-        let mut state = analysis::State::default();
-        state.rewind(function);
-        state.forbid_hopes();
-        Self { state, place: None }
+        let mut walk = Walk::default();
+        walk.rewind(function, UndefUses::MayDiffer);
+        Self { walk, place: None }
     }
 
     /// Asks just before `place`, with every branch and assume that dominates it. That costs least
@@ -44,8 +47,8 @@ impl Oracle {
         function: &'a Function,
         place: InstId,
     ) -> Answers<'a> {
-        let mut analysis = Analysis::new(folder, function, &mut self.state);
-        analysis.seek(self.place.replace(place), place);
+        let (mut walker, mut analysis) = self.walk.resume(folder, function);
+        walker.seek(&mut analysis, self.place.replace(place), place);
         Answers(Query::new(analysis, &[]))
     }
 
@@ -55,8 +58,8 @@ impl Oracle {
         folder: Folder<'a>,
         function: &'a Function,
     ) -> Answers<'a> {
-        self.state.grow(function);
-        Answers(Query::new(Analysis::new(folder, function, &mut self.state), &[]))
+        self.walk.grow(function);
+        Answers(Query::new(self.walk.resume(folder, function).1, &[]))
     }
 }
 
@@ -69,18 +72,18 @@ impl<'a> Answers<'a> {
     /// What is known of `value` unless it is poison, if it is an integer or a pointer.
     pub(crate) fn int_facts(&mut self, value: Value) -> Option<IntFacts> {
         self.0.fact_width(self.0.type_of(value))?;
-        Some(self.0.int_facts(value))
+        Some(self.0.analysis.int_facts(value).clone())
     }
 
     /// What is known of `value` unless it is poison, if it is a float.
     pub(crate) fn float_facts(&mut self, value: Value) -> Option<FloatFacts> {
         self.0.types().float_format(self.0.type_of(value))?;
-        Some(self.0.float_facts(value))
+        Some(self.0.analysis.float_facts(value))
     }
 
     /// The value of `a predicate b`, on integers or pointers of one type, unless one is poison.
     pub(crate) fn decide(&mut self, predicate: IntPredicate, a: Value, b: Value) -> Option<bool> {
-        self.0.decide(predicate, a, b)
+        self.0.analysis.decide(predicate, a, b)
     }
 
     /// A simpler value for `inst`, which is the place of the question. In unreachable code that

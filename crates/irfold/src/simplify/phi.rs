@@ -3,12 +3,13 @@
 use smallvec::SmallVec;
 
 use super::{Query, reason};
+use crate::analysis::Asker;
 use crate::ir::{BlockId, Const, InstId, Opcode, Value, ValueKind};
 
 /// How many phis that only feed each other are seen through.
 const MAX_WEB: usize = 16;
-/// How many arms are checked against the tests on their edges.
-const MAX_TESTED_ARMS: usize = 8;
+/// How many incoming values are checked against the tests on their edges.
+const MAX_TESTED_EDGES: usize = 8;
 
 /// The values that reach a phi.
 #[derive(Default)]
@@ -28,41 +29,43 @@ impl<'a> Query<'a> {
     /// The one value that reaches `phi`, directly or round a loop through other phis.
     #[inline]
     pub(super) fn only_arrival(&mut self, phi: InstId) -> Option<Value> {
-        if self.has_two_plain_arms(phi) {
+        if self.has_two_plain_values(phi) && self.analysis.takes_shortcuts() {
             return None;
         }
-        let in_loop = self.flow().has_back_edge(self.function[phi].block);
+        let in_loop = self.analysis.flow().has_back_edge(self.function[phi].block);
         self.trivial_phi(phi, 1).or_else(|| in_loop.then(|| self.trivial_phi(phi, MAX_WEB))?)
     }
 
     /// Whether it is plain at a glance that two values reach `phi`.
     #[inline]
-    fn has_two_plain_arms(&self, phi: InstId) -> bool {
+    fn has_two_plain_values(&self, phi: InstId) -> bool {
         let (function, block) = (self.function, self.function[phi].block);
         let (&[a, b, ..], &[first, second, ..]) = (function.operands(phi), function.blocks_of(phi))
         else {
             return false;
         };
-        let is_plain = |arm: Value| match arm.kind() {
-            ValueKind::Const(arm) => !matches!(self.pool().get(arm), Const::Undef | Const::Poison),
-            ValueKind::Inst(arm) => {
-                !matches!(function[arm].opcode, Opcode::Phi)
-                    || arm != phi && !self.flow().has_back_edge(block)
+        let is_plain = |incoming: Value| match incoming.kind() {
+            ValueKind::Const(incoming) => {
+                !matches!(self.pool().get(incoming), Const::Undef | Const::Poison)
+            }
+            ValueKind::Inst(incoming) => {
+                !matches!(function[incoming].opcode, Opcode::Phi)
+                    || incoming != phi && !self.analysis.flow().has_back_edge(block)
             }
         };
         a != b
             && is_plain(a)
             && is_plain(b)
-            && self.takes_edge(first, block)
-            && self.takes_edge(second, block)
+            && self.analysis.takes_edge(first, block)
+            && self.analysis.takes_edge(second, block)
     }
 
-    /// The arms of `phi` whose edges may be taken.
-    fn live_arms(&self, phi: InstId) -> impl Iterator<Item = (Value, BlockId)> + Clone + '_ {
+    /// The incoming values of `phi` whose edges may be taken.
+    fn live_entries(&self, phi: InstId) -> impl Iterator<Item = (Value, BlockId)> + Clone + '_ {
         let (function, block) = (self.function, self.function[phi].block);
-        let arms =
+        let entries =
             function.operands(phi).iter().copied().zip(function.blocks_of(phi).iter().copied());
-        arms.filter(move |&(_, from)| self.takes_edge(from, block))
+        entries.filter(move |&(_, from)| self.analysis.takes_edge(from, block))
     }
 
     /// What reaches `root`, through at most `limit` phis, unless that is two different values.
@@ -73,18 +76,20 @@ impl<'a> Query<'a> {
         let (mut arrivals, mut next) = (Arrivals::default(), 0);
         while let Some(&phi) = web.get(next) {
             next += 1;
-            for (arm, _) in self.live_arms(phi).filter(|&(arm, _)| !self.is_poison(arm)) {
-                match self.as_phi(arm) {
+            for (incoming, _) in
+                self.live_entries(phi).filter(|&(incoming, _)| !self.is_poison(incoming))
+            {
+                match self.as_phi(incoming) {
                     Some(inner) if web.contains(&inner) => {}
                     Some(inner)
                         if web.len() < limit
-                            && !self.is_available_in(arm, block)
+                            && !self.analysis.is_available_in(incoming, block)
                             && self.function.operands(inner).len() <= MAX_WEB * MAX_WEB =>
                     {
                         web.push(inner)
                     }
-                    _ if self.is_choosable_undef(arm) => arrivals.undef = true,
-                    _ if *arrivals.value.get_or_insert(arm) == arm => {}
+                    _ if self.is_choosable_undef(incoming) => arrivals.undef = true,
+                    _ if *arrivals.value.get_or_insert(incoming) == incoming => {}
                     _ => return None,
                 }
             }
@@ -99,50 +104,52 @@ impl<'a> Query<'a> {
             None if undef => self.pool_mut().undef(ty).into(),
             None => self.pool_mut().poison(ty).into(),
             Some(value) => {
-                let on_every_edge = self.function.operands(phi).iter().all(|&arm| arm == value)
-                    && !self.flow().has_back_edge(block);
+                let on_every_edge =
+                    self.function.operands(phi).iter().all(|&incoming| incoming == value)
+                        && !self.analysis.flow().has_back_edge(block);
                 // Poison does not refine undef.
-                let sound = (on_every_edge || self.is_available_in(value, block))
-                    && (!undef || self.is_never_poison(value));
+                let sound = (on_every_edge || self.analysis.is_available_in(value, block))
+                    && (!undef || self.analysis.is_never_poison(value));
                 // The result of a terminator can be used by a phi where nothing else can use it.
                 let usable = !self.opcode(value).is_some_and(Opcode::is_terminator)
-                    || self.is_available_in(value, block);
+                    || self.analysis.is_available_in(value, block);
                 (sound && usable).then_some(value)?
             }
         };
         self.because(&reason::TRIVIAL_PHI, answer)
     }
 
-    /// A phi such as `x == 0 ? 0 : x`: each constant arm comes by an edge on which one value has
-    /// been tested and found to be that constant, and each other arm is that value.
+    /// A phi such as `x == 0 ? 0 : x`: each constant incoming value comes by an edge on which one
+    /// value has been tested and found to be that constant, and each other incoming value is that
+    /// value.
     fn phi_of_tested_value(&mut self, phi: InstId) -> Option<Value> {
         let (function, block) = (self.function, self.function[phi].block);
         self.types().int_width(function[phi].ty)?;
         let all = function.operands(phi);
-        if all.len() > MAX_TESTED_ARMS || !all.iter().any(|arm| arm.is_const()) {
+        if all.len() > MAX_TESTED_EDGES || !all.iter().any(|incoming| incoming.is_const()) {
             return None;
         }
-        let arms: SmallVec<[_; MAX_TESTED_ARMS]> = self.live_arms(phi).collect();
-        let mut variables = arms.iter().map(|arm| arm.0).filter(|arm| !arm.is_const());
+        let entries: SmallVec<[_; MAX_TESTED_EDGES]> = self.live_entries(phi).collect();
+        let mut variables =
+            entries.iter().map(|incoming| incoming.0).filter(|incoming| !incoming.is_const());
         let candidate = variables.next().or_else(|| {
-            self.tested_by(self.flow().dominator(block)?)
+            self.tested_by(self.analysis.flow().dominator(block)?)
                 .filter(|&tested| self.type_of(tested) == function[phi].ty)
         })?;
-        if variables.any(|arm| arm != candidate) || !self.is_available_in(candidate, block) {
+        if variables.any(|incoming| incoming != candidate)
+            || !self.analysis.is_available_in(candidate, block)
+        {
             return None;
         }
-        let matches = arms.iter().filter(|arm| arm.0 != candidate).all(|&(arm, from)| {
-            let Some(expected) = self.as_int(arm).cloned() else { return false };
-            self.scoped(|this| {
-                this.step_back(from, block);
-                this.assume_path_on(from, block, &[candidate]).is_err()
-                    || this.is_tested(candidate)
-                        && this
-                            .int_facts(candidate)
-                            .as_constant()
-                            .is_some_and(|known| *known == expected)
-            })
-        });
+        let matches =
+            entries.iter().filter(|incoming| incoming.0 != candidate).all(|&(incoming, from)| {
+                let Some(expected) = self.as_int(incoming).cloned() else { return false };
+                let agrees = self.on_edge(from, block, &[candidate], |this| {
+                    this.analysis.is_tested(candidate)
+                        && this.analysis.int_facts(candidate).as_constant() == Some(&expected)
+                });
+                agrees != Some(false)
+            });
         matches.then(|| self.because(&reason::TESTED_PHI, candidate))?
     }
 }

@@ -37,8 +37,8 @@ impl Query<'_> {
         }
     }
 
-    /// Whether a GEP is a plain step forward or by a variable, which no fold applies to. A quarter of
-    /// all instructions are.
+    /// Whether a GEP is a plain step forward or by a variable, which no fold applies to. A quarter
+    /// of all instructions are.
     #[inline(always)]
     pub(super) fn is_plain_step(&self, gep: InstId) -> bool {
         use Opcode::{AShr, GetElementPtr, LShr, SDiv, Sub, UDiv, Xor};
@@ -135,12 +135,13 @@ impl Query<'_> {
         if let Some(target) = self.pointer_with_address(target) {
             let lands = from == base
                 && self.type_of(target) == gep.ty
-                && self.object_of(target) == self.object_of(base);
+                && self.analysis.object_of(target) == self.analysis.object_of(base);
             return lands.then(|| self.because(&reason::ADDRESS_ARITHMETIC, target))?;
         }
         // A `ptrtoint` exposes the provenance, so `inttoptr` can pick it up; but never null.
         let target = self.as_int(target)?.clone();
         let distance = self
+            .analysis
             .pointer_distance(base, from, Reach::Wrapping)
             .filter(|distance| distance.terms.is_empty())?;
         let address = target + Int::from_i128(width, distance.bytes);
@@ -154,7 +155,8 @@ impl Query<'_> {
         self.because(&reason::ADDRESS_ARITHMETIC, pointer)
     }
 
-    /// The value that `index` times `stride` is. A division must be `exact`, or a remainder is lost.
+    /// The value that `index` times `stride` is. A division must be `exact`, or a remainder is
+    /// lost.
     fn undivided(&self, index: Value, stride: u64) -> Option<Value> {
         if stride == 1 {
             return Some(index);
@@ -226,7 +228,7 @@ impl Query<'_> {
         let width = self.types().int_width(op.ty)?;
         let reach = if width <= self.width_of(a) { Reach::Wrapping } else { Reach::InBounds };
         let distance =
-            self.pointer_distance(a, b, reach).filter(|distance| distance.is_closed())?;
+            self.analysis.pointer_distance(a, b, reach).filter(|distance| distance.is_closed())?;
         let difference = match (&distance.terms[..], distance.bytes) {
             ([], bytes) => self.pool_mut().int(op.ty, Int::from_i128(width, bytes)).into(),
             (&[(index, 1)], 0)
@@ -259,7 +261,10 @@ impl Query<'_> {
         let keeps_all = self.is_choosable_undef(mask)
             || self.pointer_with_address(mask) == Some(pointer)
             || self.width_of(mask) == self.width_of(pointer) && {
-                let (address, mask) = (self.int_facts(pointer), self.int_facts(mask));
+                let (address, mask) = (
+                    self.analysis.int_facts(pointer).clone(),
+                    self.analysis.int_facts(mask).clone(),
+                );
                 (address.bits().zeros() | mask.bits().ones()).is_all_ones()
             };
         keeps_all.then(|| self.because(&reason::NO_OFFSET, pointer))?

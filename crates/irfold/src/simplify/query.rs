@@ -4,8 +4,9 @@ use std::ops::{Deref, DerefMut};
 
 use smallvec::SmallVec;
 
+use super::dead::Liveness;
 use super::{Reason, reason};
-use crate::analysis::Analysis;
+use crate::analysis::{Analysis, Asker, Code};
 use crate::ir::{Const, ConstId, Contents, Detail, InstId, Intrinsic, Op, Opcode, TypeId, Value};
 use crate::num::Int;
 
@@ -21,14 +22,14 @@ pub(super) struct Mode {
 
 /// How deeply mechanisms may ask about operations that they make up.
 const MAX_DEPTH: u32 = 3;
-/// How many lanes of a constant such an operation may read with no fuel.
+/// How many lanes of a constant such an operation may read free of charge.
 const FREE_LANES: u32 = 64;
 /// A constant with more leaves than this could make the text much longer.
 const LIGHT_WEIGHT: u32 = 300;
 
-/// Simplifies operations at the current place of an [`Analysis`], to which it dereferences.
+/// Simplifies operations at the current place of an [`Analysis`]. It dereferences to the [`Code`].
 pub(crate) struct Query<'a> {
-    analysis: Analysis<'a>,
+    pub(super) analysis: Analysis<'a>,
     pub(super) mode: Mode,
     depth: u32,
     disabled: &'a [String],
@@ -36,10 +37,10 @@ pub(crate) struct Query<'a> {
 }
 
 impl<'a> Deref for Query<'a> {
-    type Target = Analysis<'a>;
+    type Target = Code<'a>;
 
     #[inline]
-    fn deref(&self) -> &Analysis<'a> {
+    fn deref(&self) -> &Code<'a> {
         &self.analysis
     }
 }
@@ -47,6 +48,13 @@ impl<'a> Deref for Query<'a> {
 impl DerefMut for Query<'_> {
     #[inline]
     fn deref_mut(&mut self) -> &mut Self::Target {
+        &mut self.analysis
+    }
+}
+
+impl<'a> Asker<'a> for Query<'a> {
+    #[inline]
+    fn analysis(&mut self) -> &mut Analysis<'a> {
         &mut self.analysis
     }
 }
@@ -84,14 +92,6 @@ impl<'a> Query<'a> {
         (!self.disabled.iter().any(|name| name == reason.name)).then(|| value.into())
     }
 
-    /// Runs `body`, and then forgets the conditions that it assumed.
-    pub(super) fn scoped<T>(&mut self, body: impl FnOnce(&mut Self) -> T) -> T {
-        let scope = self.open_scope();
-        let result = body(self);
-        self.close_scope(scope);
-        result
-    }
-
     /// Runs `body` in another mode.
     pub(super) fn in_mode<T>(&mut self, mode: Mode, body: impl FnOnce(&mut Self) -> T) -> T {
         let outer = std::mem::replace(&mut self.mode, mode);
@@ -121,7 +121,7 @@ impl<'a> Query<'a> {
     /// Whether `answer` holds for every choice of undef, though it was found by reasoning from
     /// `premise` as if each undef in that had one value. A constant needs only that one choice.
     pub(super) fn stands_on(&mut self, premise: Value, answer: Value) -> bool {
-        answer.is_const() || !self.may_disagree_with_itself(premise, |_| false)
+        answer.is_const() || !self.analysis.may_disagree_with_itself(premise, |_| false)
     }
 
     /// A simpler value for the instruction at the current place.
@@ -129,11 +129,15 @@ impl<'a> Query<'a> {
     pub(crate) fn instruction(&mut self, inst: InstId) -> Option<Value> {
         let data = &self.function[inst];
         let may_fold = match (data.opcode, data.detail) {
-            (Opcode::GetElementPtr, _) => !self.is_plain_step(inst),
+            (Opcode::GetElementPtr, _) => {
+                !self.is_plain_step(inst) || !self.analysis.takes_shortcuts()
+            }
             (Opcode::Load, Detail::Access(access))
-                if access.attrs.is_none() && self.reads_variable(inst) =>
+                if access.attrs.is_none()
+                    && self.reads_variable(inst)
+                    && self.analysis.takes_shortcuts() =>
             {
-                self.note_opaque(inst);
+                self.analysis.note_opaque(inst);
                 false
             }
             // An `llvm.callbr.landingpad` must name the `callbr` itself.
@@ -194,8 +198,8 @@ impl<'a> Query<'a> {
 
     /// A simpler value for an operation that is not in the function.
     pub(crate) fn made_up(&mut self, op: Op<'_>) -> Option<Value> {
-        let fuel = usize::from(self.depth > 0) + self.lane_fuel(op);
-        if self.depth > MAX_DEPTH || !self.spend(fuel) {
+        let cost = usize::from(self.depth > 0) + self.lane_cost(op);
+        if self.depth > MAX_DEPTH || !self.analysis.spend(cost) {
             return None;
         }
         self.depth += 1;
@@ -204,10 +208,10 @@ impl<'a> Query<'a> {
         answer
     }
 
-    /// The fuel for reading the long constants among the operands of `op`. An instruction's own
+    /// The cost of reading the long constants among the operands of `op`. An instruction's own
     /// text pays for that, but each of its users can make up an operation on the same constant.
     #[inline]
-    fn lane_fuel(&self, op: Op<'_>) -> usize {
+    fn lane_cost(&self, op: Op<'_>) -> usize {
         let constants = op.operands.iter().filter_map(|operand| operand.as_const());
         let spelled =
             constants.filter(|&each| matches!(self.pool().get(each), Const::Aggregate(_)));
@@ -298,13 +302,13 @@ impl<'a> Query<'a> {
 
     #[cold]
     fn simplify_freeze(&mut self, value: Value) -> Option<Value> {
-        self.is_well_defined(value).then(|| self.because(&reason::DEFINED, value))?
+        self.analysis.is_well_defined(value).then(|| self.because(&reason::DEFINED, value))?
     }
 
     /// An instruction that has to stay is not bypassed: its users see its facts all the same.
     #[inline]
     fn known_result_if_removable(&mut self, op: Op<'_>, inst: InstId) -> Option<Value> {
-        self.known_result(op, Some(inst)).filter(|_| self.anchor(inst) == super::dead::Anchor::None)
+        self.known_result(op, Some(inst)).filter(|_| self.liveness(inst) == Liveness::IfUsed)
     }
 
     /// The constant that the analyses show an integer result to be.
@@ -312,11 +316,12 @@ impl<'a> Query<'a> {
     pub(super) fn known_result(&mut self, op: Op<'_>, origin: Option<InstId>) -> Option<Value> {
         self.types().int_width(op.ty)?;
         if self.needs_determined_operands(op, origin)
-            && !op.operands.iter().all(|&operand| self.is_determined(operand))
+            && self.analysis.takes_shortcuts()
+            && !op.operands.iter().all(|&operand| self.analysis.is_determined(operand))
         {
             return None;
         }
-        let value = self.determined_result(op, origin)?.as_constant().cloned();
+        let value = self.analysis.determined_result(op, origin)?.as_constant().cloned();
         self.answer_with(op, value)
     }
 
@@ -329,7 +334,7 @@ impl<'a> Query<'a> {
             Some(inst) => {
                 matches!(op.opcode, Add | SExt | ZExt)
                     && op.flags.is_empty()
-                    && !self.is_ever_read(inst)
+                    && !self.analysis.is_ever_read(inst)
             }
             None => matches!(op.opcode, Add | Sub | Xor) && self.depth > 0,
         }

@@ -41,7 +41,7 @@ mechanisms! {
     DISTRIBUTION "distribution": "It simplifies once one operation is distributed over another.";
     BOOLEAN_ARITHMETIC "boolean_arithmetic": "On one bit, addition and subtraction are xor, and multiplication is and.";
     OVER_SELECT "thread_over_select": "It simplifies for each arm of a select, and the results agree.";
-    OVER_PHI "thread_over_phi": "It simplifies to one value for each arm of a phi.";
+    OVER_PHI "thread_over_phi": "It simplifies to one value for each incoming value of a phi.";
     TRIVIAL_PHI "trivial_phi": "Every edge that can be taken brings the same value.";
     TESTED_PHI "phi_of_tested_value": "Each edge brings the value that a test has just found another to have.";
     CYCLE "unreachable_cycle": "In unreachable code, the value is defined as itself.";

@@ -11,7 +11,7 @@ use crate::ir::{BlockId, Function, InstId, Intrinsic, Opcode, Pool, Table};
 const ASSUME: Opcode = Opcode::Intrinsic(Intrinsic::Assume);
 
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Step {
+pub(super) enum Event {
     Enter(BlockId),
     Visit(InstId),
     Leave(BlockId),
@@ -19,8 +19,8 @@ pub(super) enum Step {
 
 #[derive(Debug, Default)]
 pub(super) struct Schedule {
-    steps: Vec<Step>,
-    /// How many of the steps are in reachable blocks.
+    events: Vec<Event>,
+    /// How many of the events are in reachable blocks.
     reachable: usize,
     /// Whether an instruction is an assume, or comes first for the sake of one.
     early: Table<InstId, bool>,
@@ -29,15 +29,15 @@ pub(super) struct Schedule {
 }
 
 impl Schedule {
-    pub(super) fn steps(&self) -> &[Step] {
-        &self.steps
+    pub(super) fn events(&self) -> &[Event] {
+        &self.events
     }
 
     /// The instructions that are visited in reachable blocks.
     pub(super) fn reachable_insts(&self) -> impl DoubleEndedIterator<Item = InstId> + '_ {
-        self.steps[..self.reachable]
+        self.events[..self.reachable]
             .iter()
-            .filter_map(|&step| if let Step::Visit(inst) = step { Some(inst) } else { None })
+            .filter_map(|&event| if let Event::Visit(inst) = event { Some(inst) } else { None })
     }
 
     pub(super) fn is_early(&self, inst: InstId) -> bool {
@@ -45,12 +45,12 @@ impl Schedule {
     }
 
     pub(super) fn plan(&mut self, function: &Function, pool: &Pool, flow: &Flow) {
-        self.steps.clear();
+        self.events.clear();
         self.early.reset(function.len(), false);
         for &block in flow.order() {
             self.add_block(function, pool, block);
         }
-        self.reachable = self.steps.len();
+        self.reachable = self.events.len();
         if flow.order().len() < function.block_count() {
             for block in function.blocks().filter(|&block| !flow.is_reachable(block)) {
                 self.add_block(function, pool, block);
@@ -60,24 +60,24 @@ impl Schedule {
 
     #[inline(always)]
     fn add_block(&mut self, function: &Function, pool: &Pool, block: BlockId) {
-        self.steps.push(Step::Enter(block));
-        let start = self.steps.len();
+        self.events.push(Event::Enter(block));
+        let start = self.events.len();
         for inst in function.insts(block) {
             if matches!(function[inst].opcode, ASSUME) {
-                self.steps.truncate(start);
+                self.events.truncate(start);
                 self.add_stretches(function, pool, block);
                 break;
             }
             self.add(function, inst);
         }
-        self.steps.push(Step::Leave(block));
+        self.events.push(Event::Leave(block));
     }
 
     /// An instruction with no operands, such as a plain jump, neither folds nor tells anything.
     #[inline(always)]
     fn add(&mut self, function: &Function, inst: InstId) {
         if function[inst].has_uses() || matches!(function[inst].opcode, Opcode::Phi) {
-            self.steps.push(Step::Visit(inst));
+            self.events.push(Event::Visit(inst));
         }
     }
 
@@ -117,7 +117,7 @@ impl Schedule {
             // They are found mostly from last to first, so this leaves little to sort.
             self.needed.reverse();
             self.needed.sort_unstable_by_key(|&inst| function.position(inst));
-            self.steps.extend(self.needed.drain(..).map(Step::Visit));
+            self.events.extend(self.needed.drain(..).map(Event::Visit));
         }
         for &inst in stretch {
             if !self.early[inst] {

@@ -78,7 +78,7 @@ impl Query<'_> {
     fn may_differ_beyond_address(&mut self, a: Value, b: Value) -> bool {
         let layout = self.pool().pointer_layout(self.type_of(a));
         layout.is_some_and(|layout| layout.width != layout.index_width)
-            && self.object_of(a) != self.object_of(b)
+            && self.analysis.object_of(a) != self.analysis.object_of(b)
     }
 
     /// If the arms agree whenever the equality holds, the other arm serves for both cases.
@@ -101,7 +101,8 @@ impl Query<'_> {
                 let scalar = self.types().scalar(self.type_of(equal_arm));
                 let is_number = matches!(self.types().get(scalar), Type::Int(_) | Type::Float(_));
                 let equality = Equality { pairs: &pairs, condition, stays: false };
-                // The arm that is dropped may be refined; the one that stays must be exactly itself.
+                // The arm that is dropped may be refined; the one that stays must be exactly
+                // itself.
                 let exactly = Equality { stays: true, ..equality };
                 let kept =
                     self.rewritten(other_arm, exactly, false, MAX_HEIGHT).unwrap_or(other_arm);
@@ -143,7 +144,11 @@ impl Query<'_> {
                     (true, false) => self.boolean(first, !neutral),
                     // Wherever `first` would decide the result, `second` does so too. It is sure to
                     // only where the equal values each have one value, but other undefs stay free.
-                    (false, false) if !self.may_disagree_with_itself(second, is_equated) => second,
+                    (false, false)
+                        if !self.analysis.may_disagree_with_itself(second, is_equated) =>
+                    {
+                        second
+                    }
                     (false, _) => continue,
                 };
                 return self.because(&reason::SUBSTITUTION, answer);
@@ -156,7 +161,7 @@ impl Query<'_> {
     /// pointers need not.
     fn has_same_provenance(&mut self, a: Value, b: Value) -> bool {
         self.types().address_space(self.type_of(a)).is_none()
-            || self.object_of(a) == self.object_of(b)
+            || self.analysis.object_of(a) == self.analysis.object_of(b)
     }
 
     /// What `value` simplifies to under `equality`, if the replacements make it any simpler.
@@ -172,7 +177,8 @@ impl Query<'_> {
         }
         let (inst, op, height) = (value.as_inst()?, self.def(value)?, height.checked_sub(1)?);
         let pure = match op.opcode {
-            // A phi's arm may be from another trip round a loop, and a freeze has already chosen.
+            // A phi's operand may be from another trip round a loop, and a freeze has already
+            // chosen.
             Opcode::Freeze | Opcode::Intrinsic(Intrinsic::IsConstant) => false,
             Opcode::Intrinsic(intrinsic) => intrinsic.is_pure(),
             Opcode::ExtractValue | Opcode::InsertValue | Opcode::BitCast => true,
@@ -184,7 +190,7 @@ impl Query<'_> {
             return None;
         }
         // A value that cannot be poison here has no refinement but itself, if it makes no choice.
-        let refine = refine || self.poison_implies_poison(value, equality.condition);
+        let refine = refine || self.analysis.poison_implies_poison(value, equality.condition);
         let rewrite =
             |&operand| self.rewritten(operand, equality, refine, height).unwrap_or(operand);
         let operands: SmallVec<[Value; 4]> = op.operands.iter().map(rewrite).collect();
@@ -216,7 +222,7 @@ impl Query<'_> {
                 || !self.function.has_loose_floats
                     && self.has_ieee_subnormals(op.operands[0])
                     && self.has_ieee_subnormals(result)
-                    && !self.float_facts(result).can_be(FloatClass::NAN))
+                    && !self.analysis.float_facts(result).can_be(FloatClass::NAN))
     }
 
     /// Whether a made-up integer operation is free of poison wherever `condition` is.
@@ -230,8 +236,8 @@ impl Query<'_> {
             _ => false,
         };
         flags_hold
-            && self.poison_implies_poison(a, condition)
-            && self.poison_implies_poison(b, condition)
+            && self.analysis.poison_implies_poison(a, condition)
+            && self.analysis.poison_implies_poison(b, condition)
     }
 
     /// Whether folding `op` gives its very value. The folder may ignore flags, and so give a

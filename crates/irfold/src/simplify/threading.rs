@@ -1,24 +1,26 @@
-//! Applies an operation to each arm of a select or phi, in the hope that the results agree.
+//! Applies an operation to each arm of a select, or each incoming value of a phi, to see whether
+//! the results agree: LLVM's `threadBinOpOverSelect` and `threadBinOpOverPHI`.
 
 use smallvec::SmallVec;
 
 use super::{Query, reason};
+use crate::analysis::Asker;
 use crate::ir::{InstId, Op, Opcode, Value};
 
-/// A phi with more arms than this burns fuel.
-const FREE_ARMS: usize = 8;
-/// How many arms can be glanced at for one step of fuel.
-const ARMS_PER_GLANCE: usize = 64;
+/// A phi with more incoming values than this is charged to the budget.
+const FREE_INCOMING: usize = 8;
+/// How many of them can be glanced at for one step of the budget.
+const INCOMING_PER_GLANCE: usize = 64;
 
 impl Query<'_> {
     #[inline(always)]
     pub(super) fn thread(&mut self, op: Op<'_>) -> Option<Value> {
         use Opcode::{Add, Phi, Select, Sub, Xor};
-        let has_arms = |&operand: &Value| matches!(self.opcode(operand), Some(Select | Phi));
+        let is_choice = |&operand: &Value| matches!(self.opcode(operand), Some(Select | Phi));
         // Unequal arms stay unequal under an invertible operator.
         let applies = (op.opcode.is_compare() || op.opcode.is_int_binary())
             && !matches!(op.opcode, Add | Sub | Xor)
-            && op.operands.iter().any(has_arms);
+            && op.operands.iter().any(is_choice);
         if applies { self.thread_either_operand(op) } else { None }
     }
 
@@ -48,8 +50,8 @@ impl Query<'_> {
                 // Only a constant is taken from under the condition: that picks one value for any
                 // undef, which the select and its condition would share.
                 let known = op.opcode.is_compare().then(|| {
-                    self.supposing(condition, chosen, |analysis| {
-                        analysis.op_facts(op.on(&operands(arm)), None)
+                    self.supposing(condition, chosen, |this| {
+                        this.analysis.op_facts(op.on(&operands(arm)), None)
                     })
                 })??;
                 let known = known.as_constant()?.clone();
@@ -93,8 +95,8 @@ impl Query<'_> {
         let (function, other) = (self.function, op.operands[1 - position]);
         let phi = self.as_phi(op.operands[position])?;
         let (block, count) = (function[phi].block, function.operands(phi).len());
-        // Even a glance at the arms, made for each user, would be quadratic.
-        if !self.spend(count / ARMS_PER_GLANCE) {
+        // Even a glance at the incoming values, made for each user, would be quadratic.
+        if !self.analysis.spend(count / INCOMING_PER_GLANCE) {
             return None;
         }
         let partner = self.as_phi(other).filter(|&partner| {
@@ -102,64 +104,65 @@ impl Query<'_> {
                 && function.blocks_of(partner) == function.blocks_of(phi)
         });
         // Anything defined later may be a different value each time that the phi is.
-        if partner.is_none() && !self.is_available_in(other, block)
-            || !self.flow().is_reachable(block)
+        if partner.is_none() && !self.analysis.is_available_in(other, block)
+            || !self.analysis.flow().is_reachable(block)
         {
             return None;
         }
-        if self.facts_say_all(op, phi, other) {
+        if self.facts_say_all(op, phi, other) && self.analysis.takes_shortcuts() {
             return None;
         }
-        if count > FREE_ARMS && !self.spend(count) {
+        if count > FREE_INCOMING && !self.analysis.spend(count) {
             return None;
         }
-        // One arm that does not simplify ends the search, so the cheapest come first.
-        let mut arms: SmallVec<[usize; FREE_ARMS]> = (0..count).collect();
-        arms.sort_by_key(|&arm| {
-            let cost = match self.opcode(function.operands(phi)[arm]) {
+        // One incoming value that does not simplify ends the search, so the cheapest come first.
+        let mut entries: SmallVec<[usize; FREE_INCOMING]> = (0..count).collect();
+        entries.sort_by_key(|&entry| {
+            let cost = match self.opcode(function.operands(phi)[entry]) {
                 None => 0,
                 Some(Opcode::Parameter | Opcode::Load | Opcode::Call) => 1,
                 Some(Opcode::Phi | Opcode::Select) => 3,
                 Some(_) => 2,
             };
-            (cost > 0 && self.flow().is_back_edge(function.blocks_of(phi)[arm], block), cost)
+            (
+                cost > 0
+                    && self.analysis.flow().is_back_edge(function.blocks_of(phi)[entry], block),
+                cost,
+            )
         });
         let mut common = None;
-        for arm in arms {
-            let (value, from) = (function.operands(phi)[arm], function.blocks_of(phi)[arm]);
-            if value == phi.into() && partner.is_none() || !self.takes_edge(from, block) {
+        for entry in entries {
+            let (value, from) = (function.operands(phi)[entry], function.blocks_of(phi)[entry]);
+            if value == phi.into() && partner.is_none() || !self.analysis.takes_edge(from, block) {
                 continue;
             }
-            let other = partner.map_or(other, |partner| function.operands(partner)[arm]);
+            let other = partner.map_or(other, |partner| function.operands(partner)[entry]);
             let operands = if position == 0 { [value, other] } else { [other, value] };
-            let Some(answer) = self.on_arrival(phi, arm, op.on(&operands)) else { continue };
-            if *common.get_or_insert(answer?) != answer? || !self.is_available_in(answer?, block) {
+            let Some(answer) = self.on_arrival(phi, entry, op.on(&operands)) else { continue };
+            if *common.get_or_insert(answer?) != answer?
+                || !self.analysis.is_available_in(answer?, block)
+            {
                 return None;
             }
         }
         common
     }
 
-    /// Whether the facts about `phi`, which join those of its arms, have already shown all that
-    /// the arms could about `op` on it and `other`.
+    /// Whether the facts about `phi`, which join those of its incoming values, have already shown
+    /// all that the incoming values could about `op` on it and `other`.
     fn facts_say_all(&mut self, op: Op<'_>, phi: InstId, other: Value) -> bool {
         let is_number = self.as_int(other).is_some() || self.is_zero(other);
         let is_ordering = matches!(op.opcode, Opcode::ICmp(predicate) if !predicate.is_equality());
         is_number
             && !matches!(op.opcode, Opcode::FCmp(_))
-            && self.function.operands(phi).iter().any(|arm| !arm.is_const())
-            && (is_ordering || self.facts(phi.into()).is_unknown())
+            && self.function.operands(phi).iter().any(|entry| !entry.is_const())
+            && (is_ordering || self.analysis.int_facts(phi.into()).is_unknown())
     }
 
-    /// What `op` simplifies to as control arrives by `phi`'s `arm`, or `None` if it never does.
-    fn on_arrival(&mut self, phi: InstId, arm: usize, op: Op<'_>) -> Option<Option<Value>> {
-        let (from, to) = (self.function.blocks_of(phi)[arm], self.function[phi].block);
-        self.scoped(|this| {
-            this.step_back(from, to);
-            if op.opcode.is_compare() {
-                this.assume_path_on(from, to, op.operands).ok()?;
-            }
-            Some(this.made_up(op))
-        })
+    /// What `op` simplifies to as control arrives by `phi`'s `entry`, or `None` if it never does.
+    fn on_arrival(&mut self, phi: InstId, entry: usize, op: Op<'_>) -> Option<Option<Value>> {
+        let (from, to) = (self.function.blocks_of(phi)[entry], self.function[phi].block);
+        let tested = if op.opcode.is_compare() { op.operands } else { &[] };
+        self.on_edge(from, to, tested, |this| this.made_up(op))
     }
 }

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::{Query, reason};
-use crate::analysis::Lane;
+use crate::analysis::{Asker, Lane};
 use crate::ir::{ConstId, Contents, Flags, Op, Opcode, Signedness, TypeId, Value};
 use crate::num::Float;
 
@@ -62,7 +62,7 @@ impl Query<'_> {
                 let scalar = self.types().scalar(op.ty);
                 Some(self.pool_mut().poison(scalar))
             }
-            _ => self.known_lane(op, index),
+            _ => self.analysis.known_lane(op, index),
         });
         let lanes = lanes.collect::<Option<Vec<_>>>()?;
         let mut constant = self.pool_mut().aggregate(op.ty, &lanes);
@@ -80,8 +80,8 @@ impl Query<'_> {
             return true;
         }
         let least = match self.is_choosable_undef(at) {
-            true => self.int_facts(at).max(Signedness::Unsigned),
-            false => self.int_facts(at).min(Signedness::Unsigned),
+            true => self.analysis.int_facts(at).clone().max(Signedness::Unsigned),
+            false => self.analysis.int_facts(at).clone().min(Signedness::Unsigned),
         };
         match self.most_lanes(self.type_of(vector)) {
             Some(count) => least.to_u64().is_none_or(|least| least >= count),
@@ -93,8 +93,8 @@ impl Query<'_> {
     /// The scalar of type `ty` that `vector` has in lane `at`.
     fn extracted(&mut self, vector: Value, at: Value, ty: TypeId) -> Option<Value> {
         let lane = self.lane_index(at).map(|index| {
-            let vector = self.skip_inserts(vector, index);
-            self.trace(Lane::Of(vector, index), usize::MAX)
+            let vector = self.analysis.skip_inserts(vector, index);
+            self.analysis.trace(Lane::Of(vector, index), usize::MAX)
         });
         let vector = match lane {
             Some(Lane::Scalar(scalar)) => return Some(scalar),
@@ -188,7 +188,9 @@ impl Query<'_> {
             for _ in 0..MAX_SHUFFLES {
                 let before = match lane {
                     Lane::Poison => return true,
-                    Lane::Undef => return self.mode.choose_undef && self.is_never_poison(vector),
+                    Lane::Undef => {
+                        return self.mode.choose_undef && self.analysis.is_never_poison(vector);
+                    }
                     Lane::Scalar(scalar) => return self.adds_nothing(scalar, vector),
                     Lane::Of(source, from) if source == vector => {
                         return wanted(index).is_none_or(|wanted| wanted == from);
@@ -205,7 +207,7 @@ impl Query<'_> {
     /// The constant of type `ty` that has these lanes, or this one lane throughout.
     fn constant_of_lanes(&mut self, lanes: &[Lane], ty: TypeId) -> Option<ConstId> {
         let scalar = self.types().scalar(ty);
-        let constants = lanes.iter().map(|&lane| match self.trace(lane, MAX_SHUFFLES) {
+        let constants = lanes.iter().map(|&lane| match self.analysis.trace(lane, MAX_SHUFFLES) {
             Lane::Scalar(value) => value.as_const(),
             Lane::Poison => Some(self.pool_mut().poison(scalar)),
             Lane::Undef => Some(self.pool_mut().undef(scalar)),
@@ -248,10 +250,9 @@ impl Query<'_> {
                 [(mix.operands[0], mix.operands[1]), (mix.operands[1], mix.operands[0])]
             {
                 let serves = |(holds, value)| {
-                    self.scoped(|this| {
-                        this.suppose(condition, holds).is_ok()
-                            && this.can_stand_for(kept, value, condition)
-                    })
+                    self.supposing(condition, holds, |this| {
+                        this.can_stand_for(kept, value, condition)
+                    }) == Some(true)
                 };
                 if [(taken, dropped), (!taken, other_arm)].into_iter().all(serves) {
                     return Some(kept);
@@ -271,7 +272,7 @@ impl Query<'_> {
                 && self.pool().elements(arm).is_some()
         };
         let count = self.types().element_count(ty).filter(|_| arms.iter().any(is_ragged))?;
-        if count > 64 && !self.spend(count as usize) {
+        if count > 64 && !self.analysis.spend(count as usize) {
             return None;
         }
         let lanes = (0..count).map(|index| {

@@ -91,7 +91,13 @@ impl<'a> Query<'a> {
 
     /// Whether a splice of two vectors of type `ty` by `offset` is poison.
     fn is_past_the_lanes(&mut self, offset: Value, ty: TypeId) -> bool {
-        let least = self.int_facts(offset).min(Signedness::Unsigned).to_u64().unwrap_or(u64::MAX);
+        let least = self
+            .analysis
+            .int_facts(offset)
+            .clone()
+            .min(Signedness::Unsigned)
+            .to_u64()
+            .unwrap_or(u64::MAX);
         self.is_poison(offset) || self.most_lanes(ty).is_some_and(|lanes| least > lanes)
     }
 
@@ -114,12 +120,14 @@ impl<'a> Query<'a> {
 
     /// Whether `base` plus a lane's number is below `end`, if that is the same for each lane.
     fn all_lanes_active(&mut self, base: Value, end: Value, mask: Op<'_>) -> Option<bool> {
-        if self.decide(IntPredicate::Uge, base, end) == Some(true) {
+        if self.analysis.decide(IntPredicate::Uge, base, end) == Some(true) {
             return Some(false);
         }
-        let least_end = self.int_facts(end).min(Signedness::Unsigned);
-        let room = least_end
-            .checked_sub(&self.int_facts(base).max(Signedness::Unsigned), Signedness::Unsigned)?;
+        let least_end = self.analysis.int_facts(end).clone().min(Signedness::Unsigned);
+        let room = least_end.checked_sub(
+            &self.analysis.int_facts(base).clone().max(Signedness::Unsigned),
+            Signedness::Unsigned,
+        )?;
         let lanes = self.most_lanes(mask.ty)?;
         room.to_u64().is_none_or(|room| room >= lanes).then_some(true)
     }

@@ -2,10 +2,13 @@
 
 use hashbrown::HashMap;
 
-use super::Reach;
-use crate::analysis::{Analysis, IntFacts};
+use super::distance::{bases_of, distance_bounds};
+use super::origin::{Reach, object_of, origin_of};
+use crate::analysis::context::Context;
+use crate::analysis::domain::IntFacts;
+use crate::analysis::facts;
 use crate::fold::{Offsets, Sameness};
-use crate::ir::{ConstId, Contents, Detail, GlobalFlags, GlobalId, InstId, Opcode, TypeId, Value};
+use crate::ir::{ConstId, Contents, Detail, GlobalFlags, GlobalId, InstId, TypeId, Value};
 use crate::num::Int;
 
 /// The values of type `ty` at evenly spaced offsets in a global.
@@ -30,7 +33,7 @@ struct Entries {
 /// The slices that have been read.
 #[derive(Debug, Default)]
 pub(super) struct Tables {
-    /// Those that this walk has paid fuel for.
+    /// Those that this walk has paid for from its budget.
     paid: HashMap<Slice, Entries>,
     /// Those of tables of plain numbers. These outlast a function, since nothing about a function
     /// bears on them. Each walk still pays, so that it gets as far as it would alone.
@@ -48,148 +51,136 @@ impl Tables {
 
 /// A load that may read more entries than this is not looked into.
 const MAX_ENTRIES: i128 = 512;
-/// How many steps back from an address count as a glance.
-const MAX_GLANCE: usize = 4;
 
-impl Analysis<'_> {
-    /// The one value that a load from `address` can give.
-    pub(crate) fn loaded_constant(&mut self, load: InstId, address: Value) -> Option<ConstId> {
-        let (global, ty) = (self.constant_read_by(load, address)?, self.function[load].ty);
-        let origin = self.origin(address, Reach::Wrapping);
-        if let Some(base) = origin.base.as_const()
-            && let Some((start, more)) = self.folder.strip_offsets(base, Offsets::AcrossSpaces)
-            && self.pool().as_global(start) == Some(global)
-        {
-            let offset = Int::from_i128(more.width(), origin.offset) + more;
-            return self.folder.load_from(global, ty, offset.to_i64()?);
-        }
-        self.folder.load_uniform(global, ty).or_else(|| self.entries(global, ty, address)?.same)
+/// The one value that a load from `address` can give.
+pub(crate) fn loaded_constant(
+    cx: &mut Context<'_>,
+    load: InstId,
+    address: Value,
+) -> Option<ConstId> {
+    let (global, ty) = (constant_read_by(cx, load, address)?, cx.function[load].ty);
+    let origin = origin_of(cx, address, Reach::Wrapping);
+    if let Some(base) = origin.base.as_const()
+        && let Some((start, more)) = cx.folder.strip_offsets(base, Offsets::AcrossSpaces)
+        && cx.pool().as_global(start) == Some(global)
+    {
+        let offset = Int::from_i128(more.width(), origin.offset) + more;
+        return cx.folder.load_from(global, ty, offset.to_i64()?);
     }
+    cx.folder.load_uniform(global, ty).or_else(|| entries_at(cx, global, ty, address)?.same)
+}
 
-    /// Whether it is plain at a glance that `load` reads no constant global.
-    #[inline(always)]
-    pub(crate) fn reads_variable(&self, load: InstId) -> bool {
-        use Opcode::{AddrSpaceCast, BitCast, GetElementPtr};
-        let function = self.function;
-        let mut pointer = function.operands(load)[0];
-        for _ in 0..MAX_GLANCE {
-            let Some(inst) = pointer.as_inst() else { break };
-            match function[inst].opcode {
-                GetElementPtr | BitCast | AddrSpaceCast => pointer = function.operands(inst)[0],
-                opcode => return !opcode.is_call(),
+/// The facts about a load from `address`, if that is in a constant table.
+#[inline]
+pub(super) fn table_facts(cx: &mut Context<'_>, load: InstId, address: Value) -> Option<IntFacts> {
+    let global = constant_read_by(cx, load, address)?;
+    entries_at(cx, global, cx.function[load].ty, address)?.facts
+}
+
+/// The constant global that a load reads, unless it is volatile.
+#[inline]
+fn constant_read_by(cx: &mut Context<'_>, load: InstId, address: Value) -> Option<GlobalId> {
+    if cx.reads_variable(load) {
+        return None;
+    }
+    let object = object_of(cx, address).as_const()?;
+    let global = cx.folder.underlying_global(object, Sameness::Contents)?;
+    let is_volatile = matches!(cx.function[load].detail, Detail::Access(access) if access.volatile);
+    (cx.pool().global(global).flags.contains(GlobalFlags::CONSTANT) && !is_volatile)
+        .then_some(global)
+}
+
+#[cold]
+fn entries_at(
+    cx: &mut Context<'_>,
+    global: GlobalId,
+    ty: TypeId,
+    address: Value,
+) -> Option<Entries> {
+    let slice = slice_read_at(cx, global, ty, address)?;
+    if let Some(known) = cx.state.pointers.tables.paid.get(&slice) {
+        return Some(known.clone());
+    }
+    let contents = cx.folder.constant_contents(global)?;
+    let bytes = cx.pool().layout_of(ty)?.store_size().checked_mul(slice.count as u64)?;
+    (bytes > 0 && cx.spend(usize::try_from(bytes).ok()?)).then_some(())?;
+
+    let entries = cx.state.pointers.tables.numeric.get(&slice).cloned().unwrap_or_else(|| {
+        // What is remembered must not depend on how deeply this question is nested.
+        cx.unnested(|cx| read_entries(cx, contents, slice)).unwrap_or_default()
+    });
+    if !cx.pool().holds(contents, Contents::SYMBOL | Contents::EXPR) {
+        cx.state.pointers.tables.numeric.insert(slice, entries.clone());
+    }
+    cx.state.pointers.tables.paid.insert(slice, entries.clone());
+    Some(entries)
+}
+
+/// The offsets at which `address` may lie. Reading outside the global is undefined behaviour.
+fn slice_read_at(
+    cx: &mut Context<'_>,
+    global: GlobalId,
+    ty: TypeId,
+    address: Value,
+) -> Option<Slice> {
+    let pool = cx.pool();
+    let size = pool.layout_of(ty).filter(|layout| !layout.scalable)?.store_size();
+    let room = pool.fixed_size(pool.global(global).value_type)?.checked_sub(size)?;
+    let (reach, distance) = [Reach::InBounds, Reach::Wrapping].into_iter().find_map(|reach| {
+        let (base, distance) = bases_of(cx, address, reach).pop()?;
+        (starts_contents_of(cx, base, global) && distance.is_closed()).then_some((reach, distance))
+    })?;
+    let (mut least, mut most) = distance_bounds(cx, &distance);
+    let mut stride = distance.terms.iter().fold(0, |stride, term| gcd(stride, term.1.abs())).max(1);
+    let half = 1i128 << (cx.width_of(address).bits() - 1).min(64);
+    if reach == Reach::Wrapping && (least < -half || most >= half) {
+        // Wrapping keeps only the low bits of a multiple.
+        (least, most, stride) = (0, i128::MAX, 1 << stride.trailing_zeros());
+        (stride < half).then_some(())?;
+    }
+    let first = least.max(0).min(room.into());
+    let first = first + (distance.bytes - first).rem_euclid(stride);
+    let count = (most.min(room.into()).checked_sub(first)?).div_euclid(stride) + 1;
+    (1..=MAX_ENTRIES).contains(&count).then_some(())?;
+    let [first, stride, count] = [first, stride, count].map(|number| i64::try_from(number).ok());
+    Some(Slice { global, ty, first: first?, stride: stride?, count: count? })
+}
+
+/// Whether `pointer` is `global`, or an alias through which the same bytes are read.
+fn starts_contents_of(cx: &mut Context<'_>, pointer: Value, global: GlobalId) -> bool {
+    let start = pointer.as_const();
+    let start = start.and_then(|start| cx.folder.strip_offsets(start, Offsets::AcrossSpaces));
+    start
+        .is_some_and(|(base, offset)| offset.is_zero() && cx.pool().as_global(base) == Some(global))
+}
+
+/// `None` if the entries have nothing in common.
+fn read_entries(cx: &mut Context<'_>, contents: ConstId, slice: Slice) -> Option<Entries> {
+    let Slice { ty, first, stride, count, .. } = slice;
+    let has_facts = cx.fact_width(ty).is_some();
+    let is_plain = cx.folder.is_definite_throughout(contents, ty);
+    let read = |cx: &mut Context<'_>, index: i64| {
+        let offset = first + index * stride;
+        let value = cx.folder.in_expression(|folder| folder.load_at(contents, ty, offset))?;
+        Some((value, has_facts && (is_plain || cx.folder.is_definite(contents, ty, offset))))
+    };
+    let (value, is_definite) = read(cx, 0)?;
+    let facts = is_definite.then(|| facts::constant_facts(cx, value));
+    let mut entries = Entries { same: Some(value), facts };
+    for index in 1..count {
+        let (value, is_definite) = read(cx, index)?;
+        entries.same = entries.same.filter(|&same| same == value);
+        entries.facts = entries.facts.filter(|_| is_definite).and_then(|facts| {
+            if cx.as_int(value.into()).is_some_and(|int| facts.contains(int)) {
+                return Some(facts);
             }
-        }
-        false
-    }
-
-    /// The facts about a load from `address`, if that is in a constant table.
-    #[inline]
-    pub(super) fn table_facts(&mut self, load: InstId, address: Value) -> Option<IntFacts> {
-        let global = self.constant_read_by(load, address)?;
-        self.entries(global, self.function[load].ty, address)?.facts
-    }
-
-    /// The constant global that a load reads, unless it is volatile.
-    #[inline]
-    fn constant_read_by(&mut self, load: InstId, address: Value) -> Option<GlobalId> {
-        if self.reads_variable(load) {
+            Some(facts.join(&facts::constant_facts(cx, value))).filter(|facts| !facts.is_unknown())
+        });
+        if entries.same.is_none() && entries.facts.is_none() {
             return None;
         }
-        let object = self.object_of(address).as_const()?;
-        let global = self.folder.underlying_global(object, Sameness::Contents)?;
-        let is_volatile =
-            matches!(self.function[load].detail, Detail::Access(access) if access.volatile);
-        (self.pool().global(global).flags.contains(GlobalFlags::CONSTANT) && !is_volatile)
-            .then_some(global)
     }
-
-    #[cold]
-    fn entries(&mut self, global: GlobalId, ty: TypeId, address: Value) -> Option<Entries> {
-        let slice = self.slice(global, ty, address)?;
-        if let Some(known) = self.state.memory.tables.paid.get(&slice) {
-            return Some(known.clone());
-        }
-        let contents = self.folder.constant_contents(global)?;
-        let bytes = self.pool().layout_of(ty)?.store_size().checked_mul(slice.count as u64)?;
-        (bytes > 0 && self.spend(usize::try_from(bytes).ok()?)).then_some(())?;
-
-        let entries = self.state.memory.tables.numeric.get(&slice).cloned().unwrap_or_else(|| {
-            // What is remembered must not depend on how deeply this question is nested.
-            self.unnested(|this| this.read_entries(contents, slice)).unwrap_or_default()
-        });
-        if !self.pool().holds(contents, Contents::SYMBOL | Contents::EXPR) {
-            self.state.memory.tables.numeric.insert(slice, entries.clone());
-        }
-        self.state.memory.tables.paid.insert(slice, entries.clone());
-        Some(entries)
-    }
-
-    /// The offsets at which `address` may lie. Reading outside the global is undefined behaviour.
-    fn slice(&mut self, global: GlobalId, ty: TypeId, address: Value) -> Option<Slice> {
-        let pool = self.pool();
-        let size = pool.layout_of(ty).filter(|layout| !layout.scalable)?.store_size();
-        let room = pool.fixed_size(pool.global(global).value_type)?.checked_sub(size)?;
-        let (reach, distance) =
-            [Reach::InBounds, Reach::Wrapping].into_iter().find_map(|reach| {
-                let (base, distance) = self.bases(address, reach).pop()?;
-                (self.starts_contents_of(base, global) && distance.is_closed())
-                    .then_some((reach, distance))
-            })?;
-        let (mut least, mut most) = self.distance_bounds(&distance);
-        let mut stride =
-            distance.terms.iter().fold(0, |stride, term| gcd(stride, term.1.abs())).max(1);
-        let half = 1i128 << (self.width_of(address).bits() - 1).min(64);
-        if reach == Reach::Wrapping && (least < -half || most >= half) {
-            // Wrapping keeps only the low bits of a multiple.
-            (least, most, stride) = (0, i128::MAX, 1 << stride.trailing_zeros());
-            (stride < half).then_some(())?;
-        }
-        let first = least.max(0).min(room.into());
-        let first = first + (distance.bytes - first).rem_euclid(stride);
-        let count = (most.min(room.into()).checked_sub(first)?).div_euclid(stride) + 1;
-        (1..=MAX_ENTRIES).contains(&count).then_some(())?;
-        let [first, stride, count] =
-            [first, stride, count].map(|number| i64::try_from(number).ok());
-        Some(Slice { global, ty, first: first?, stride: stride?, count: count? })
-    }
-
-    /// Whether `pointer` is `global`, or an alias through which the same bytes are read.
-    fn starts_contents_of(&mut self, pointer: Value, global: GlobalId) -> bool {
-        let start = pointer.as_const();
-        let start = start.and_then(|start| self.folder.strip_offsets(start, Offsets::AcrossSpaces));
-        start.is_some_and(|(base, offset)| {
-            offset.is_zero() && self.pool().as_global(base) == Some(global)
-        })
-    }
-
-    /// `None` if the entries have nothing in common.
-    fn read_entries(&mut self, contents: ConstId, slice: Slice) -> Option<Entries> {
-        let Slice { ty, first, stride, count, .. } = slice;
-        let has_facts = self.fact_width(ty).is_some();
-        let is_plain = self.folder.is_definite_throughout(contents, ty);
-        let read = |this: &mut Self, index: i64| {
-            let offset = first + index * stride;
-            let value = this.folder.in_expression(|folder| folder.load_at(contents, ty, offset))?;
-            Some((value, has_facts && (is_plain || this.folder.is_definite(contents, ty, offset))))
-        };
-        let (value, is_definite) = read(self, 0)?;
-        let facts = is_definite.then(|| self.constant_facts(value));
-        let mut entries = Entries { same: Some(value), facts };
-        for index in 1..count {
-            let (value, is_definite) = read(self, index)?;
-            entries.same = entries.same.filter(|&same| same == value);
-            entries.facts = entries.facts.filter(|_| is_definite).and_then(|facts| {
-                if self.as_int(value.into()).is_some_and(|int| facts.contains(int)) {
-                    return Some(facts);
-                }
-                Some(facts.join(&self.constant_facts(value))).filter(|facts| !facts.is_unknown())
-            });
-            if entries.same.is_none() && entries.facts.is_none() {
-                return None;
-            }
-        }
-        Some(entries)
-    }
+    Some(entries)
 }
 
 fn gcd(mut a: i128, mut b: i128) -> i128 {

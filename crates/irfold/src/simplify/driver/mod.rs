@@ -7,14 +7,15 @@ use hashbrown::HashMap;
 use smallvec::SmallVec;
 
 pub(crate) use self::pins::Pins;
-use super::schedule::{Schedule, Step};
+use super::schedule::{Event, Schedule};
 use super::{Query, Reason, reason};
-use crate::analysis::{self, Analysis};
+use crate::analysis::{UndefUses, Walk, Walker};
 use crate::fold::{FoldCache, Folder, LibraryOptions};
 use crate::ir::{
     BlockId, ConstId, Editor, Function, FunctionFlags, InstId, Opcode, PerValue, Pool,
     Replacements, Value,
 };
+use crate::shortcuts::Shortcuts;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Settings {
@@ -24,6 +25,7 @@ pub(crate) struct Settings {
     /// How many folds the function may have.
     pub(crate) fuel: Option<u64>,
     pub(crate) ignore_optnone: bool,
+    pub(crate) shortcuts: Shortcuts,
 }
 
 impl Settings {
@@ -44,9 +46,10 @@ pub(crate) struct Fold {
 
 /// The constant that may replace an instruction, which stays for now.
 #[derive(Clone, Copy, Debug)]
-struct Held {
+struct Unwritten {
     constant: ConstId,
-    /// Whether the instruction can give no other float. If it can, later folds may not rely on this one.
+    /// Whether the instruction can give no other float. If it can, later folds may not rely on this
+    /// one.
     is_certain: bool,
 }
 
@@ -62,13 +65,15 @@ pub(crate) struct Simplifier {
     schedule: Schedule,
     replacements: Replacements,
     folds: Vec<Fold>,
-    /// Instructions whose value is a constant that cannot be written, or is too large to write lightly.
-    held: HashMap<InstId, Held>,
+    /// Instructions whose value is a constant that cannot be written, or is too large to write
+    /// lightly.
+    unwritten: HashMap<InstId, Unwritten>,
     pins: Pins,
     live: PerValue<bool>,
-    /// The phis that have had an arm replaced since the sweep went past them.
+    /// The phis that have had an incoming value replaced since the sweep went past them.
     revised_phis: Vec<InstId>,
-    /// The instructions of the block that were visited ahead of an assume which no longer needs them.
+    /// The instructions of the block that were visited ahead of an assume which no longer needs
+    /// them.
     overtaken: Vec<InstId>,
     /// Whether the sweep changed something that it had already relied on.
     unsettled: bool,
@@ -89,10 +94,10 @@ impl Simplifier {
         self.replacements.reset(function);
         self.folds.clear();
         // Clearing would cost a small function the capacity that a large one left.
-        self.held = HashMap::new();
+        self.unwritten = HashMap::new();
         self.pins = Pins::default();
         if self.tools.fold_cache.admits(pool, function) {
-            self.tools.analysis.begin(function);
+            self.tools.walk.begin(function, settings.shortcuts);
             let mut run = Run { own: self, editor, settings, limit };
             let expressions = run.refold_expressions();
             run.sweep_until_settled();
@@ -110,7 +115,7 @@ impl Simplifier {
         settings: &Settings,
     ) -> Vec<InstId> {
         self.replacements.reset(editor);
-        self.held.clear();
+        self.unwritten.clear();
         if !self.tools.fold_cache.admits(editor.pool, editor) {
             return Vec::new();
         }
@@ -123,32 +128,34 @@ impl Simplifier {
     }
 }
 
-/// Whether a sweep may take the uses of an undef to agree.
-#[derive(PartialEq)]
-enum Hopes {
-    Allowed,
-    Forbidden,
-}
-
 /// What ends a run of instructions that stay as they are.
 enum Stop {
     /// An operand of this instruction must first be brought up to date.
     Outdated(InstId),
-    /// So must a phi's arm that comes from this block.
-    OutdatedArms(BlockId),
+    /// So must an incoming value that comes from this block.
+    OutdatedPhis(BlockId),
     Folded(Fold),
 }
 
 /// The storage that queries work in.
 #[derive(Debug, Default)]
 struct Tools {
-    analysis: analysis::State,
+    walk: Walk,
     fold_cache: FoldCache,
 }
 
 impl Tools {
     #[inline]
     fn query<'a>(&'a mut self, editor: &'a mut Editor<'_>, settings: &'a Settings) -> Query<'a> {
+        self.resume(editor, settings).1
+    }
+
+    #[inline]
+    fn resume<'a>(
+        &'a mut self,
+        editor: &'a mut Editor<'_>,
+        settings: &'a Settings,
+    ) -> (Walker<'a>, Query<'a>) {
         let deferred = editor.source;
         let (pool, function) = editor.split();
         let caller = pool.global(function.global()).attrs;
@@ -159,16 +166,18 @@ impl Tools {
             library: &settings.library,
             caller,
         };
-        Query::new(Analysis::new(folder, function, &mut self.analysis), &settings.disabled_rules)
+        let (walker, analysis) = self.walk.resume(folder, function);
+        (walker, Query::new(analysis, &settings.disabled_rules))
     }
 }
 
 /// Folds the instruction at the query's place, or else goes past it.
 #[inline(always)]
-fn visit(query: &mut Query<'_>, inst: InstId) -> Option<Fold> {
+fn visit(walker: &mut Walker<'_>, query: &mut Query<'_>, inst: InstId) -> Option<Fold> {
     let found = query.instruction(inst);
-    let Some(replacement) = found.filter(|&value| !query.puts_off(value)) else {
-        query.pass(inst);
+    let Some(replacement) = found.filter(|&value| !walker.defers(&mut query.analysis, value))
+    else {
+        walker.pass(&mut query.analysis, inst);
         return None;
     };
     Some(Fold { inst, replacement, reason: query.reason() })
@@ -213,10 +222,10 @@ impl Run<'_, '_> {
         let mut idle = 0;
         for _ in 0..LEAST_SWEEPS.max(SWEEP_WORK / self.editor.len().max(1)) {
             let earlier = self.own.folds.len();
-            let mut again = self.sweep(Hopes::Allowed);
-            if self.own.tools.analysis.has_put_off_folds() {
+            let mut again = self.sweep(UndefUses::Agree);
+            if self.own.tools.walk.has_deferred_folds() {
                 let folds = self.own.folds.len();
-                again |= self.sweep(Hopes::Forbidden) || self.own.folds.len() > folds;
+                again |= self.sweep(UndefUses::MayDiffer) || self.own.folds.len() > folds;
             }
             idle = if self.own.folds.len() == earlier { idle + 1 } else { 0 };
             if !again || idle == LEAST_SWEEPS {
@@ -226,15 +235,12 @@ impl Run<'_, '_> {
     }
 
     /// Visits every instruction once. Says whether another sweep might find more.
-    fn sweep(&mut self, hopes: Hopes) -> bool {
-        let Simplifier { tools: Tools { analysis, .. }, schedule, folds, .. } = &mut *self.own;
+    fn sweep(&mut self, undef_uses: UndefUses) -> bool {
+        let Simplifier { tools: Tools { walk, .. }, schedule, folds, .. } = &mut *self.own;
         let earlier_folds = folds.len();
-        analysis.rewind(self.editor);
-        if hopes == Hopes::Forbidden {
-            analysis.forbid_hopes();
-        }
-        schedule.plan(self.editor, self.editor.pool, analysis.flow());
-        analysis.skip_unread(self.editor, &self.editor.pool.types, schedule.reachable_insts());
+        walk.rewind(self.editor, undef_uses);
+        schedule.plan(self.editor, self.editor.pool, walk.flow());
+        walk.skip_unread(self.editor, &self.editor.pool.types, schedule.reachable_insts());
 
         self.own.unsettled = false;
         self.own.overtaken.clear();
@@ -245,9 +251,10 @@ impl Run<'_, '_> {
                     self.update_operands(inst);
                     self.visit_updated(inst);
                 }
-                Stop::OutdatedArms(block) => {
-                    self.update_arms(block);
-                    self.own.unsettled |= self.query().leave(block);
+                Stop::OutdatedPhis(block) => {
+                    self.update_phis(block);
+                    let (mut walker, mut query) = self.own.tools.resume(self.editor, self.settings);
+                    self.own.unsettled |= walker.leave(&mut query.analysis, block);
                 }
                 Stop::Folded(fold) => self.replace(fold),
             }
@@ -258,91 +265,104 @@ impl Run<'_, '_> {
     /// Ends a sweep, and says whether its folds told more of a value that it had already passed.
     fn may_find_more(&mut self, earlier_folds: usize) -> bool {
         let Simplifier { tools, replacements, folds, revised_phis, unsettled, .. } = &mut *self.own;
-        let mut query = tools.query(self.editor, self.settings);
+        let (mut walker, mut query) = tools.resume(self.editor, self.settings);
         revised_phis.sort_unstable();
         revised_phis.dedup();
         let mut phis = revised_phis.drain(..).filter(|&phi| !replacements.contains(phi));
         *unsettled
-            || query.finish_walk()
+            || walker.finish(&mut query.analysis)
             || folds[earlier_folds..]
                 .iter()
-                .any(|fold| query.may_settle_doubt(fold.inst, fold.replacement))
+                .any(|fold| walker.may_settle_doubt(&query.analysis, fold.inst, fold.replacement))
             || phis.any(|phi| query.only_arrival(phi).is_some())
     }
 
     /// Follows the schedule from `position` on, with one query, until the function must change.
     fn walk_until_change(&mut self, position: &mut usize) -> Option<Stop> {
         let Self { own, editor, settings, limit } = self;
-        let Simplifier { tools, schedule, replacements, folds, held, overtaken, unsettled, .. } =
-            own;
+        let Simplifier {
+            tools,
+            schedule,
+            replacements,
+            folds,
+            unwritten,
+            overtaken,
+            unsettled,
+            ..
+        } = own;
         if limit.is_some_and(|limit| folds.len() as u64 >= limit) {
             return None;
         }
-        let mut query = tools.query(editor, settings);
+        let (mut walker, mut query) = tools.resume(editor, settings);
         let function = query.function;
         let is_replaced = |&value: &Value| replacements.contains(value);
-        let is_touched = !folds.is_empty() || !held.is_empty();
-        let mut steps = schedule.steps()[*position..].iter();
+        let is_touched = !folds.is_empty() || !unwritten.is_empty();
+        let mut events = schedule.events()[*position..].iter();
         let stop = loop {
-            match *steps.next()? {
-                Step::Enter(block) => query.enter(block),
-                Step::Visit(inst) => {
+            match *events.next()? {
+                Event::Enter(block) => walker.enter(&mut query.analysis, block),
+                Event::Visit(inst) => {
                     if is_touched {
                         if replacements.contains(inst) {
                             continue;
                         }
-                        if (function.uses(inst).iter().any(is_replaced) || !held.is_empty())
+                        if (function.uses(inst).iter().any(is_replaced) || !unwritten.is_empty())
                             && function[inst].opcode != Opcode::Phi
                         {
                             break Stop::Outdated(inst);
                         }
                     }
-                    if let Some(fold) = visit(&mut query, inst) {
+                    if let Some(fold) = visit(&mut walker, &mut query, inst) {
                         break Stop::Folded(fold);
                     }
                 }
-                Step::Leave(block) => {
+                Event::Leave(block) => {
                     while let Some(inst) = overtaken.pop() {
-                        *unsettled |= query.is_determined(inst.into());
+                        *unsettled |= query.analysis.is_determined(inst.into());
                     }
                     if is_touched
-                        && query.arms().from(block).any(|arm| is_replaced(&arm.value(function)))
+                        && query
+                            .analysis
+                            .incoming()
+                            .from(block)
+                            .any(|incoming| is_replaced(&incoming.value(function)))
                     {
-                        break Stop::OutdatedArms(block);
+                        break Stop::OutdatedPhis(block);
                     }
-                    *unsettled |= query.leave(block);
+                    *unsettled |= walker.leave(&mut query.analysis, block);
                 }
             }
         };
-        *position = schedule.steps().len() - steps.len();
+        *position = schedule.events().len() - events.len();
         Some(stop)
     }
 
     fn visit_updated(&mut self, inst: InstId) {
-        let held = self.with_held_operands(inst);
-        let mut query = self.query();
-        let folded = held.filter(|_| !query.is_must_tail(inst)).and_then(|operands| {
+        let operands = self.with_unwritten_operands(inst);
+        let (mut walker, mut query) = self.own.tools.resume(self.editor, self.settings);
+        let folded = operands.filter(|_| !query.is_must_tail(inst)).and_then(|operands| {
             query.fold_constants(query.function.op(inst).on(&operands), Some(inst))
         });
         let folded = folded.map(|replacement| Fold { inst, replacement, reason: query.reason() });
-        if let Some(fold) = folded.or_else(|| visit(&mut query, inst)) {
+        if let Some(fold) = folded.or_else(|| visit(&mut walker, &mut query, inst)) {
             self.replace(fold);
         }
     }
 
-    fn with_held_operands(&self, inst: InstId) -> Option<SmallVec<[Value; 4]>> {
-        let (held, opcode) = (&self.own.held, self.editor[inst].opcode);
+    fn with_unwritten_operands(&self, inst: InstId) -> Option<SmallVec<[Value; 4]>> {
+        let (unwritten, opcode) = (&self.own.unwritten, self.editor[inst].opcode);
         let value = |&operand: &Value| {
             operand
                 .as_inst()
-                .and_then(|inst| held.get(&inst).filter(|held| held.is_certain))
-                .map_or(operand, |held| held.constant.into())
+                .and_then(|inst| unwritten.get(&inst).filter(|known| known.is_certain))
+                .map_or(operand, |known| known.constant.into())
         };
-        // A held constant may have picked a value for undef, and a `freeze` that stays picks its own.
+        // An unwritten constant may have picked a value for undef, and a `freeze` that stays picks
+        // its own.
         let computes =
             !matches!(opcode, Opcode::Load | Opcode::Store | Opcode::Alloca | Opcode::Freeze)
                 && !opcode.is_terminator();
-        (computes && !held.is_empty())
+        (computes && !unwritten.is_empty())
             .then(|| self.editor.operands(inst).iter().map(value).collect())
     }
 
@@ -359,14 +379,14 @@ impl Run<'_, '_> {
         {
             let mut query = self.query();
             let is_certain = query.makes_no_choice(query.function.op(fold.inst), fold.replacement);
-            self.own.held.insert(fold.inst, Held { constant, is_certain });
+            self.own.unwritten.insert(fold.inst, Unwritten { constant, is_certain });
             return;
         }
         if !self.own.pins.admit(self.editor, self.editor.pool, fold.inst, fold.replacement) {
             return;
         }
-        let Simplifier { tools: Tools { analysis, .. }, schedule, overtaken, .. } = &mut *self.own;
-        analysis.note_replacement(fold.inst, fold.replacement);
+        let Simplifier { tools: Tools { walk, .. }, schedule, overtaken, .. } = &mut *self.own;
+        walk.note_replacement(fold.inst, fold.replacement);
         if !fold.replacement.is_const() && schedule.is_early(fold.inst) {
             let dropped = self.editor.operands(fold.inst).iter();
             let dropped = dropped.filter(|&&used| used != fold.replacement);
@@ -375,7 +395,7 @@ impl Run<'_, '_> {
             );
         }
         // Unreachable code comes in no useful order.
-        self.own.unsettled |= !analysis.flow().is_reachable(self.editor[fold.inst].block);
+        self.own.unsettled |= !walk.flow().is_reachable(self.editor[fold.inst].block);
         self.own.replacements.insert(fold.inst, fold.replacement);
         self.own.folds.push(fold);
     }
@@ -383,20 +403,20 @@ impl Run<'_, '_> {
     fn update_operands(&mut self, inst: InstId) {
         for index in 0..self.editor.uses(inst).len() {
             if update(self.editor, &mut self.own.replacements, inst, index) {
-                self.own.tools.analysis.note_change(inst);
+                self.own.tools.walk.note_change(inst);
             }
         }
     }
 
-    /// Updates the phi arms that come from `block`.
-    fn update_arms(&mut self, block: BlockId) {
-        let Simplifier { tools: Tools { analysis, .. }, replacements, revised_phis, .. } =
+    /// Updates the incoming values that come from `block`.
+    fn update_phis(&mut self, block: BlockId) {
+        let Simplifier { tools: Tools { walk, .. }, replacements, revised_phis, .. } =
             &mut *self.own;
-        for arm in analysis.arms().from(block) {
-            if update(self.editor, replacements, arm.phi, arm.index as usize)
-                && analysis.flow().is_back_edge(block, self.editor[arm.phi].block)
+        for incoming in walk.incoming().from(block) {
+            if update(self.editor, replacements, incoming.phi, incoming.index as usize)
+                && walk.flow().is_back_edge(block, self.editor[incoming.phi].block)
             {
-                revised_phis.push(arm.phi);
+                revised_phis.push(incoming.phi);
             }
         }
     }

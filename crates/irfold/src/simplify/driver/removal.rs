@@ -2,15 +2,16 @@
 
 use hashbrown::HashMap;
 
-use super::{Fold, Held, Run, Simplifier};
+use super::{Fold, Run, Simplifier, Unwritten};
 use crate::ir::{ConstId, Function, InstId, Opcode, PerValue, Replacements, Value};
-use crate::simplify::dead::Anchor;
+use crate::simplify::dead::Liveness;
 use crate::simplify::{Query, reason};
 
 /// The leaves of heavy constants that any function may gain, and those it may gain per instruction.
 const BASE_ALLOWANCE: u64 = 1 << 13;
 const ALLOWANCE_PER_INST: u64 = 4;
-/// The most that the first of those adds up to in a module. Each function might load one long constant.
+/// The most that the first of those adds up to in a module. Each function might load one long
+/// constant.
 const MODULE_ALLOWANCE: u64 = 1 << 20;
 
 /// The search for the instructions that stay.
@@ -19,10 +20,10 @@ struct Marker<'a> {
     live: &'a mut PerValue<bool>,
     /// Live instructions that the scan has gone past, whose operands are yet to be marked.
     pending: Vec<InstId>,
-    /// The constant of each held instruction, and how often it would be written.
-    held: HashMap<InstId, (ConstId, u64)>,
+    /// Each unwritten constant by its instruction, and how often it would be written.
+    unwritten: HashMap<InstId, (ConstId, u64)>,
     allowance: u64,
-    /// The held instructions whose constants are written after all.
+    /// The instructions whose constants are written after all.
     released: Vec<(InstId, ConstId)>,
     /// Those of them that have no effect, and so go although a use names them.
     forwarded: Vec<InstId>,
@@ -31,16 +32,16 @@ struct Marker<'a> {
 }
 
 impl Run<'_, '_> {
-    /// Makes the replacements, and gives the instructions that can go. What has an effect stays, with
-    /// all that it uses, so unused cycles go too.
+    /// Makes the replacements, and gives the instructions that can go. What has an effect stays,
+    /// with all that it uses, so unused cycles go too.
     pub(super) fn find_dead(&mut self) -> Vec<InstId> {
-        let Simplifier { tools, replacements, live, held, folds, .. } = &mut *self.own;
+        let Simplifier { tools, replacements, live, unwritten, folds, .. } = &mut *self.own;
         self.editor.replace_all(replacements);
         live.reset(self.editor, false, true);
         let base =
             tools.fold_cache.share_of(self.editor.pool, MODULE_ALLOWANCE).min(BASE_ALLOWANCE);
         let mut marker = Marker {
-            held: with_use_counts(held, self.editor, replacements),
+            unwritten: with_use_counts(unwritten, self.editor, replacements),
             allowance: base + ALLOWANCE_PER_INST * self.editor.len() as u64,
             query: tools.query(self.editor, self.settings),
             live,
@@ -69,16 +70,16 @@ impl Run<'_, '_> {
 }
 
 fn with_use_counts(
-    held: &HashMap<InstId, Held>,
+    unwritten: &HashMap<InstId, Unwritten>,
     function: &Function,
     replacements: &Replacements,
 ) -> HashMap<InstId, (ConstId, u64)> {
     let mut counts = HashMap::new();
-    if !held.is_empty() {
+    if !unwritten.is_empty() {
         let users = function.ids().filter(|&user| !replacements.contains(user));
         let uses = users.flat_map(|user| function.uses(user));
         for used in uses.filter_map(|used| used.as_inst()) {
-            if let Some(&Held { constant, .. }) = held.get(&used) {
+            if let Some(&Unwritten { constant, .. }) = unwritten.get(&used) {
                 counts.entry(used).or_insert((constant, 0)).1 += 1;
             }
         }
@@ -94,13 +95,13 @@ impl Marker<'_> {
         for inst in function.ids().rev().take_while(|&id| function[id].opcode != Opcode::Parameter)
         {
             if !self.live[inst] {
-                match self.query.anchor(inst) {
-                    Anchor::None => {
+                match self.query.liveness(inst) {
+                    Liveness::IfUsed => {
                         self.unused.push(inst);
                         continue;
                     }
-                    Anchor::Effect => self.live[inst] = true,
-                    Anchor::Object(object) => {
+                    Liveness::Always => self.live[inst] = true,
+                    Liveness::WithObject(object) => {
                         lifetimes.push((inst, object));
                         self.unused.push(inst);
                         continue;
@@ -123,7 +124,7 @@ impl Marker<'_> {
     /// Marks what the live `user` uses. The scan has come as far as `scanned`.
     #[inline(always)]
     fn mark_operands(&mut self, user: InstId, scanned: InstId) {
-        if !self.held.is_empty() && self.gives_way(user) {
+        if !self.unwritten.is_empty() && self.gives_way(user) {
             return;
         }
         for &used in self.query.function.uses(user) {
@@ -142,14 +143,14 @@ impl Marker<'_> {
     /// Whether `inst` can go although it is used, since its uses take another value.
     #[cold]
     fn gives_way(&mut self, inst: InstId) -> bool {
-        let goes = self.release(inst) && self.query.anchor(inst) != Anchor::Effect;
+        let goes = self.release(inst) && self.query.liveness(inst) != Liveness::Always;
         self.forwarded.extend(goes.then_some(inst));
         goes
     }
 
-    /// Replaces a held instruction by its constant after all, if the allowance covers every use.
+    /// Replaces an instruction by its constant after all, if the allowance covers every use.
     fn release(&mut self, inst: InstId) -> bool {
-        let Some(&(constant, uses)) = self.held.get(&inst) else { return false };
+        let Some(&(constant, uses)) = self.unwritten.get(&inst) else { return false };
         let cost = u64::from(self.query.pool().summary(constant).weight) * uses;
         if cost > self.allowance || !self.query.folder.is_writable(constant) {
             return false;

@@ -16,6 +16,7 @@ use crate::ir::{
     BlockId, Bundle, Function, GlobalId, Id, Inst, InstId, Local, Pool, TypeId, Typed, Value,
     ValueAttrs,
 };
+use crate::shortcuts::Shortcuts;
 use crate::text::{BlockText, Error, Name, Span, Spans, Statement};
 
 /// Reads bodies one after another into the same memory. It remembers ids, so it must always be
@@ -23,6 +24,7 @@ use crate::text::{BlockText, Error, Name, Span, Spans, Statement};
 pub(crate) struct BodyReader<'a> {
     pub(super) index: &'a Index<'a>,
     caches: Caches,
+    shortcuts: Shortcuts,
     state: Option<State<'a>>,
 }
 
@@ -61,8 +63,7 @@ pub(super) struct State<'a> {
     pub(super) undeclared: HashMap<(Vec<u8>, TypeId, TypeId), GlobalId>,
     /// Direct calls, by their text up to the arguments.
     pub(super) heads: HashMap<&'a [u8], Head>,
-    /// Off only in the test that compares the two ways of reading.
-    pub(super) takes_shortcuts: bool,
+    pub(super) shortcuts: Shortcuts,
 }
 
 pub(super) struct Body<'a, 'p> {
@@ -90,7 +91,7 @@ impl DerefMut for Body<'_, '_> {
 
 impl<'a> BodyReader<'a> {
     pub(crate) fn new(index: &'a Index<'a>) -> Self {
-        Self { index, caches: Caches::default(), state: None }
+        Self { index, caches: Caches::default(), shortcuts: Shortcuts::Taken, state: None }
     }
 
     /// Parses and type-checks a body.
@@ -117,10 +118,10 @@ impl<'a> BodyReader<'a> {
         Ok((&mut state.function, &state.spans))
     }
 
-    /// Lets tests compare the shortcuts with the full grammar, from the second body on.
-    #[cfg(test)]
-    pub(crate) fn take_shortcuts(&mut self, take: bool) {
-        self.state.iter_mut().for_each(|state| state.takes_shortcuts = take);
+    /// Without shortcuts, the full grammar reads every statement.
+    pub(crate) fn set_shortcuts(&mut self, shortcuts: Shortcuts) {
+        self.shortcuts = shortcuts;
+        self.state.iter_mut().for_each(|state| state.shortcuts = shortcuts);
     }
 
     /// Whether a body can be read, and has nothing that came after typed pointers.
@@ -151,7 +152,7 @@ impl<'a> BodyReader<'a> {
             parts: Parts::default(),
             undeclared: HashMap::new(),
             heads: HashMap::new(),
-            takes_shortcuts: true,
+            shortcuts: self.shortcuts,
         });
         state.function.reset(pool, definition.global);
         state.spans.clear();

@@ -208,6 +208,7 @@ fn debug_uses_are_mentions_but_not_operands() {
 /// On the samples, and on their lines with one small change each, right or wrong.
 #[test]
 fn shortcuts_agree_with_the_full_grammar() {
+    use crate::shortcuts::Shortcuts::{Avoided, Taken};
     let edits = [
         "",
         " ",
@@ -242,8 +243,8 @@ fn shortcuts_agree_with_the_full_grammar() {
         };
         let mut reader = BodyReader::new(&index);
         for definition in &index.definitions {
-            let [_, full, short] = [true, false, true].map(|take| {
-                reader.take_shortcuts(take);
+            let [_, full, short] = [Taken, Avoided, Taken].map(|shortcuts| {
+                reader.set_shortcuts(shortcuts);
                 format!("{:?}", reader.read(&mut pool, definition))
             });
             assert!(full == short, "round {round}: {}", spelled(&text, definition.span));

@@ -10,7 +10,7 @@ use crate::num::{
 const NEAREST: Rounding = Rounding::NearestEven;
 
 /// How a reduction combines two lanes.
-pub(super) type Step = fn(Float, Float, Rounding) -> (Float, FloatStatus);
+pub(super) type Combiner = fn(Float, Float, Rounding) -> (Float, FloatStatus);
 
 /// The intrinsic that gives, in LLVM 22, a result that `intrinsic` may give in `version`.
 pub(super) fn as_meant_by(version: LlvmVersion, intrinsic: Intrinsic) -> Intrinsic {
@@ -22,7 +22,7 @@ pub(super) fn as_meant_by(version: LlvmVersion, intrinsic: Intrinsic) -> Intrins
     }
 }
 
-pub(super) fn reduction_step(intrinsic: Intrinsic, version: LlvmVersion) -> Option<Step> {
+pub(super) fn reduction_step(intrinsic: Intrinsic, version: LlvmVersion) -> Option<Combiner> {
     let skips_nans = !version.minnum_may_give_nan_for_signalling();
     Some(match intrinsic {
         ReduceFMax if skips_nans => |a: Float, b, _| (a.maximum_num(b), FloatStatus::NONE),

@@ -38,7 +38,7 @@ impl<'a> Body<'a, '_> {
 
     #[inline(always)]
     fn attempt(&mut self, shortcut: impl FnOnce(&mut Self, Line<'a>) -> Option<()>) -> bool {
-        if cfg!(test) && !self.state.takes_shortcuts {
+        if !self.state.shortcuts.are_taken() {
             return false;
         }
         let (at, mentions) = (self.at, self.state.spans.mentions.len());

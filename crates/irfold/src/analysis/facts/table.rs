@@ -9,14 +9,14 @@ use std::hash::BuildHasher;
 use foldhash::fast::RandomState;
 use hashbrown::{HashMap, HashTable};
 
-use super::domain::{FloatFacts, IntFacts};
 use super::memo::{Key, Memo};
+use crate::analysis::domain::{FloatFacts, IntFacts};
 use crate::ir::{ConstId, Flags, Id, IntPredicate, Opcode, Table, id};
 use crate::num::{Int, Width};
 
 /// What is known of a value unless it is poison. For a vector, it is known of every lane.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum Fact {
+pub(crate) enum Fact {
     Unknown,
     /// Of an integer, of a pointer's address, or of whether a `with.overflow` call overflows.
     Int(IntFacts),
@@ -36,12 +36,12 @@ impl From<FloatFacts> for Fact {
 }
 
 impl Fact {
-    pub(super) fn is_unknown(&self) -> bool {
+    pub(crate) fn is_unknown(&self) -> bool {
         matches!(self, Self::Unknown)
     }
 
     /// What is known if both hold.
-    pub(super) fn meet(self, other: &Self) -> Self {
+    pub(crate) fn meet(self, other: &Self) -> Self {
         match (self, other) {
             (Self::Int(a), Self::Int(b)) => Self::Int(a.meet(b)),
             (Self::Float(a), Self::Float(b)) => Self::Float(a.meet(*b)),
@@ -51,7 +51,7 @@ impl Fact {
     }
 
     /// What is known if either holds.
-    pub(super) fn join(&self, other: &Self) -> Self {
+    pub(crate) fn join(&self, other: &Self) -> Self {
         match (self, other) {
             (Self::Int(a), Self::Int(b)) => a.join(b).into(),
             (Self::Float(a), Self::Float(b)) => a.join(*b).into(),
@@ -76,20 +76,20 @@ id! {
 
 impl FactId {
     /// Nothing, of a value of any type. [`Facts::unknown`] is the same for an integer of one width.
-    pub(super) const NOTHING: Self = Self::at(0);
+    pub(crate) const NOTHING: Self = Self::at(0);
     const ANY_BOOL: Self = Self::at(1);
     const FALSE: Self = Self::at(2);
     const TRUE: Self = Self::at(3);
 
     /// The fact about an `i1` with this value, if it is known.
     #[inline]
-    pub(super) fn of_truth(known: Option<bool>) -> Self {
+    pub(crate) fn of_truth(known: Option<bool>) -> Self {
         known.map_or(Self::ANY_BOOL, |holds| if holds { Self::TRUE } else { Self::FALSE })
     }
 
     /// The value of an `i1` with this fact.
     #[inline]
-    pub(super) fn truth(self) -> Option<bool> {
+    pub(crate) fn truth(self) -> Option<bool> {
         (self == Self::TRUE || self == Self::FALSE).then_some(self == Self::TRUE)
     }
 }
@@ -102,7 +102,7 @@ impl Default for FactId {
 
 /// A function of up to three facts.
 #[derive(Clone, Copy, Debug)]
-enum Step {
+enum FactFunction {
     Meet,
     Join,
     Widen,
@@ -114,8 +114,8 @@ enum Step {
     Aligned(Width, u8, bool),
 }
 
-impl Step {
-    /// The step as one word, which is quick to hash and to compare.
+impl FactFunction {
+    /// The function as one word, which is quick to hash and to compare.
     #[inline(always)]
     fn code(self) -> u64 {
         let operation = |opcode: Opcode, flags: Flags, number: u32| {
@@ -150,7 +150,7 @@ enum Extent {
 const KEPT_FACTS: usize = 1 << 14;
 
 #[derive(Debug)]
-pub(super) struct Facts {
+pub(crate) struct Facts {
     entries: Table<FactId, Fact>,
     extents: Table<FactId, Extent>,
     /// The facts about integers, each with its hash.
@@ -161,7 +161,7 @@ pub(super) struct Facts {
     /// Of the constants that are plain numbers.
     constants: Table<ConstId, Option<FactId>>,
     /// Of the arrays that hold the bounds of ranges, which as operands mean something else.
-    pub(super) ranges: HashMap<ConstId, FactId>,
+    ranges: HashMap<ConstId, FactId>,
     memo: Memo,
 }
 
@@ -188,20 +188,20 @@ impl Default for Facts {
 
 impl Facts {
     /// Bounds the table's memory. No id from before may be used afterwards.
-    pub(super) fn trim(&mut self) {
+    pub(crate) fn trim(&mut self) {
         if self.entries.len() > KEPT_FACTS + self.constants.len() / 16 {
             *self = Self::default();
         }
     }
 
     #[inline]
-    pub(super) fn get(&self, id: FactId) -> &Fact {
+    pub(crate) fn get(&self, id: FactId) -> &Fact {
         &self.entries[id]
     }
 
     /// The facts about an integer. Only ill-formed IR can make this read another kind.
     #[inline]
-    pub(super) fn int(&self, id: FactId) -> &IntFacts {
+    pub(crate) fn int(&self, id: FactId) -> &IntFacts {
         match &self.entries[id] {
             Fact::Int(facts) => facts,
             _ => self.int(FactId::ANY_BOOL),
@@ -209,23 +209,23 @@ impl Facts {
     }
 
     #[inline]
-    pub(super) fn is_unknown(&self, id: FactId) -> bool {
+    pub(crate) fn is_unknown(&self, id: FactId) -> bool {
         self.extents[id] == Extent::Everything
     }
 
     /// Whether an integer has no possible value.
     #[inline]
-    pub(super) fn is_empty(&self, id: FactId) -> bool {
+    pub(crate) fn is_empty(&self, id: FactId) -> bool {
         self.extents[id] == Extent::Nothing
     }
 
     /// Whether an integer has one possible value, or none.
     #[inline]
-    pub(super) fn is_determined(&self, id: FactId) -> bool {
+    pub(crate) fn is_determined(&self, id: FactId) -> bool {
         matches!(self.extents[id], Extent::One | Extent::Nothing)
     }
 
-    pub(super) fn of_int(&mut self, facts: IntFacts) -> FactId {
+    pub(crate) fn of_int(&mut self, facts: IntFacts) -> FactId {
         let Self { entries, extents, ints, hasher, .. } = self;
         let hash = hash_of(hasher, &facts);
         let is_it = |&(own_hash, id): &(u64, FactId)| {
@@ -246,20 +246,20 @@ impl Facts {
     }
 
     /// See [`IntFacts::aligned`].
-    pub(super) fn aligned(&mut self, width: Width, count: u32, non_zero: bool) -> FactId {
+    pub(crate) fn aligned(&mut self, width: Width, count: u32, non_zero: bool) -> FactId {
         let count = count.try_into().unwrap_or(u8::MAX);
-        self.memoised(Step::Aligned(width, count, non_zero), [FactId::NOTHING; 3], |this| {
+        self.memoised(FactFunction::Aligned(width, count, non_zero), [FactId::NOTHING; 3], |this| {
             this.of_int(IntFacts::aligned(width, count.into(), non_zero))
         })
     }
 
     /// As [`Self::of_int`], for facts that are often unknown.
     #[inline]
-    pub(super) fn of_vague_int(&mut self, facts: IntFacts) -> FactId {
+    pub(crate) fn of_vague_int(&mut self, facts: IntFacts) -> FactId {
         if facts.is_unknown() { self.unknown(facts.width()) } else { self.of_int(facts) }
     }
 
-    pub(super) fn of(&mut self, fact: Fact) -> FactId {
+    pub(crate) fn of(&mut self, fact: Fact) -> FactId {
         match fact {
             Fact::Unknown => FactId::NOTHING,
             Fact::Int(facts) => self.of_int(facts),
@@ -271,7 +271,7 @@ impl Facts {
     }
 
     #[inline]
-    pub(super) fn unknown(&mut self, width: Width) -> FactId {
+    pub(crate) fn unknown(&mut self, width: Width) -> FactId {
         let known = self.unknown.get(width.bits() as usize).copied().flatten();
         known.unwrap_or_else(|| self.new_unknown(width))
     }
@@ -286,23 +286,31 @@ impl Facts {
     }
 
     #[inline]
-    pub(super) fn of_constant(&self, constant: ConstId) -> Option<FactId> {
+    pub(crate) fn of_constant(&self, constant: ConstId) -> Option<FactId> {
         *self.constants.get(constant)?
     }
 
-    pub(super) fn remember_constant(&mut self, constant: ConstId, fact: FactId) {
+    pub(crate) fn remember_constant(&mut self, constant: ConstId, fact: FactId) {
         self.constants.grow(constant.index() + 1, None);
         self.constants[constant] = Some(fact);
+    }
+
+    pub(crate) fn of_range(&self, bounds: ConstId) -> Option<FactId> {
+        self.ranges.get(&bounds).copied()
+    }
+
+    pub(crate) fn remember_range(&mut self, bounds: ConstId, fact: FactId) {
+        self.ranges.insert(bounds, fact);
     }
 
     #[inline(always)]
     fn memoised(
         &mut self,
-        step: Step,
+        function: FactFunction,
         ids: [FactId; 3],
         compute: impl FnOnce(&mut Self) -> FactId,
     ) -> FactId {
-        let key = Key(step.code(), ids);
+        let key = Key(function.code(), ids);
         self.memo.get(key).unwrap_or_else(|| self.remember(key, compute))
     }
 
@@ -318,12 +326,12 @@ impl Facts {
     #[inline(never)]
     fn combine(
         &mut self,
-        step: Step,
+        function: FactFunction,
         a: FactId,
         b: FactId,
         compute: impl FnOnce(&Fact, &Fact) -> Fact,
     ) -> FactId {
-        self.memoised(step, [a, b, b], |this| match compute(this.get(a), this.get(b)) {
+        self.memoised(function, [a, b, b], |this| match compute(this.get(a), this.get(b)) {
             result if result == *this.get(a) => a,
             result => this.of(result),
         })
@@ -331,34 +339,34 @@ impl Facts {
 
     /// What is known if both hold. It is `a` if `b` adds nothing.
     #[inline(always)]
-    pub(super) fn meet(&mut self, a: FactId, b: FactId) -> FactId {
+    pub(crate) fn meet(&mut self, a: FactId, b: FactId) -> FactId {
         if a == b || a != FactId::NOTHING && self.is_unknown(b) {
             return a;
         }
         if self.is_unknown(a) {
             b
         } else {
-            self.combine(Step::Meet, a, b, |a, b| a.clone().meet(b))
+            self.combine(FactFunction::Meet, a, b, |a, b| a.clone().meet(b))
         }
     }
 
     /// What is known if either holds. It is `a` if that covers `b`.
     #[inline]
-    pub(super) fn join(&mut self, a: FactId, b: FactId) -> FactId {
+    pub(crate) fn join(&mut self, a: FactId, b: FactId) -> FactId {
         if a == b || self.is_unknown(a) {
             return a;
         }
-        if self.is_unknown(b) { b } else { self.combine(Step::Join, a, b, Fact::join) }
+        if self.is_unknown(b) { b } else { self.combine(FactFunction::Join, a, b, Fact::join) }
     }
 
     /// A join that reaches a fixed point in a few steps.
-    pub(super) fn widen(&mut self, a: FactId, next: FactId) -> FactId {
-        self.combine(Step::Widen, a, next, Fact::widen)
+    pub(crate) fn widen(&mut self, a: FactId, next: FactId) -> FactId {
+        self.combine(FactFunction::Widen, a, next, Fact::widen)
     }
 
     /// See [`IntFacts::compare`].
     #[inline(always)]
-    pub(super) fn compare(
+    pub(crate) fn compare(
         &mut self,
         predicate: IntPredicate,
         a: FactId,
@@ -370,21 +378,21 @@ impl Facts {
         let compute = |this: &mut Self| {
             FactId::of_truth(IntFacts::compare(predicate, this.int(a), this.int(b)))
         };
-        self.memoised(Step::Compare(predicate), [a, b, b], compute).truth()
+        self.memoised(FactFunction::Compare(predicate), [a, b, b], compute).truth()
     }
 
     /// See [`IntFacts::satisfying`].
     #[inline]
-    pub(super) fn satisfying(&mut self, a: FactId, predicate: IntPredicate, b: FactId) -> FactId {
+    pub(crate) fn satisfying(&mut self, a: FactId, predicate: IntPredicate, b: FactId) -> FactId {
         let compute = |this: &mut Self| this.of_int(this.int(a).satisfying(predicate, this.int(b)));
-        self.memoised(Step::Satisfying(predicate), [a, b, b], compute)
+        self.memoised(FactFunction::Satisfying(predicate), [a, b, b], compute)
     }
 
     /// The facts about an integer, given that it is not zero.
-    pub(super) fn non_zero(&mut self, a: FactId) -> FactId {
+    pub(crate) fn non_zero(&mut self, a: FactId) -> FactId {
         let compute = |this: &mut Self| this.of_int(this.int(a).without_zero());
         self.memoised(
-            Step::Satisfying(IntPredicate::Ne),
+            FactFunction::Satisfying(IntPredicate::Ne),
             [a, FactId::NOTHING, FactId::NOTHING],
             compute,
         )
@@ -392,7 +400,7 @@ impl Facts {
 
     /// See [`IntFacts::apply`]. There are one to three operands.
     #[inline(always)]
-    pub(super) fn apply(
+    pub(crate) fn apply(
         &mut self,
         opcode: Opcode,
         flags: Flags,
@@ -400,7 +408,7 @@ impl Facts {
         operands: &[FactId],
     ) -> FactId {
         let ids = padded(operands);
-        self.memoised(Step::Apply(opcode, flags, width), ids, |this| {
+        self.memoised(FactFunction::Apply(opcode, flags, width), ids, |this| {
             this.of_int(IntFacts::apply(
                 opcode,
                 flags,
@@ -411,7 +419,7 @@ impl Facts {
     }
 
     /// See [`IntFacts::operand_within`]. There are one or two operands.
-    pub(super) fn operand_within(
+    pub(crate) fn operand_within(
         &mut self,
         opcode: Opcode,
         flags: Flags,
@@ -420,7 +428,7 @@ impl Facts {
         operands: &[FactId],
     ) -> FactId {
         let [a, b, _] = padded(operands);
-        self.memoised(Step::Operand(opcode, flags, index), [a, b, result], |this| {
+        self.memoised(FactFunction::Operand(opcode, flags, index), [a, b, result], |this| {
             let operands = &[this.int(a), this.int(b)][..operands.len()];
             this.of_int(IntFacts::operand_within(
                 opcode,

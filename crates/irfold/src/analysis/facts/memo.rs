@@ -1,9 +1,10 @@
 //! A cache of the results of functions on facts.
 
-use super::facts::FactId;
+use super::table::FactId;
 use crate::ir::Id;
 
-/// Enough for the questions that recur in a module, and small enough to stay in the processor's cache.
+/// Enough for the questions that recur in a module, and small enough to stay in the processor's
+/// cache.
 const MOST_PAIRS: usize = 1 << 12;
 /// A tiny module should not pay for more.
 const FIRST_PAIRS: usize = 1 << 5;

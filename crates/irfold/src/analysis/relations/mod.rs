@@ -1,0 +1,258 @@
+//! What conditions say of two values together.
+
+mod compare;
+mod order;
+
+pub(super) use compare::{decide, decide_flagged, differ, implies, is_non_zero, may_be_linked};
+pub(super) use order::is_at_most;
+
+use hashbrown::HashMap;
+
+use super::conditions::{Contradiction, Learnt};
+use super::context::Context;
+use crate::ir::{FloatPredicate, InstId, IntPredicate, Signedness, Table, Value};
+use order::{Term, ascending, term_of};
+
+/// The ways in which two values may compare, a bit each.
+///
+/// For integers: equal; and less or greater when unsigned, each with less or greater when signed.
+/// For floats: equal, greater, less and unordered.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Outcomes(u8);
+
+impl Outcomes {
+    const ANY: Self = Self(u8::MAX);
+
+    fn of_ints(predicate: IntPredicate) -> Self {
+        use std::cmp::Ordering::{Equal, Greater, Less};
+        let signed = predicate.signedness() == Some(Signedness::Signed);
+        let (less, greater) = if signed { (0b1010, 0b0101) } else { (0b1100, 0b0011) };
+        let ways = |order, ways| if predicate.holds(order) { ways } else { 0 };
+        Self(ways(Equal, 0b1_0000) | ways(Less, less) | ways(Greater, greater))
+    }
+
+    fn of_floats(predicate: FloatPredicate) -> Self {
+        use std::cmp::Ordering::{Equal, Greater, Less};
+        let ways = [Some(Equal), Some(Greater), Some(Less), None];
+        Self(ways.iter().fold(0, |bits, &way| bits << 1 | u8::from(predicate.holds(way))))
+    }
+
+    /// Whether a test that holds in just the ways `test` is decided by these.
+    fn decide(self, test: Self) -> Option<bool> {
+        if self.0 & !test.0 == 0 { Some(true) } else { (self.0 & test.0 == 0).then_some(false) }
+    }
+}
+
+/// A bound on one value, read as `signedness`, by a term in another.
+#[derive(Clone, Copy, Debug)]
+struct Bound {
+    signedness: Signedness,
+    side: Side,
+    limit: Term,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Side {
+    Upper,
+    Lower,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Content {
+    Bound(Bound),
+    /// The pair of the owner and `other` was narrowed; `before` is the entry that it had.
+    Pair {
+        other: Value,
+        before: Option<(Outcomes, u32)>,
+    },
+}
+
+/// An entry of the log, and a link in its owner's list.
+#[derive(Clone, Copy, Debug)]
+struct Entry {
+    owner: InstId,
+    previous: Option<u32>,
+    content: Content,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Relations {
+    log: Vec<Entry>,
+    newest: Table<InstId, Option<u32>>,
+    /// How an instruction compares with a value, and the position in the log that says so.
+    pairs: HashMap<(InstId, Value), (Outcomes, u32)>,
+}
+
+/// How many of a value's newest relations a search for its bounds reads.
+const MAX_LISTED: usize = 12;
+
+impl Relations {
+    pub(super) fn reset(&mut self, len: usize) {
+        self.truncate(0);
+        self.grow(len);
+    }
+
+    pub(super) fn grow(&mut self, len: usize) {
+        self.newest.grow(len, None);
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.log.len()
+    }
+
+    pub(super) fn truncate(&mut self, len: usize) {
+        for Entry { owner, previous, content } in self.log.drain(len..).rev() {
+            self.newest[owner] = previous;
+            match content {
+                Content::Pair { other, before: Some(before) } => {
+                    self.pairs.insert((owner, other), before)
+                }
+                Content::Pair { other, before: None } => self.pairs.remove(&(owner, other)),
+                Content::Bound(_) => None,
+            };
+        }
+    }
+
+    fn push(&mut self, owner: InstId, content: Content) {
+        let previous = self.newest[owner].replace(self.log.len() as u32);
+        self.log.push(Entry { owner, previous, content });
+    }
+}
+
+/// The key of a pair, and whether it has the two values swapped.
+fn key(a: Value, b: Value) -> Option<((InstId, Value), bool)> {
+    match (a.as_inst(), b.as_inst()) {
+        (Some(first), Some(second)) if second < first => Some(((second, a), true)),
+        (Some(first), _) => Some(((first, b), false)),
+        (None, second) => Some(((second?, a), true)),
+    }
+}
+
+#[inline]
+fn in_force(cx: &Context<'_>, position: u32) -> bool {
+    position as usize >= cx.state.place.first_relation
+}
+
+/// Whether any condition in force relates `value` to another.
+#[inline]
+pub(super) fn has_relations(cx: &Context<'_>, value: Value) -> bool {
+    value
+        .as_inst()
+        .and_then(|inst| cx.state.relations.newest[inst])
+        .is_some_and(|position| in_force(cx, position))
+}
+
+#[inline(always)]
+fn outcomes(cx: &Context<'_>, key: (InstId, Value)) -> Outcomes {
+    let entry =
+        has_relations(cx, key.0.into()).then(|| cx.state.relations.pairs.get(&key)).flatten();
+    entry.filter(|entry| in_force(cx, entry.1)).map_or(Outcomes::ANY, |entry| entry.0)
+}
+
+fn narrow_pair(cx: &mut Context<'_>, key: (InstId, Value), possible: Outcomes) -> Learnt {
+    let narrowed = Outcomes(outcomes(cx, key).0 & possible.0);
+    if narrowed.0 == 0 {
+        return Err(Contradiction);
+    }
+    let relations = &mut cx.state.relations;
+    let before = relations.pairs.insert(key, (narrowed, relations.log.len() as u32));
+    relations.push(key.0, Content::Pair { other: key.1, before });
+    cx.state.cache.tick();
+    Ok(())
+}
+
+/// Whether a condition on these very integers or pointers decides `a predicate b`.
+#[inline(always)]
+pub(super) fn decide_by_pair(
+    cx: &Context<'_>,
+    predicate: IntPredicate,
+    a: Value,
+    b: Value,
+) -> Option<bool> {
+    let (key, swapped) = key(a, b)?;
+    let known = Some(outcomes(cx, key)).filter(|&known| known != Outcomes::ANY)?;
+    known.decide(Outcomes::of_ints(if swapped { predicate.swapped() } else { predicate }))
+}
+
+/// Whether a condition on these very floats decides `a predicate b`.
+pub(super) fn decide_by_float_pair(
+    cx: &Context<'_>,
+    predicate: FloatPredicate,
+    a: Value,
+    b: Value,
+) -> Option<bool> {
+    let (key, swapped) = key(a, b)?;
+    let known = Some(outcomes(cx, key)).filter(|&known| known != Outcomes::ANY)?;
+    known.decide(Outcomes::of_floats(if swapped { predicate.swapped() } else { predicate }))
+}
+
+/// Records `a predicate b` on floats.
+pub(super) fn relate_floats(
+    cx: &mut Context<'_>,
+    predicate: FloatPredicate,
+    a: Value,
+    b: Value,
+) -> Learnt {
+    let Some((key, swapped)) = key(a, b) else { return Ok(()) };
+    narrow_pair(cx, key, Outcomes::of_floats(if swapped { predicate.swapped() } else { predicate }))
+}
+
+/// Records `a predicate b` on integers or pointers.
+pub(super) fn relate(cx: &mut Context<'_>, predicate: IntPredicate, a: Value, b: Value) -> Learnt {
+    use IntPredicate::{Eq, Ne};
+    let Some((key, swapped)) = key(a, b).filter(|_| a != b) else { return Ok(()) };
+    narrow_pair(cx, key, Outcomes::of_ints(if swapped { predicate.swapped() } else { predicate }))?;
+    if a.is_const() || b.is_const() {
+        return Ok(());
+    }
+    if let Some((p, q)) = cx.pointer_behind(a).zip(cx.pointer_behind(b))
+        && cx.type_of(p) == cx.type_of(q)
+        && !cx.is_beyond_comparing(p)
+        // Addresses that differ in their low bits differ.
+        && (cx.width_of(a) == cx.width_of(p) || predicate == Ne && cx.width_of(a) < cx.width_of(p))
+    {
+        return relate(cx, predicate, p, q);
+    }
+    match (predicate, predicate.signedness()) {
+        (Eq, _) => {
+            for signedness in [Signedness::Unsigned, Signedness::Signed] {
+                record_order(cx, signedness, a, b, 0);
+                record_order(cx, signedness, b, a, 0);
+            }
+        }
+        (Ne, _) | (_, None) => {}
+        (_, Some(signedness)) => {
+            let (low, high, gap) = ascending(predicate, a, b);
+            record_order(cx, signedness, low, high, gap);
+        }
+    }
+    Ok(())
+}
+
+/// Records `low + gap <= high`, on the values under any extensions and constant offsets.
+fn record_order(cx: &mut Context<'_>, signedness: Signedness, low: Value, high: Value, gap: i128) {
+    let (low, high) = (term_of(cx, low, signedness), term_of(cx, high, signedness));
+    let spread = high.offset - low.offset - gap;
+    let mut record = |owner: Term, side, limit| {
+        if let Some(inst) = owner.value.as_inst() {
+            cx.state
+                .relations
+                .push(inst, Content::Bound(Bound { signedness: owner.signedness, side, limit }));
+        }
+    };
+    record(low, Side::Upper, Term { offset: spread, ..high });
+    record(high, Side::Lower, Term { offset: -spread, ..low });
+}
+
+/// The newest bounds that conditions put on `value`.
+fn recorded_bounds(cx: &Context<'_>, value: Value) -> impl Iterator<Item = Bound> {
+    let relations = &cx.state.relations;
+    let newest = value.as_inst().and_then(|inst| relations.newest[inst]);
+    std::iter::successors(newest, |&position| relations.log[position as usize].previous)
+        .take_while(|&position| in_force(cx, position))
+        .take(MAX_LISTED)
+        .filter_map(|position| match relations.log[position as usize].content {
+            Content::Bound(bound) => Some(bound),
+            Content::Pair { .. } => None,
+        })
+}

@@ -1,4 +1,5 @@
-//! No input makes irfold panic or hang, and it can read whatever it writes.
+//! No input makes irfold panic or hang, whichever passes run. It can read whatever it writes,
+//! and no function grows.
 
 #![no_main]
 
@@ -6,7 +7,7 @@ mod mutate;
 
 use std::{io, panic};
 
-use irfold::{Analyzer, Module, Options};
+use irfold::{Analyzer, Module, Options, Pass};
 use libfuzzer_sys::{Corpus, fuzz_crossover, fuzz_mutator, fuzz_target, fuzzer_mutate};
 
 /// About a third of mutations keep a module well typed.
@@ -18,13 +19,27 @@ fuzz_target!(|input: &[u8]| -> Corpus {
     let options = Options::new().threads(1).explain(one_in(3)).keep_numbers(one_in(5));
     let options = options.keep_going(one_in(11));
     let mut output = Vec::new();
-    if options.run(input, &mut output).is_err() {
+    let Ok(report) = options.run(input, &mut output) else {
         // What grows from a refused input is mostly refused too, so few are kept.
         return if one_in(16) { Corpus::Keep } else { Corpus::Reject };
-    }
-    if output != input && !one_in(11) {
-        read_again(&output);
-    }
+    };
+    // A function that was copied unread would be refused when the output is read.
+    let check = |output: &[u8]| {
+        if output != input && report.skipped().is_empty() {
+            assert!(
+                read_again(output) <= report.instructions(),
+                "the output has more instructions"
+            );
+        }
+    };
+    check(&output);
+
+    let alone = Pass::ALL[input.len() / 2 % Pass::ALL.len()];
+    let options = if one_in(2) { options.passes(Pass::ALL) } else { options.passes(&[alone]) };
+    let options = if one_in(13) { options.fuel(input.len() as u64 % 17) } else { options };
+    output.clear();
+    options.run(input, &mut output).expect("the passes do not change what can be read");
+    check(&output);
     if one_in(7) {
         evaluate_lines(input);
     }
@@ -34,9 +49,13 @@ fuzz_target!(|input: &[u8]| -> Corpus {
     Corpus::Keep
 });
 
-fn read_again(output: &[u8]) {
-    if let Err(error) = Options::new().check_only(true).run(output, io::sink()) {
-        panic!("the output cannot be read: {error}\n{}", String::from_utf8_lossy(output));
+/// Gives the number of instructions.
+fn read_again(output: &[u8]) -> usize {
+    match Options::new().check_only(true).run(output, io::sink()) {
+        Ok(report) => report.instructions(),
+        Err(error) => {
+            panic!("the output cannot be read: {error}\n{}", String::from_utf8_lossy(output))
+        }
     }
 }
 

@@ -37,7 +37,7 @@ int main() {
 }
 "#;
 
-const SQLITE: &str = "vendor/libsqlite3-sys/sqlite3/sqlite3.c";
+pub const SQLITE: &str = "vendor/libsqlite3-sys/sqlite3/sqlite3.c";
 const LUA: &str = "vendor/lua-src/lua-5.4.9";
 const ZSTD: [&str; 2] = ["vendor/zstd-sys/zstd/lib/common", "vendor/zstd-sys/zstd/lib/decompress"];
 
@@ -65,10 +65,21 @@ pub fn files(folder: &Path, extension: &str) -> Result<Vec<PathBuf>> {
     Ok(paths)
 }
 
-/// Fetches Lua into `folder`, and gives its C files.
-pub fn lua_sources(folder: &Path) -> Result<Vec<PathBuf>> {
-    Builder { sources: folder, out: folder }.fetch()?;
-    files(&folder.join(LUA), "c")
+/// Puts the sources of the corpus in `folder`.
+pub fn fetch(folder: &Path) -> Result<()> {
+    Builder { sources: folder, out: folder }.fetch()
+}
+
+/// Joins the Lua that was fetched into `folder` in one C file, as its own `onelua.c` does.
+pub fn lua_unit(folder: &Path) -> Result<PathBuf> {
+    let include = |file: &PathBuf| format!("#include \"{}\"\n", file.display());
+    let parts: String = files(&folder.join(LUA), "c")?.iter().map(include).collect();
+    let unit = folder.join("lua.c");
+    fs::write(
+        &unit,
+        format!("#define LUA_CORE\n#define LUA_LIB\n#define ltable_c\n#define lvm_c\n{parts}"),
+    )?;
+    Ok(unit)
 }
 
 struct Builder<'a> {

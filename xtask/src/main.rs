@@ -28,7 +28,7 @@ enum Task {
     Bench(bench::Args),
     /// Compare the results with opt's, function by function
     Conformance(conformance::Args),
-    /// Run Lua and SQLite built from simplified IR, and check the output for other releases of LLVM
+    /// Run real programs built from irfold's output, and check the output for other releases of LLVM
     Programs(programs::Args),
     /// Measure how time grows on inputs that invite quadratic work
     Growth(growth::Args),

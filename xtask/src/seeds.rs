@@ -14,20 +14,23 @@ use crate::workspace;
 pub struct Args {
     /// How many random functions to add
     #[arg(long, default_value_t = 1000)]
-    random: u64,
+    random: usize,
 }
 
+/// The fuzzer's `-max_len`.
+const MAX_BYTES: usize = 4096;
 /// A longer block is cut into pieces of this many lines.
 const PIECE_LINES: usize = 12;
 
 pub fn run(args: &Args) -> Result<()> {
     let root = workspace::root();
     let mut paths = Vec::new();
-    for folder in ["folds", "reading"] {
+    for folder in ["clean", "folds", "reading"] {
         for entry in fs::read_dir(root.join("crates/irfold/tests").join(folder))? {
             paths.push(entry?.path());
         }
     }
+    paths.retain(|path| path.extension() == Some("ll".as_ref()));
     paths.sort();
     let (comment, name) =
         (Regex::new(r#"(?m)[ ]*;[^"\n]*$|^\|.*\n"#)?, Regex::new(r"[@%!#$][\w.]+")?);
@@ -39,9 +42,11 @@ pub fn run(args: &Args) -> Result<()> {
     }
     seeds.extend(Intrinsic::ALL.iter().filter_map(|&intrinsic| calls(intrinsic)));
     let rules: Vec<_> = workspace::rules()?.into_iter().map(|rule| rule.cases).collect();
-    seeds.extend(
-        (0..args.random).map(|seed| generate::module(Rng::with_seed(seed), Inputs::Any, &rules)),
-    );
+    let random = (0..).map(|seed: u64| {
+        let inputs = if seed.is_multiple_of(2) { Inputs::Any } else { Inputs::Memory };
+        generate::module(Rng::with_seed(seed), inputs, &rules)
+    });
+    seeds.extend(random.filter(|module| module.len() <= MAX_BYTES).take(args.random));
 
     let folder = root.join("fuzz/corpus/simplify");
     fs::create_dir_all(&folder)?;

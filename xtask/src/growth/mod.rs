@@ -1,10 +1,12 @@
 //! Measures how time and memory grow with the size of inputs that invite quadratic work.
 
+mod raw;
 mod reports;
 mod shapes;
 mod shared;
 
 use std::fs;
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::process::Command;
 use std::time::{Duration, Instant};
@@ -21,6 +23,9 @@ pub struct Args {
     /// The irfold binary [default: build it in release mode]
     #[arg(long)]
     irfold: Option<PathBuf>,
+    /// Divide each size by this, for a quick look
+    #[arg(long, default_value = "1")]
+    divide: NonZeroUsize,
 }
 
 /// Ten times the input may take this many times as long. Caches make it more than ten.
@@ -49,14 +54,16 @@ pub fn run(args: Args) -> Result<()> {
     let mut steep = Vec::new();
     println!("| Shape | N | Seconds at N / 10 | Seconds at N | MiB at N |\n|---|---|---|---|---|");
     let plain = shapes::ALL.iter().chain(shared::ALL).map(|shape| (None, shape));
+    let cleaned = raw::ALL.iter().map(|shape| (Some("--clean"), shape));
     let reported = reports::ALL
         .iter()
         .flat_map(|&(option, shapes)| shapes.iter().map(move |shape| (Some(option), shape)));
-    for (option, &(name, size, module)) in plain.chain(reported) {
+    for (option, &(name, size, module)) in plain.chain(cleaned).chain(reported) {
         let name = option.map_or(name.into(), |option| format!("{name}, with `{option}`"));
         if !name.contains(&args.filter) {
             continue;
         }
+        let size = size / args.divide;
         let (small, _) = measure(module(size / 10), option)?;
         let (large, mib) = measure(module(size), option)?;
         let seconds = [small, large].map(|time| time.as_secs_f64());

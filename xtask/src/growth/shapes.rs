@@ -46,7 +46,7 @@ fn one_block(n: usize) -> String {
     format!("define i64 @f(i64 %v0, i64 %y) {{\n{body}  ret i64 %v{n}\n}}\n")
 }
 
-fn chain(n: usize) -> String {
+pub fn chain(n: usize) -> String {
     let body = lines(n, |i, next| {
         format!(
             "b{i}:\n  %c{i} = icmp ne i32 %x, {}\n  br i1 %c{i}, label %b{next}, label %out",
@@ -56,7 +56,7 @@ fn chain(n: usize) -> String {
     format!("define i32 @f(i32 %x) {{\n{body}b{n}:\n  ret i32 1\nout:\n  ret i32 %x\n}}\n")
 }
 
-fn nested(n: usize) -> String {
+pub fn nested(n: usize) -> String {
     let n = n / 2;
     let down = lines(n, |i, next| {
         format!(
@@ -73,7 +73,7 @@ fn nested(n: usize) -> String {
     )
 }
 
-fn nested_loops(n: usize) -> String {
+pub fn nested_loops(n: usize) -> String {
     let n = n / 2;
     let heads = lines(n, |i, next| {
         format!(
@@ -93,7 +93,7 @@ fn nested_loops(n: usize) -> String {
 }
 
 /// Each loop's phi turns out trivial only once the one before has.
-fn loops_in_a_row(n: usize) -> String {
+pub fn loops_in_a_row(n: usize) -> String {
     let body = lines(n, |i, next| {
         format!(
             "b{next}:\n  %p{next} = phi i32 [ %x, %b{i} ], [ %q{next}, %b{next} ]\n  %q{next} = and i32 %p{i}, %x\n  br i1 %c, label %b{next}, label %b{}",
@@ -106,7 +106,7 @@ fn loops_in_a_row(n: usize) -> String {
     )
 }
 
-fn switch_and_phi(n: usize) -> String {
+pub fn switch_and_phi(n: usize) -> String {
     let cases = lines(n, |i, _| format!("    i32 {i}, label %c{i}"));
     let blocks = lines(n, |i, _| format!("c{i}:\n  %v{i} = add i32 %x, %y\n  br label %join"));
     let arms = lines(n, |i, _| format!("    , [ %v{i}, %c{i} ]"));
@@ -145,7 +145,7 @@ fn table(n: usize) -> String {
     )
 }
 
-fn reverse_order(n: usize) -> String {
+pub fn reverse_order(n: usize) -> String {
     let body = lines(n, |i, _| {
         let (at, next) = (n - i, n - i + 1);
         format!("b{at}:\n  %v{at} = add i32 %v{}, 1\n  br label %b{next}", at - 1)

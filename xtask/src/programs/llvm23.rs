@@ -48,14 +48,8 @@ pub fn run(irfold: &Path, clang: &Path) -> Result<()> {
     }
     println!("LLVM 23: valid for {} targets", TARGETS.len());
 
-    let include = |file: &PathBuf| format!("#include \"{}\"\n", file.display());
-    let lua = scratch.path().join("lua.c");
-    // In one unit, as Lua's own `onelua.c` has them.
-    let parts: String = corpus::lua_sources(scratch.path())?.iter().map(include).collect();
-    fs::write(
-        &lua,
-        format!("#define LUA_CORE\n#define LUA_LIB\n#define ltable_c\n#define lvm_c\n{parts}"),
-    )?;
+    corpus::fetch(scratch.path())?;
+    let lua = corpus::lua_unit(scratch.path())?;
     let script = fs::read_to_string(sources.join("script.lua"))?;
     tools.compare("numbers", &numbers, None, "")?;
     tools.compare("lua", &lua, Some(&sources.join("lua.c")), &script)

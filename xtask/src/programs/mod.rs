@@ -1,13 +1,15 @@
-//! Checks that real programs survive: they behave the same when built from simplified IR, and
-//! what older and newer LLVM wrote comes out valid for it.
+//! Checks that real programs survive: they behave the same when built from simplified or
+//! cleaned IR, and what older and newer LLVM wrote comes out valid for it.
 
 mod llvm23;
+mod raw;
 
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Result, ensure};
+use clap::ValueEnum;
 
 use crate::conformance::instructions_after;
 use crate::corpus;
@@ -34,10 +36,17 @@ pub struct Args {
     /// Run only the checks of LLVM 23, which need no corpus
     #[arg(long, requires = "clang_23")]
     only_llvm_23: bool,
+    /// Only build these from cleaned raw IR, which needs no corpus [default: all]
+    #[arg(long, value_name = "PROGRAM", num_args = 0.., conflicts_with = "only_llvm_23")]
+    only_raw: Option<Vec<raw::Program>>,
 }
 
 pub fn run(args: Args) -> Result<()> {
     let irfold = workspace::irfold(args.irfold)?;
+    let all = raw::Program::value_variants();
+    if let Some(chosen) = &args.only_raw {
+        return raw::run(&irfold, if chosen.is_empty() { all } else { chosen });
+    }
     let installed =
         || output(Command::new("clang-23").arg("--version")).ok().map(|_| "clang-23".into());
     match args.clang_23.or_else(installed) {
@@ -47,6 +56,8 @@ pub fn run(args: Args) -> Result<()> {
     if args.only_llvm_23 {
         return Ok(());
     }
+
+    raw::run(&irfold, all)?;
 
     let corpus = corpus::folder(args.corpus)?;
     let scratch = tempfile::tempdir()?;

@@ -1,15 +1,14 @@
-//! Runs Csmith's programs before and after simplifying, and compares their checksums.
+//! Runs Csmith's programs before and after irfold, and compares their checksums.
 
-use std::fs;
 use std::ops::Range;
 use std::process::Command;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use irfold::Options;
+use irfold::{Options, Pass};
 use rayon::prelude::*;
 
-use super::{Failures, Fault, simplify};
+use super::{Failures, Fault, simplify, verify};
 use crate::process::{filter_within, output, piped};
 
 const SHAPE: &str = "--max-funcs 4 --max-block-depth 4 --max-array-dim 2 --max-array-len-per-dim 4 \
@@ -21,6 +20,15 @@ const PASSES: &str = "-passes=function(sroa),cgscc(inline),function(sroa)";
 /// Nearly all of Csmith's programs end at once or never. This includes compiling.
 const PATIENCE: Duration = Duration::from_secs(1);
 
+/// The form in which irfold gets each program.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Form {
+    /// After [`PASSES`], to be simplified.
+    Inlined,
+    /// As the front end wrote it, to be cleaned up. One in four has debug info.
+    Raw,
+}
+
 /// What `module` prints, unless it fails or runs for longer than `patience`.
 fn behaviour(module: &str, patience: Duration) -> Result<Option<String>> {
     let mut lli = Command::new("lli-22");
@@ -30,14 +38,14 @@ fn behaviour(module: &str, patience: Duration) -> Result<Option<String>> {
 }
 
 /// The function in which a fold first changes the behaviour, and how many folds that takes.
-fn culprit(module: &str, expected: &str) -> Result<(String, usize)> {
+fn culprit(options: &Options, module: &str, expected: &str) -> Result<(String, usize)> {
     let run =
         |options: Options| simplify(&options, module).map_err(|fault| anyhow::anyhow!("{fault}"));
-    let (_, report) = run(Options::new().explain(true))?;
+    let (_, report) = run(options.clone().explain(true))?;
     let (mut good, mut bad) = (0, report.folds().len());
     while bad - good > 1 {
         let middle = good.midpoint(bad);
-        let (partly, _) = run(Options::new().fuel(middle as u64))?;
+        let (partly, _) = run(options.clone().fuel(middle as u64))?;
         let same = behaviour(&partly, 10 * PATIENCE)?.as_deref() == Some(expected);
         *(if same { &mut good } else { &mut bad }) = middle;
     }
@@ -50,7 +58,7 @@ fn culprit(module: &str, expected: &str) -> Result<(String, usize)> {
 }
 
 /// How many instructions were removed, unless the program does not end.
-fn check(seed: u64, failures: &Failures) -> Result<Option<usize>> {
+fn check(seed: u64, form: Form, failures: &Failures) -> Result<Option<usize>> {
     let scratch = tempfile::tempdir()?;
     let folder = scratch.path();
     let tool = |name: &str, options: &str, files: &str| {
@@ -58,18 +66,29 @@ fn check(seed: u64, failures: &Failures) -> Result<Option<usize>> {
         output(Command::new(name).args(arguments).current_dir(folder))
     };
     tool("csmith", SHAPE, &format!("--seed {seed} -o program.c"))?;
-    tool("clang-22", FRONT_END, "program.c -o program.ll")?;
-    tool("opt-22", PASSES, "-S program.ll -o before.ll")?;
-    let module = fs::read_to_string(folder.join("before.ll"))?;
+    let (module, options) = if form == Form::Raw {
+        let debug = if seed.is_multiple_of(4) { "-g" } else { "-g0" };
+        (
+            tool("clang-22", FRONT_END, &format!("{debug} program.c -o -"))?,
+            Options::new().passes(Pass::ALL),
+        )
+    } else {
+        tool("clang-22", FRONT_END, "program.c -o program.ll")?;
+        (tool("opt-22", PASSES, "-S program.ll")?, Options::new())
+    };
+    let module = String::from_utf8(module)?;
     let Some(expected) = behaviour(&module, PATIENCE)? else { return Ok(None) };
     ensure!(expected.starts_with("checksum"), "program {seed} gives `{expected}`");
 
-    let (fault, saved) = match simplify(&Options::new(), &module) {
+    let (fault, saved) = match simplify(&options, &module) {
         Err(fault) => (fault, module),
+        Ok((simplified, _)) if let Err(error) = verify(&simplified) => {
+            (Fault::Rejected(error.to_string()), module)
+        }
         Ok((simplified, report)) => match behaviour(&simplified, 10 * PATIENCE)? {
             Some(found) if found == expected => return Ok(Some(report.removed_instructions())),
             found => {
-                let (function, fold) = culprit(&module, &expected)?;
+                let (function, fold) = culprit(&options, &module, &expected)?;
                 let found = found.as_deref().unwrap_or("a crash or an endless run");
                 (
                     Fault::Miscompile(format!("`{expected}` becomes `{found}` at fold {fold}")),
@@ -79,17 +98,17 @@ fn check(seed: u64, failures: &Failures) -> Result<Option<usize>> {
         },
     };
     if failures.admit(&fault) {
-        failures.save(&format!("program-{seed}"), &fault, &saved);
+        failures.save(&format!("program-{seed}"), &fault, &options, &saved);
     }
     Ok(Some(0))
 }
 
 /// Takes further seeds in place of those whose programs do not end.
-pub fn run(seeds: Range<u64>, failures: &Failures) -> Result<()> {
+pub fn run(seeds: Range<u64>, form: Form, failures: &Failures) -> Result<()> {
     let (count, mut pending) = (seeds.end - seeds.start, seeds.clone());
     let mut removed = 0;
     while !pending.is_empty() {
-        let results = pending.clone().into_par_iter().map(|seed| check(seed, failures));
+        let results = pending.clone().into_par_iter().map(|seed| check(seed, form, failures));
         let results: Vec<_> = results.collect::<Result<_>>()?;
         removed += results.iter().flatten().sum::<usize>();
         let endless = results.iter().filter(|result| result.is_none()).count();

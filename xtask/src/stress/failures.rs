@@ -5,18 +5,27 @@ use std::fs;
 use std::mem::{Discriminant, discriminant};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
+use std::process::Command;
 use std::sync::Mutex;
 
 use anyhow::{Result, ensure};
 use foldhash::HashMap;
 use irfold::{Options, Report};
 
+use crate::process::piped;
+
 pub enum Fault {
     /// The module was not accepted, or could not be checked.
     Input(String),
     Panic(String),
     Output(String),
+    /// LLVM's verifier does not accept the output.
+    Rejected(String),
     Miscompile(String),
+    /// How many instructions the function had, and how many it has now.
+    Growth(usize, usize),
+    /// The code is different if the input has debug info.
+    DebugInfo,
     /// A second run changes the output.
     Unfinished,
 }
@@ -36,6 +45,9 @@ impl fmt::Display for Fault {
             Self::Panic(why) => write!(f, "panic: {why}"),
             Self::Output(why) => write!(f, "invalid output: {why}"),
             Self::Miscompile(why) => write!(f, "miscompile: {why}"),
+            Self::Rejected(why) => write!(f, "LLVM rejects the output: {why}"),
+            Self::Growth(old, new) => write!(f, "{old} instructions become {new}"),
+            Self::DebugInfo => f.write_str("debug info changes the code"),
             Self::Unfinished => f.write_str("a second run changes the output"),
         }
     }
@@ -50,6 +62,12 @@ pub fn simplify(options: &Options, text: &str) -> Result<(String, Report), Fault
     })?;
     let report = report.map_err(|error| Fault::Input(error.to_string()))?;
     Ok((String::from_utf8_lossy(&output).into(), report))
+}
+
+/// Has LLVM verify a module, its debug info included.
+pub fn verify(text: &str) -> Result<()> {
+    let options = ["-disable-output", "-disable-auto-upgrade-debug-info"];
+    piped(Command::new("llvm-as-22").args(options), text).map(drop)
 }
 
 pub struct Failures {
@@ -73,10 +91,10 @@ impl Failures {
         *count <= self.limit
     }
 
-    /// Writes `module` under comments that give the fault and the folds that are made.
-    pub fn save(&self, name: &str, fault: &Fault, module: &str) {
+    /// Writes `module` under comments that give the fault and the changes that `options` make.
+    pub fn save(&self, name: &str, fault: &Fault, options: &Options, module: &str) {
         let mut notes = format!("{fault}\n");
-        if let Ok((_, report)) = simplify(&Options::new().explain(true), module) {
+        if let Ok((_, report)) = simplify(&options.clone().explain(true), module) {
             notes.extend(report.folds().iter().map(|fold| {
                 format!(
                     "{} => {} by {}\n",

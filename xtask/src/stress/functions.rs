@@ -4,16 +4,19 @@ use std::collections::BTreeSet;
 use std::mem::replace;
 use std::ops::Range;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use fastrand::Rng;
-use irfold::{Module, Options};
+use irfold::{Options, Pass};
 use irfold_prove::{Prover, Verdict};
+use irfold_reference::{Coverage, refines};
 use rayon::prelude::*;
 
 use super::generate::{self, Inputs};
-use super::interpret::{Coverage, Program, refines};
-use super::{Failures, Fault, shrink::shrink, simplify};
+use super::{Failures, Fault, load::load, shrink::shrink, simplify};
 use crate::workspace;
+
+/// How many inputs a function is run on, if it has too many to try them all.
+const SAMPLES: usize = 100;
 
 #[derive(Default)]
 struct Tally {
@@ -44,12 +47,6 @@ impl Tally {
     }
 }
 
-fn load(text: &str) -> Result<(Module, Program)> {
-    let module = Module::parse(text)?;
-    let program = Program::new(module.functions().next().context("no function")?)?;
-    Ok((module, program))
-}
-
 fn check(text: &str, prover: Option<&mut Prover>, tally: &mut Tally) -> Result<(), Fault> {
     let (old, before) = load(text).map_err(|error| Fault::Input(error.to_string()))?;
     let (output, report) = simplify(&Options::new(), text)?;
@@ -64,7 +61,7 @@ fn check(text: &str, prover: Option<&mut Prover>, tally: &mut Tally) -> Result<(
         }
     }
     let (new, after) = load(&output).map_err(|error| Fault::Output(error.to_string()))?;
-    let coverage = refines(&before, &after).map_err(Fault::Miscompile)?;
+    let coverage = refines(&before, &after, SAMPLES).map_err(Fault::Miscompile)?;
     let mut is_proved = false;
     if let Some(prover) = prover.filter(|_| coverage != Coverage::Exhaustive)
         && let Some((old, new)) = old.functions().zip(new.functions()).next()
@@ -98,7 +95,12 @@ fn record(
         let mut fault =
             |text: &str| check(text, prover.as_deref_mut(), &mut Tally::default()).err();
         let small = shrink(text, |text| fault(text).is_some_and(|other| other.is_like(&found)));
-        failures.save(&format!("function-{seed}"), &fault(&small).unwrap_or(found), &small);
+        failures.save(
+            &format!("function-{seed}"),
+            &fault(&small).unwrap_or(found),
+            &Options::new(),
+            &small,
+        );
     }
 }
 
@@ -135,8 +137,11 @@ pub fn run(seeds: Range<u64>, prove: bool, failures: &Failures) -> Result<()> {
         "not counted: {sampled} run on a sample, {undecided} undecided, {unchanged} unchanged; \
          {folds} folds in all"
     );
-    let idle: Vec<_> =
-        irfold::rules().map(|rule| rule.name()).filter(|&name| !fired.contains(name)).collect();
+    let idle: Vec<_> = irfold::rules()
+        .filter(|rule| Pass::from_name(rule.topic()).is_none())
+        .map(|rule| rule.name())
+        .filter(|&name| !fired.contains(name))
+        .collect();
     println!("{} rules and mechanisms fired; these never did: {}", fired.len(), idle.join(" "));
     Ok(())
 }

@@ -1,12 +1,14 @@
 //! Seeded campaigns that look for miscompiles, invalid output and panics: see `docs/testing.md`.
 
 mod csmith;
+mod debug_info;
 mod failures;
 mod functions;
 pub mod generate;
 mod graph;
-mod interpret;
+mod load;
 mod modules;
+mod passes;
 mod shrink;
 
 use std::env;
@@ -15,7 +17,8 @@ use std::process::Command;
 use anyhow::{Result, ensure};
 
 use crate::workspace;
-use failures::{Failures, Fault, simplify};
+use csmith::Form;
+use failures::{Failures, Fault, simplify, verify};
 
 /// Optimised, with debug assertions and overflow checks.
 const PROFILE: &str = "checked";
@@ -24,8 +27,12 @@ const PROFILE: &str = "checked";
 enum Campaign {
     /// Random functions, each run before and after
     Functions,
-    /// Csmith's programs, whose checksums must not change
+    /// Random functions with memory, each run before and after each pass
+    Passes,
+    /// Csmith's programs after inlining, whose checksums the simplifier must not change
     Csmith,
+    /// Csmith's programs as the front end writes them, whose checksums the clean-up must not change
+    RawCsmith,
     /// llvm-stress's modules, whose output must verify
     Modules,
 }
@@ -33,12 +40,13 @@ enum Campaign {
 #[derive(clap::Args)]
 pub struct Args {
     /// The campaigns to run
-    #[arg(default_values = ["functions", "csmith", "modules"])]
+    #[arg(default_values = ["functions", "passes", "csmith", "raw-csmith", "modules"])]
     campaigns: Vec<Campaign>,
-    /// How many inputs each gets [default: 200,000 functions, 1,000 programs, 2,000 modules]
+    /// How many inputs each gets [default: 200,000 functions, 50,000 for the passes, 1,000 programs,
+    /// 2,000 modules]
     #[arg(long)]
     count: Option<u64>,
-    /// Run a slice that takes less than a minute
+    /// Run a slice that takes about a minute
     #[arg(long)]
     quick: bool,
     /// The first input's seed; the others count up from it
@@ -63,7 +71,8 @@ pub fn run(args: &Args) -> Result<()> {
     for campaign in &args.campaigns {
         let (full, quick) = match campaign {
             Campaign::Functions => (200_000, 10_000),
-            Campaign::Csmith => (1_000, 15),
+            Campaign::Passes => (50_000, 2_000),
+            Campaign::Csmith | Campaign::RawCsmith => (1_000, 15),
             Campaign::Modules => (2_000, 100),
         };
         let count = args.count.unwrap_or(if args.quick { quick } else { full });
@@ -71,7 +80,9 @@ pub fn run(args: &Args) -> Result<()> {
         let failures = Failures::new(workspace::target().join("stress"), args.keep)?;
         match campaign {
             Campaign::Functions => functions::run(seeds, args.prove, &failures)?,
-            Campaign::Csmith => csmith::run(seeds, &failures)?,
+            Campaign::Passes => passes::run(seeds, &failures)?,
+            Campaign::Csmith => csmith::run(seeds, Form::Inlined, &failures)?,
+            Campaign::RawCsmith => csmith::run(seeds, Form::Raw, &failures)?,
             Campaign::Modules => modules::run(seeds, &failures)?,
         }
         failures.finish(count)?;

@@ -12,7 +12,7 @@ fn pattern(text: &str) -> Regex {
 /// Parts of a line that may be left out: flags, attributes, a phi's arms, cases and arguments.
 static OPTIONAL: LazyLock<[Regex; 5]> = LazyLock::new(|| {
     [
-        r" (inbounds|nusw|nuw|nsw|exact|disjoint|nneg|samesign|nnan|ninf|nsz|noundef|nonnull)\b",
+        r" (inbounds|nusw|nuw|nsw|exact|disjoint|nneg|samesign|nnan|ninf|nsz|noundef|nonnull|volatile)\b|, !\w+ !\d+",
         r" (range|nofpclass)\([^)]*\)",
         r"i\d+ -?\d+, label %\w+ ",
         r", (<[^>]*>|\{[^}]*\}|\w+)( noundef)? %?[-\w]+",
@@ -28,13 +28,16 @@ fn rewired(lines: &[&str], at: usize, target: Option<&str>) -> String {
     let from = lines[..at].iter().rev().find_map(|line| line.strip_suffix(':')).unwrap_or_default();
     let arm = format!(r"\[ (<[^>]*>|[^,\]]*), %{} \]", regex::escape(from));
     let (arm, mut kept) = (pattern(&format!(", {arm}|{arm}, ")), false);
+    let header = lines.iter().find_map(|line| line.strip_prefix("define "));
+    let result = header.and_then(|header| header.split(' ').next()).unwrap_or("void");
     let edit = |(index, line): (usize, &&str)| {
         if let Some(label) = line.strip_suffix(':') {
             kept = target.is_some_and(|target| target[1..] == *label);
         }
         match target {
             Some(target) if index == at => format!("  br label {target}\n"),
-            None if index == at => "  ret void\n".into(),
+            None if index == at && result == "void" => "  ret void\n".into(),
+            None if index == at => format!("  ret {result} zeroinitializer\n"),
             _ if kept => format!("{line}\n"),
             _ => format!("{}\n", arm.replace_all(line, "")),
         }
@@ -53,7 +56,10 @@ fn edits(text: &str, at: usize) -> Vec<String> {
     let without = spliced(at + 1, "");
     // The layout gives pointers the width that they are run with.
     let mut edits = Vec::from_iter((!line.starts_with("target")).then(|| without.clone()));
-    if line.ends_with(':') {
+    // What a callee or an object does is known by its name, so its declaration cannot change.
+    if line.starts_with(['@', '!']) || line.starts_with("declare") {
+        return edits;
+    } else if line.ends_with(':') {
         let length = lines[at + 1..].iter().take_while(|line| line.starts_with(' ')).count();
         edits.push(spliced(at + 1 + length, ""));
     }
@@ -72,7 +78,11 @@ fn edits(text: &str, at: usize) -> Vec<String> {
         edits.extend([None].into_iter().chain(targets).map(|target| rewired(&lines, at, target)));
     }
     // irfold would read an intrinsic that lacks an argument as some other call, and LLVM not at all.
-    let optional = if line.contains("@llvm.") { &OPTIONAL[..2] } else { &OPTIONAL[..] };
+    let optional = if line.contains("@llvm.") || line.contains("align") {
+        &OPTIONAL[..2]
+    } else {
+        &OPTIONAL[..]
+    };
     for part in optional.iter().flat_map(|optional| optional.find_iter(line)) {
         edits.push(spliced(at + 1, &[&line[..part.start()], &line[part.end()..]].concat()));
     }

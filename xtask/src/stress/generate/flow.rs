@@ -2,11 +2,25 @@
 
 use std::fmt::Write;
 
-use irfold::Opcode;
+use irfold::{IntPredicate, Opcode};
 use irfold_rules::Scalar;
 
-use super::{BOOL, Generator, Operation, POINTER, Ty, Value};
+use super::graph::Graph;
+use super::memory::BYTE;
+use super::{BOOL, Generator, Inputs, Operation, POINTER, Past, Ty, Value};
 use crate::stress::graph::dominators;
+
+/// What a `landingpad` gives.
+const EXCEPTION: &str = "{ ptr, i32 }";
+
+/// How much a block does.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Work {
+    Nothing,
+    /// One statement, and no call to show it to.
+    Light,
+    Full,
+}
 
 /// A phi, and the value from each block that has been written so far.
 struct Phi {
@@ -19,36 +33,14 @@ struct Block {
     phis: Vec<Phi>,
     lines: Vec<String>,
     defined: Vec<(Value, Option<Operation>)>,
+    past: Past,
 }
 
 impl Generator<'_> {
-    /// The successors of each block. Loops may have several ways in. An edge leads forward to each
-    /// block, so its dominators come before it, or else the last block cannot be reached.
-    fn graph(&mut self) -> Vec<Vec<usize>> {
-        let count = self.pick(&[1, 1, 1, 3, 3, 4, 4, 5, 6, 8]);
-        let mut successors = vec![Vec::new(); count];
-        for to in 1..count {
-            let from = to - 1 - if self.chance(70) { 0 } else { self.rng.usize(..to.min(3)) };
-            successors[from].push(to);
-        }
-        let loops = self.pick(&[0, 0, 40, 70]);
-        for (from, targets) in successors.iter_mut().enumerate().take(count - 1) {
-            let edges = self.pick(&[1, 1, 2, 2, 2, 2, 2, 2, 3, 4]);
-            while targets.len() < edges {
-                let back = from > 0 && self.chance(loops);
-                targets.push(self.rng.usize(if back { 1..from + 1 } else { from + 1..count }));
-            }
-            self.rng.shuffle(targets);
-        }
-        if count > 1 && self.chance(5) {
-            successors.push(vec![self.rng.usize(1..=count)]);
-        }
-        successors
-    }
-
     pub(super) fn body(&mut self) -> String {
-        let successors = self.graph();
-        let dominators = dominators(&successors);
+        let graph = self.graph();
+        let (successors, is_memory) = (&graph.successors, self.style.inputs == Inputs::Memory);
+        let dominators = dominators(successors);
         let mut blocks: Vec<_> = successors.iter().map(|_| Block::default()).collect();
         for (here, block) in blocks.iter_mut().enumerate() {
             let edges = successors.iter().flatten().filter(|&&to| to == here).count();
@@ -58,17 +50,29 @@ impl Generator<'_> {
                 _ => self.pick(&[0, 1, 1, 2, 2, 3]),
             };
             for _ in 0..phis {
-                let ty = if self.chance(15) { Ty::new(BOOL, 0) } else { self.ty() };
+                let ty = match self.rng.u8(..100) {
+                    0..15 => Ty::new(BOOL, 0),
+                    15..25 if is_memory => Ty::new(POINTER, 0),
+                    _ => self.ty(),
+                };
                 block.phis.push(Phi { value: self.name(ty), arms: Vec::new() });
             }
         }
         for here in 0..blocks.len() {
             let above = (0..here).filter(|above| dominators[here] >> above & 1 == 1);
+            self.past =
+                above.clone().next_back().map_or_else(Past::default, |at| blocks[at].past.clone());
             self.available = above.flat_map(|above| blocks[above].defined.clone()).collect();
             let inherited = self.available.len();
             self.available.extend(blocks[here].phis.iter().map(|phi| (phi.value.clone(), None)));
             self.notable.extend(blocks[here].phis.iter().map(|phi| phi.value.clone()));
-            self.statements(here, if blocks.len() == 1 { 5 } else { 3 });
+            let work = match self.rng.u8(..100) {
+                0..25 if is_memory && here > 0 => Work::Nothing,
+                25..45 if is_memory && here > 0 => Work::Light,
+                _ => Work::Full,
+            };
+            self.enter(&graph, here);
+            self.work(here, work, if blocks.len() == 1 { 5 } else { 3 });
             let mut stepped = Vec::new();
             for &to in &successors[here] {
                 for phi in &mut blocks[to].phis {
@@ -77,10 +81,29 @@ impl Generator<'_> {
                     phi.arms.push((here, arm));
                 }
             }
-            let terminator = self.terminator(&successors[here], &stepped);
-            self.show_unused(inherited, &terminator);
+            let terminator = match successors[here][..] {
+                [] if is_memory => {
+                    let pad = graph.pads.iter().find(|&pad| dominators[here] >> pad & 1 == 1);
+                    self.way_out(here, pad.copied())
+                }
+                [normal, pad] if graph.invokes(here) => {
+                    let call =
+                        if self.chance(15) { "i8 @scan()".into() } else { self.unwinding_call() };
+                    format!("%r{here} = invoke {call} to label %b{normal} unwind label %b{pad}")
+                }
+                ref targets => self.terminator(targets, &stepped) + &self.hints(here, targets),
+            };
+            if work == Work::Full {
+                self.show_unused(inherited, &terminator);
+            }
+            if is_memory && terminator.starts_with("ret") {
+                self.marked.clone().iter().for_each(|slot| self.mark("end", slot));
+            } else if terminator == "unreachable" && self.rng.bool() {
+                self.lines.push("call void @exit()".into());
+            }
             self.lines.push(terminator);
             blocks[here].lines = std::mem::take(&mut self.lines);
+            blocks[here].past = std::mem::take(&mut self.past);
             blocks[here].defined = self.available.split_off(inherited);
         }
 
@@ -94,6 +117,49 @@ impl Generator<'_> {
             writeln!(text, "b{here}:\n  {}", lines.join("\n  ")).expect("a string takes any text");
         }
         text
+    }
+
+    /// Takes up the exception or the result of an `invoke`, if one leads here.
+    fn enter(&mut self, graph: &Graph, here: usize) {
+        let returns_here = |&from: &usize| graph.invokes(from) && graph.successors[from][0] == here;
+        if graph.pads.contains(&here) {
+            self.lines.push(format!("%e{here} = landingpad {EXCEPTION} cleanup"));
+        } else if let Some(from) = (0..here).find(returns_here) {
+            self.available.push((Value { ty: BYTE, text: format!("%r{from}") }, None));
+        }
+    }
+
+    /// Writes a block's statements, of which about `most` only compute.
+    fn work(&mut self, here: usize, work: Work, most: usize) {
+        match work {
+            Work::Nothing => {}
+            Work::Light if self.rng.bool() => self.memory_statement(),
+            Work::Light => {
+                let ty = self.ty();
+                if !self.chance(self.style.repeat_chance) || self.repetition().is_none() {
+                    self.expression(ty, 0);
+                }
+            }
+            Work::Full if self.style.inputs != Inputs::Memory => self.statements(here, most),
+            Work::Full => {
+                if here == 0 {
+                    self.allocate();
+                }
+                for _ in 0..self.rng.usize(1..2 * most) {
+                    if self.chance(15) { self.statements(here, 1) } else { self.memory_statement() }
+                }
+            }
+        }
+    }
+
+    /// The terminator of a block with no successors, which `pad` may dominate.
+    fn way_out(&mut self, here: usize, pad: Option<usize>) -> String {
+        match (pad, self.style.result) {
+            (Some(pad), _) if self.chance(70) => format!("resume {EXCEPTION} %e{pad}"),
+            _ if here > 0 && self.chance(12) => "unreachable".into(),
+            (_, Some(ty)) => format!("ret {}", self.operand(ty, 0)),
+            (_, None) => "ret void".into(),
+        }
     }
 
     fn statements(&mut self, here: usize, most: usize) {
@@ -123,13 +189,18 @@ impl Generator<'_> {
             if self.chance(25) {
                 self.show(&[value]);
             }
+            if self.chance(self.style.repeat_chance) {
+                self.repetition();
+            }
         }
     }
 
-    fn show(&mut self, values: &[Value]) {
-        let callee = self.pick(&["use", "use", "note"]);
-        let values: Vec<_> = values.iter().map(Value::to_string).collect();
-        self.lines.push(format!("call void (...) @{callee}({})", values.join(", ")));
+    /// The first argument tells this call from most others.
+    pub(super) fn show(&mut self, values: &[Value]) {
+        let callee = self.pick(&["use", "use", "note", "show"]);
+        self.names += 1;
+        let values: String = values.iter().map(|value| format!(", {value}")).collect();
+        self.lines.push(format!("call void (...) @{callee}(i7 {}{values})", self.names % 64));
     }
 
     /// Shows the block's values that nothing in it uses, and a few others.
@@ -149,9 +220,15 @@ impl Generator<'_> {
     fn arm(&mut self, phi: &Phi, stepped: &mut Vec<Value>) -> Value {
         let is_available =
             |this: &Self, wanted| this.available.iter().any(|(value, _)| value == wanted);
-        let ty = phi.value.ty;
-        if is_available(self, &phi.value) && self.chance(85) {
+        let (ty, is_memory) = (phi.value.ty, self.style.inputs == Inputs::Memory);
+        if is_memory && ty.scalar == POINTER {
+            return self.address();
+        } else if is_available(self, &phi.value) && self.chance(85) {
+            let start = phi.arms.first().map(|arm| &arm.1).filter(|arm| !arm.text.starts_with('%'));
             let next = match self.rng.u8(..12) {
+                4..8 if let Some(start) = start.filter(|_| is_memory && ty.is_int()) => {
+                    self.standstill(&phi.value, start)
+                }
                 0 => phi.value.clone(),
                 8.. => self.variable(ty),
                 1..4 if ty.is_int() => {
@@ -166,7 +243,45 @@ impl Generator<'_> {
         }
         match phi.arms.first() {
             Some((_, arm)) if is_available(self, arm) && self.chance(30) => arm.clone(),
-            _ => self.operand(ty, 1),
+            _ => self.operand(ty, u32::from(!is_memory)),
+        }
+    }
+
+    /// A step that leaves `phi` as it is, as long as it is the constant `start`.
+    fn standstill(&mut self, phi: &Value, start: &Value) -> Value {
+        let (ty, both) = (phi.ty, vec![phi.clone(), start.clone()]);
+        if self.rng.bool() {
+            let opcode = self.pick(&[Opcode::And, Opcode::Or]);
+            return self.emit(ty, opcode, both);
+        }
+        let has_moved = self.emit(ty.truth(), Opcode::ICmp(IntPredicate::Ne), both);
+        let other = self.operand(ty, 0);
+        self.emit(ty, Opcode::Select, vec![has_moved, other, phi.clone()])
+    }
+
+    /// Attachments that must go on fitting a terminator of block `here`, whatever becomes of it.
+    fn hints(&mut self, here: usize, targets: &[usize]) -> String {
+        let mut hints = String::new();
+        if (2..=4).contains(&targets.len()) && self.chance(10) {
+            hints += &format!(", !prof !{}", 8 + targets.len());
+        }
+        if targets.iter().any(|&to| to <= here) && self.chance(25) {
+            hints += ", !llvm.loop !9";
+        }
+        hints
+    }
+
+    /// A condition that goes both ways, and is seldom undef or poison.
+    fn safe_condition(&mut self) -> Value {
+        let ty = Ty::new(BOOL, 0);
+        match self.rng.u8(..10) {
+            0 => Value::int(1, self.rng.bool()),
+            1..4 => self.opaque(ty),
+            4..6 => {
+                let value = self.variable(Ty::new(self.style.scalars[0], 0));
+                self.test(value, 0)
+            }
+            _ => self.variable(ty),
         }
     }
 
@@ -178,6 +293,10 @@ impl Generator<'_> {
                 let counter = self.rng.choice(stepped).filter(|counter| counter.ty.lanes == 0);
                 let condition = match counter {
                     Some(counter) if self.chance(70) => self.test(counter.clone(), 0),
+                    // Many values that were loaded are undef, and may not be branched on.
+                    _ if self.style.inputs == Inputs::Memory && self.chance(65) => {
+                        self.safe_condition()
+                    }
                     _ if self.chance(35) => {
                         let ty = Ty::new(self.scalar(), 0);
                         let value = self.variable(ty);
@@ -190,8 +309,10 @@ impl Generator<'_> {
             }
             [default, ref others @ ..] => {
                 let wide_enough = |scalar: &&Scalar| matches!(scalar, Scalar::Int(3..));
-                let scalar =
-                    *self.style.scalars.iter().find(wide_enough).unwrap_or(&Scalar::Int(3));
+                // A wide value would seldom meet a case.
+                let is_narrow = self.style.inputs == Inputs::Memory && self.rng.bool();
+                let scalar = self.style.scalars.iter().find(wide_enough).filter(|_| !is_narrow);
+                let scalar = *scalar.unwrap_or(&Scalar::Int(3));
                 let (tested, mut case) = (self.value(Ty::new(scalar, 0), 1), self.rng.i8(-4..-1));
                 let cases = others.iter().map(|to| {
                     case += self.rng.i8(1..3);

@@ -1,26 +1,47 @@
-//! Writes random functions that give the simplifier much to do.
+//! Writes random functions that give the simplifier and the other passes much to do.
 //!
 //! Each function draws on a few types, opcodes and constants, and reuses its values, so that
 //! operations meet their own operands again far more often than chance would have it.
 
 mod constant;
 mod flow;
+mod graph;
 mod instance;
+mod memory;
 mod operation;
+mod place;
+mod shape;
 mod value;
 
 use std::collections::BTreeSet;
 
 use fastrand::Rng;
 use irfold::Opcode;
+use irfold_reference::MAX_INPUTS;
+use irfold_reference::world::{POINTER_WIDTH, PRELUDE};
 use irfold_rules::{Case, Scalar};
 
-use super::interpret::{MAX_INPUTS, POINTER_WIDTH, PRELUDE};
 use operation::Operation;
+use place::Place;
 use value::{Ty, Value};
 
 const BOOL: Scalar = Scalar::Int(1);
 const POINTER: Scalar = Scalar::Pointer(POINTER_WIDTH);
+
+/// The metadata that attachments name, from `!4` on.
+const NODES: [&str; 9] = [
+    "!{}",
+    "!{i64 2}",
+    // Ranges of an `i8`.
+    "!{i8 0, i8 2}",
+    "!{i8 0, i8 4}",
+    "!{i8 1, i8 0}",
+    // A loop, and the weights of two, three and four successors.
+    "distinct !{!9}",
+    r#"!{!"branch_weights", i32 1, i32 2}"#,
+    r#"!{!"branch_weights", i32 1, i32 2, i32 3}"#,
+    r#"!{!"branch_weights", i32 1, i32 2, i32 3, i32 4}"#,
+];
 
 /// What a function may take as input.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -29,6 +50,8 @@ pub enum Inputs {
     Few,
     /// Also wide integers, floats, pointers and the results of calls.
     Any,
+    /// Also memory, which it reads and writes as a front end's output does.
+    Memory,
 }
 
 /// What one function is made of. The chances are in hundredths.
@@ -40,23 +63,30 @@ struct Style {
     scalars: Vec<Scalar>,
     /// How many lanes its vectors have, or zero.
     lanes: u32,
+    /// What it returns.
+    result: Option<Ty>,
     opcodes: Vec<Opcode>,
     numbers: Vec<i64>,
     flag_chance: u8,
     undef_chance: u8,
     rule_chance: u8,
     assume_chance: u8,
+    repeat_chance: u8,
 }
 
 impl Style {
     fn draw(rng: &mut Rng, inputs: Inputs) -> Self {
         let mut of = |options: &[u32]| options[rng.usize(..options.len())];
-        let lanes = of(&[0, 0, 0, 0, 0, 0, 0, 0, 2, 2, 3]);
+        let lanes = match inputs {
+            Inputs::Memory => of(&[0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 2]),
+            _ => of(&[0, 0, 0, 0, 0, 0, 0, 0, 2, 2, 3]),
+        };
         let (main, kind) = match (inputs, lanes) {
             (Inputs::Any, _) => (
                 of(&[2, 3, 3, 3, 4, 4, 4, 5, 8, 8, 16, 33, 64]),
                 of(&[0, 0, 0, 1, 1, 2, 2, 3, 4, 4]),
             ),
+            (Inputs::Memory, _) => (of(&[8, 8, 8, 8, 16, 32]), 5),
             (Inputs::Few, 0) => (of(&[1, 2, 2, 3, 3, 3, 3, 3, 4, 4, 4, 4, 5]), of(&[0, 0, 1])),
             (Inputs::Few, _) => (of(&[1, 2, 2, 5 - lanes]), of(&[0, 0, 1])),
         };
@@ -68,25 +98,35 @@ impl Style {
             1 => vec![main, other],
             2 => vec![float, main, double, Scalar::Int(32)],
             3 => vec![double, main, float, Scalar::Int(64)],
-            _ => vec![POINTER, main, Scalar::Int(POINTER_WIDTH), Scalar::Int(8)],
+            4 => vec![POINTER, main, Scalar::Int(POINTER_WIDTH), Scalar::Int(8)],
+            _ => vec![main, Scalar::Int(8), Scalar::Int(16)],
         };
         let combinations = MAX_INPUTS / of(&[1, 3, 3, 3]) as usize;
-        let [flag_chance, undef_chance, rule_chance, assume_chance] =
-            [[0, 10, 30, 60], [0, 0, 2, 8], [0, 0, 10, 60], [0, 0, 5, 20]]
+        let [flag_chance, undef_chance, rule_chance, assume_chance, repeat_chance] =
+            [[0, 10, 30, 60], [0, 0, 2, 8], [0, 0, 10, 60], [0, 0, 5, 20], [0, 10, 30, 60]]
                 .map(|all| of(&all) as u8);
         Self {
             inputs,
             combinations,
             scalars,
             lanes,
+            result: (inputs == Inputs::Memory && rng.bool()).then(|| Ty::new(main, 0)),
             opcodes: (0..rng.usize(2..8)).map(|_| operation::int_opcode(rng)).collect(),
             numbers: (0..rng.usize(1..4)).map(|_| constant::number(rng)).collect(),
             flag_chance,
             undef_chance,
             rule_chance,
             assume_chance,
+            repeat_chance,
         }
     }
+}
+
+/// What has surely been done on the way here, and so is worth doing again.
+#[derive(Clone, Default)]
+struct Past {
+    accessed: Vec<Place>,
+    calls: Vec<String>,
 }
 
 struct Generator<'r> {
@@ -100,6 +140,10 @@ struct Generator<'r> {
     available: Vec<(Value, Option<Operation>)>,
     /// Phis and values that have been compared: the analysis knows most about these.
     notable: Vec<Value>,
+    /// The slots and the other objects that may be accessed, and the slots with lifetime markers.
+    objects: Vec<Place>,
+    marked: Vec<String>,
+    past: Past,
     /// The current block.
     lines: Vec<String>,
     names: usize,
@@ -125,6 +169,9 @@ pub fn module(mut rng: Rng, inputs: Inputs, rules: &[Vec<Case>]) -> String {
         declarations: BTreeSet::new(),
         available: Vec::new(),
         notable: Vec::new(),
+        objects: Vec::new(),
+        marked: Vec::new(),
+        past: Past::default(),
         lines: Vec::new(),
         names: 0,
     };
@@ -132,6 +179,22 @@ pub fn module(mut rng: Rng, inputs: Inputs, rules: &[Vec<Case>]) -> String {
     let declare =
         |(value, attributes): &(Value, String)| format!("{}{attributes} {}", value.ty, value.text);
     let parameters: Vec<_> = generator.parameters.iter().map(declare).collect();
+    let order = if inputs == Inputs::Memory && generator.chance(25) { "E" } else { "e" };
     let declarations: String = generator.declarations.into_iter().collect();
-    format!("{PRELUDE}{declarations}define void @f({}) {{\n{body}}}\n", parameters.join(", "))
+    let is_attached = |(id, _): &(u32, &str)| body.contains(&format!(" !{id}"));
+    let nodes = (4..).zip(NODES).filter(is_attached);
+    let nodes: String = nodes.map(|(id, node)| format!("!{id} = {node}\n")).collect();
+    let result = generator.style.result.map_or("void".into(), |ty| ty.to_string());
+    let personality =
+        if body.contains("landingpad") { " personality ptr @personality" } else { "" };
+    let is_needed = |line: &&str| {
+        let name = line.split([' ', '(']).find(|word| word.starts_with('@'));
+        name.is_some_and(|name| body.contains(name) || personality.contains(name))
+    };
+    let prelude: String = PRELUDE.split_inclusive('\n').filter(is_needed).collect();
+    format!(
+        "target datalayout = \"{order}-p:16:16\"\n{prelude}{declarations}{nodes}\
+         define {result} @f({}){personality} {{\n{body}}}\n",
+        parameters.join(", ")
+    )
 }

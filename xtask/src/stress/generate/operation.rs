@@ -62,6 +62,7 @@ impl Operation {
             }
             _ if opcode.is_cast() => format!("{name} {} to {ty}", operands[0]),
             Opcode::Load => format!("load {ty}, {}, align 1", operands[0]),
+            Opcode::GetElementPtr => format!("{name} i8, {}", list()),
             Opcode::Intrinsic(intrinsic) => {
                 // LLVM declares an intrinsic, and mends its name's suffix, by how it is called.
                 let types = [ty].into_iter().chain(operands.iter().map(|operand| operand.ty));
@@ -276,6 +277,9 @@ impl Generator<'_> {
     }
 
     fn gep(&mut self, element: &str, base: &Value, index: &Value) -> Value {
+        if element == "i8" {
+            return self.emit(base.ty, Opcode::GetElementPtr, vec![base.clone(), index.clone()]);
+        }
         let flags = self.flags(base.ty, Opcode::GetElementPtr);
         self.define(base.ty, &format!("getelementptr {flags} {element}, {base}, {index}"), None)
     }

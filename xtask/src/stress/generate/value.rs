@@ -3,10 +3,10 @@
 use std::fmt;
 
 use irfold::{IntPredicate, Opcode};
+use irfold_reference::MAX_LISTED_BITS;
 use irfold_rules::Scalar;
 
 use super::{BOOL, Generator, Inputs, Operation};
-use crate::stress::interpret::MAX_LISTED_BITS;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Ty {
@@ -90,6 +90,11 @@ impl fmt::Display for Value {
     }
 }
 
+/// Whether the first two operands can change places and leave the instruction valid.
+fn is_swappable(opcode: Opcode) -> bool {
+    opcode.is_binary() || opcode.commuted().is_some()
+}
+
 impl Generator<'_> {
     pub(super) fn scalar(&mut self) -> Scalar {
         let index = if self.chance(60) { 0 } else { self.rng.usize(..self.style.scalars.len()) };
@@ -114,9 +119,10 @@ impl Generator<'_> {
     }
 
     /// The result of a call, which is another one each time round a loop.
-    fn opaque(&mut self, ty: Ty) -> Value {
+    pub(super) fn opaque(&mut self, ty: Ty) -> Value {
         let (callee, attributes) = (format!("{ty} @get.{}()", ty.suffix()), self.attributes(ty));
-        self.declarations.insert(format!("declare {callee} willreturn nounwind\n"));
+        let effects = "willreturn nounwind memory(inaccessiblemem: readwrite)";
+        self.declarations.insert(format!("declare {callee} {effects}\n"));
         self.define(ty, &format!("call{attributes} {callee}"), None)
     }
 
@@ -191,12 +197,33 @@ impl Generator<'_> {
         self.emit(ty.truth(), opcode, operands)
     }
 
+    /// An earlier operation over again, with flags of its own and perhaps in another order. Mostly it
+    /// computes the same, and at times it only looks as if it did.
+    pub(super) fn repetition(&mut self) -> Option<Value> {
+        let earlier = self.available.iter().rev();
+        let earlier = earlier.filter_map(|(value, how)| Some((value.ty, how.clone()?))).take(6);
+        let (ty, Operation { mut opcode, mut operands, .. }) =
+            self.rng.choice(earlier.collect::<Vec<_>>())?;
+        let (is_reordered, is_equal) = (self.rng.bool(), self.chance(75));
+        if is_reordered && opcode == Opcode::Select {
+            operands.swap(1, 2);
+            if is_equal {
+                let negation = vec![operands[0].clone(), self.splat(operands[0].ty, "true")];
+                operands[0] = self.emit(operands[0].ty, Opcode::Xor, negation);
+            }
+        } else if is_reordered && is_swappable(opcode) {
+            operands.swap(0, 1);
+            opcode = opcode.commuted().filter(|_| is_equal).unwrap_or(opcode);
+        }
+        Some(self.emit(ty, opcode, operands))
+    }
+
     /// An earlier operation over again, with one thing changed.
     pub(super) fn variation(&mut self, ty: Ty) -> Option<Value> {
         let earlier = self.available.iter().filter(|(value, _)| value.ty == ty);
         let earlier: Vec<_> = earlier.filter_map(|(_, operation)| operation.as_ref()).collect();
         let Operation { mut opcode, mut operands, .. } = self.rng.choice(earlier)?.clone();
-        let swappable = opcode.is_binary() || opcode.is_compare() || opcode.commuted().is_some();
+        let swappable = is_swappable(opcode);
         match self.rng.u8(..4) {
             0 if swappable => operands.swap(0, 1),
             0 if opcode == Opcode::Select => operands.swap(1, 2),

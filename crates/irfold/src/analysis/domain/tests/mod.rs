@@ -1,15 +1,15 @@
 //! The domains against sets of numbers: every known-bits pattern and range at small widths, and
 //! seeded mixtures of all the parts at larger ones.
 
-mod model;
+mod operations;
 mod sets;
 mod transfer;
 
 use fastrand::Rng;
+use irfold_reference::int::mask;
 
 use super::{IntFacts, KnownBits, Range};
 use crate::num::{Int, Width};
-use model::mask;
 
 /// Facts, and values that satisfy them: all of them up to six bits.
 struct Sample {

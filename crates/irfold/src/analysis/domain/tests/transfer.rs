@@ -4,7 +4,7 @@ use irfold_ops::Signedness::{Signed, Unsigned};
 use irfold_ops::{Flags, Intrinsic, Opcode};
 
 use super::super::arithmetic::no_wrap;
-use super::model::{Operation, binary_operations, unary_operations};
+use super::operations::{Operation, binary_operations, unary_operations};
 use super::*;
 
 impl Operation {

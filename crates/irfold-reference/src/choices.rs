@@ -24,9 +24,9 @@ impl Choices {
         Self { script: Some(Vec::new()), ..Self::default() }
     }
 
-    /// Whether anything has been left to a pick.
-    pub fn were_made(&self) -> bool {
-        self.made > 0
+    /// How many things have been left to a pick.
+    pub fn made(&self) -> usize {
+        self.made
     }
 
     /// A number below `options`.

@@ -1,11 +1,11 @@
 //! Operations on `float` and `double`, in the host's arithmetic.
 
-use irfold::{Flags, FloatClass, Intrinsic, Opcode, Signedness};
+use irfold_ops::{Flags, FloatClass, Intrinsic, Opcode, Signedness};
 use irfold_rules::Scalar;
 
-use super::choices::Choices;
-use super::int;
-use super::lane::Lane;
+use crate::choices::Choices;
+use crate::int;
+use crate::lane::Lane;
 
 /// The IEEE format of this many bits.
 #[derive(Clone, Copy)]

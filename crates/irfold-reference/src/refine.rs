@@ -4,16 +4,15 @@
 use fastrand::Rng;
 use irfold_rules::Scalar;
 
-use super::choices::Choices;
-use super::float::Format;
-use super::lane::{Lane, Stop};
-use super::machine::{Machine, Trace};
-use super::program::Program;
-use super::{int, pointer};
+use crate::choices::Choices;
+use crate::float::Format;
+use crate::lane::{Lane, MAX_LISTED_BITS};
+use crate::machine::Machine;
+use crate::program::{Parameter, Program};
+use crate::{int, pointer};
 
 /// With more combinations of inputs than this, some are drawn at random.
 pub const MAX_INPUTS: usize = 1200;
-const SAMPLES: usize = 100;
 /// Few inputs are gone through again, as calls return other values and other choices are made.
 const MIN_RUNS: usize = 24;
 /// How many runs, for one function, may go into finding choices that explain the second version.
@@ -32,15 +31,16 @@ pub enum Coverage {
 }
 
 /// The values to try for one lane of a parameter, and whether they are all that there are.
-fn candidates(scalar: Scalar, program: &Program, rng: &mut Rng) -> (Vec<Lane>, bool) {
+fn candidates(parameter: &Parameter, program: &Program, rng: &mut Rng) -> (Vec<Lane>, bool) {
+    let (scalar, promise) = (parameter.register.scalar, parameter.promise.as_ref());
     let mentioned = program.constants.iter().filter(|constant| constant.0 == scalar);
     let near =
         mentioned.flat_map(|&(_, value)| [value.wrapping_sub(1), value, value.wrapping_add(1)]);
     let (bits, undef) = (scalar.bits(), Lane::undef(scalar));
-    let (whole, sign) = (undef != Lane::Unknown, 1 << (bits - 1));
+    let (whole, sign) = (bits <= MAX_LISTED_BITS, 1 << (bits - 1));
     let mut values: Vec<u64> = match scalar {
         _ if whole => undef.values().into(),
-        Scalar::Pointer(_) => pointer::arguments(),
+        Scalar::Pointer(_) => pointer::arguments(promise),
         Scalar::Int(_) => {
             let random = (0..8).map(|_| rng.u64(..) >> rng.u32(..64));
             let edges = [0, 1, 2, 3, sign - 1, sign].into_iter().chain(near).chain(random);
@@ -56,62 +56,31 @@ fn candidates(scalar: Scalar, program: &Program, rng: &mut Rng) -> (Vec<Lane>, b
     };
     values.sort_unstable();
     values.dedup();
-    let odd = [Lane::Poison].into_iter().chain(whole.then_some(undef));
+    let odd = [Lane::Poison, undef]
+        .into_iter()
+        .filter(|_| promise.is_none_or(|promise| !promise.defined));
     (values.into_iter().map(Lane::One).chain(odd).collect(), whole)
 }
 
-fn lane_refines(scalar: Scalar, old: &Lane, new: &Lane) -> bool {
-    let same = |old, new| match scalar {
-        Scalar::Pointer(_) => pointer::refines(old, new),
-        _ => old == new,
-    };
-    match (old, new) {
-        (Lane::Poison | Lane::Unknown, _) => true,
-        (_, Lane::Poison) => false,
-        _ => new.values().iter().all(|&new| old.values().iter().any(|&old| same(old, new))),
-    }
-}
-
-/// How `new` does what `old` does not allow.
-fn difference(old: &Trace, new: &Trace) -> Option<String> {
-    let binding = if old.stop.is_some() { old.committed } else { old.seen.len() };
-    for (index, ((block, scalar, before), (other, _, after))) in
-        old.seen[..binding].iter().zip(&new.seen).enumerate()
-    {
-        if block != other || !lane_refines(*scalar, before, after) {
-            return Some(format!(
-                "lane {index} of those shown is {before:x?} in block {block}, \
-                 and becomes {after:x?} in block {other}"
-            ));
-        }
-    }
-    let ends_early = new.seen.len() < binding || old.stop.is_none();
-    match new.stop {
-        Some(Stop::Undefined) if ends_early => Some("the behaviour becomes undefined".into()),
-        None if new.seen.len() < binding || old.stop.is_none() && new.seen.len() > binding => {
-            Some("other calls are made".into())
-        }
-        _ => None,
-    }
-}
-
-/// Checks that `after` refines `before`, or describes inputs on which it does not.
-pub fn refines(before: &Program, after: &Program) -> Result<Coverage, String> {
+/// Checks that `after` refines `before`, or describes inputs on which it does not. If there are
+/// more inputs than [`MAX_INPUTS`] or `samples` allow, that many samples are run.
+pub fn refines(before: &Program, after: &Program, samples: usize) -> Result<Coverage, String> {
     let mut rng = Rng::with_seed(0);
     let lanes = before
         .parameters
         .iter()
-        .flat_map(|parameter| parameter.slot.lanes().map(move |_| parameter));
+        .flat_map(|parameter| parameter.register.lanes().map(move |_| parameter));
     let (domains, whole): (Vec<_>, Vec<_>) =
-        lanes.map(|parameter| candidates(parameter.slot.scalar, before, &mut rng)).unzip();
+        lanes.map(|parameter| candidates(parameter, before, &mut rng)).unzip();
     let count = domains.iter().fold(1, |count: usize, domain| count.saturating_mul(domain.len()));
     let mut exhaustive = count <= MAX_INPUTS && !whole.contains(&false);
-    let listed = exhaustive || count <= SAMPLES;
+    let listed = exhaustive || count <= samples;
 
+    let uses_memory = before.uses_memory() || after.uses_memory();
     let [mut old, mut new] =
-        [before, after].map(|program| Machine::new(program, Choices::default()));
+        [before, after].map(|program| Machine::new(program, uses_memory, Choices::default()));
     let (mut inputs, mut budget, mut compared) = (Vec::new(), MAX_EXPLANATIONS, false);
-    for run in 0..if listed { count.max(MIN_RUNS) } else { SAMPLES } {
+    for run in 0..if listed { count.max(MIN_RUNS) } else { samples } {
         let mut rest = run;
         inputs.clear();
         for domain in &domains {
@@ -125,20 +94,20 @@ pub fn refines(before: &Program, after: &Program) -> Result<Coverage, String> {
             continue;
         }
         compared = true;
-        new.run(&inputs, run as u64);
-        exhaustive &= new.trace.is_complete() && !new.choices.were_made();
-        let Some(found) = difference(&old.trace, &new.trace) else { continue };
+        new.run_after(&old.trace, &inputs, run as u64);
+        exhaustive &= new.trace.is_complete() && new.choices.made() == 0;
+        let Some(found) = old.trace.difference(&new.trace) else { continue };
 
-        let mut other = Machine::new(before, Choices::enumerating());
+        let mut other = Machine::new(before, uses_memory, Choices::enumerating());
         loop {
             other.run(&inputs, run as u64);
-            if difference(&other.trace, &new.trace).is_none() {
+            if other.trace.difference(&new.trace).is_none() {
                 exhaustive &= other.trace.is_complete();
                 break;
             }
             if !other.choices.advance() {
                 let values = before.parameters.iter().map(|parameter| {
-                    format!("%{} = {:x?}, ", parameter.name, &inputs[parameter.slot.lanes()])
+                    format!("%{} = {:x?}, ", parameter.name, &inputs[parameter.register.lanes()])
                 });
                 return Err(format!("{}{found}", values.collect::<String>()));
             }

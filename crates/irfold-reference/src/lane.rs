@@ -1,8 +1,11 @@
 //! What one lane of a value holds.
 
+use std::iter;
 use std::rc::Rc;
 
 use irfold_rules::Scalar;
+
+use crate::{int, pointer};
 
 /// An undef of more bits than this has too many values to list.
 pub const MAX_LISTED_BITS: u32 = 5;
@@ -14,6 +17,11 @@ pub enum Lane {
     One(u64),
     /// Each use sees any of these, which are sorted.
     Several(Rc<[u64]>),
+    /// Each use sees `value`, with any of the bits `undef` set too. They are too many to list.
+    Partial {
+        value: u64,
+        undef: u64,
+    },
     /// Poison, for some choice of undef at least.
     Poison,
     /// Outside the model. Nothing is concluded from it.
@@ -38,17 +46,71 @@ impl From<Option<u64>> for Lane {
 
 impl Lane {
     pub fn undef(scalar: Scalar) -> Self {
-        match scalar.bits() {
-            bits @ ..=MAX_LISTED_BITS => Self::Several((0..1 << bits).collect()),
-            _ => Self::Unknown,
+        Self::with_undef_bits(0, int::mask(scalar.bits()))
+    }
+
+    /// `value`, but for the bits `undef`, which each use picks anew.
+    pub fn with_undef_bits(value: u64, undef: u64) -> Self {
+        let value = value & !undef;
+        match undef.count_ones() {
+            0 => Self::One(value),
+            1..=MAX_LISTED_BITS => {
+                let next = |&bits: &u64| (bits != undef).then(|| bits.wrapping_sub(undef) & undef);
+                Self::Several(iter::successors(Some(0), next).map(|bits| value | bits).collect())
+            }
+            _ => Self::Partial { value, undef },
         }
     }
 
+    /// The arguments for which [`Self::with_undef_bits`] gives this lane, if there are any.
+    pub fn bits(&self) -> Option<(u64, u64)> {
+        match *self {
+            Self::Partial { value, undef } => Some((value, undef)),
+            _ => {
+                let (values, &least) = (self.values(), self.values().first()?);
+                let undef = values.iter().fold(0, |undef, value| undef | value ^ least);
+                let has_all = 1usize.checked_shl(undef.count_ones()) == Some(values.len());
+                has_all.then_some((least, undef))
+            }
+        }
+    }
+
+    /// The values, if they are listed.
     pub fn values(&self) -> &[u64] {
         match self {
             Self::One(value) => std::slice::from_ref(value),
             Self::Several(values) => values,
-            Self::Poison | Self::Unknown => &[],
+            Self::Partial { .. } | Self::Poison | Self::Unknown => &[],
+        }
+    }
+
+    /// Whether some use is known to be able to see `wanted`.
+    pub fn may_be(&self, wanted: u64) -> bool {
+        match *self {
+            Self::Poison => true,
+            Self::Partial { value, undef } => wanted & !undef == value,
+            _ => self.values().contains(&wanted),
+        }
+    }
+
+    /// Whether `new` can stand for this lane of type `scalar`, for all that the model knows.
+    pub fn is_refined_by(&self, new: &Self, scalar: Scalar) -> bool {
+        let allows = |new| match (self, scalar) {
+            (Self::Partial { .. }, Scalar::Pointer(_)) => self.may_be(pointer::address(new)),
+            (_, Scalar::Pointer(_)) => self.values().iter().any(|&old| pointer::refines(old, new)),
+            _ => self.may_be(new),
+        };
+        match (self, new) {
+            (Self::Poison | Self::Unknown, _) => true,
+            (_, Self::Poison) => false,
+            (Self::Partial { .. }, &Self::Partial { value, undef }) => {
+                allows(value) && allows(value | undef)
+            }
+            (_, &Self::Partial { value, undef }) => {
+                let subsets = self.values().iter().filter(|&&old| old & !undef == value).count();
+                1usize.checked_shl(undef.count_ones()) == Some(subsets)
+            }
+            _ => new.values().iter().copied().all(allows),
         }
     }
 
@@ -57,7 +119,7 @@ impl Lane {
         match self {
             Self::One(value) => Ok(*value),
             Self::Unknown => Err(Stop::Unknown),
-            Self::Several(_) | Self::Poison => Err(Stop::Undefined),
+            Self::Several(_) | Self::Partial { .. } | Self::Poison => Err(Stop::Undefined),
         }
     }
 
@@ -69,7 +131,7 @@ impl Lane {
             if lane == Self::Poison {
                 return lane;
             }
-            unknown |= lane == Self::Unknown;
+            unknown |= lane.values().is_empty();
             for &value in lane.values() {
                 if value < 64 { small |= 1 << value } else { large.push(value) }
             }
@@ -94,7 +156,8 @@ impl Lane {
         match self {
             Self::One(value) => select(*value),
             Self::Several(values) => Self::union(values.iter().map(|&value| select(value))),
-            Self::Poison | Self::Unknown => self.clone(),
+            Self::Poison => Self::Poison,
+            Self::Partial { .. } | Self::Unknown => Self::Unknown,
         }
     }
 
@@ -108,7 +171,7 @@ impl Lane {
             {
                 Self::Unknown
             }
-            _ if operands.contains(&&Self::Unknown) => Self::Unknown,
+            _ if operands.iter().any(|lane| lane.values().is_empty()) => Self::Unknown,
             _ => {
                 let [a, b, c] = operands.map(Self::values);
                 let pairs = a.iter().flat_map(|&a| b.iter().map(move |&b| (a, b)));

@@ -28,7 +28,9 @@ fn text(file: &str, fold: &Fold) -> impl Display {
         for line in fold.instruction().lines() {
             writeln!(f, "     {}", styled(REMOVED, line))?;
         }
-        writeln!(f, "  => {}", styled(ADDED, format!("{} {}", fold.ty(), fold.replacement())))?;
+        if !fold.replacement().is_empty() {
+            writeln!(f, "  => {}", styled(ADDED, format!("{} {}", fold.ty(), fold.replacement())))?;
+        }
         f.write_str(&catalogue::entry(fold.rule(), "  by "))
     })
 }

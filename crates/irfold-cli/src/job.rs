@@ -31,8 +31,7 @@ impl Job {
         let llvm_bin = args.llvm_bin.as_deref();
         let Source { text: before, origin, mut warnings } = input::read(&self.input, llvm_bin)?;
         let options = &args.target.adapt(options, origin);
-        let proofs =
-            args.verify.then(|| verify::folds(&name, &before, args, options)).transpose()?;
+        let proofs = args.verify.then(|| verify::run(&name, &before, args, options)).transpose()?;
         let unwritable = |error| self.unwritable(&error);
         let mut output = self.open_output(args).map_err(unwritable)?;
 

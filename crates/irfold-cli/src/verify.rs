@@ -1,11 +1,12 @@
 //! `irfold verify` and `--verify`: proofs about the user's modules.
 
+use std::collections::HashSet;
 use std::fmt::{self, Display, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
 use indicatif::ProgressBar;
-use irfold::{Module, Options};
+use irfold::{Module, Options, Pass};
 use irfold_prove::{FoldChecker, Prover, Verdict};
 use rayon::prelude::*;
 
@@ -51,15 +52,77 @@ pub fn modules(args: &Verify) -> Result<ExitCode, Failure> {
     if tally.refuted > 0 { Ok(ExitCode::FAILURE) } else { printed.map(|()| ExitCode::SUCCESS) }
 }
 
-/// `--verify`: checks each fold that `options` makes in `text`. Returns the report, which lists
-/// the folds that are not proved; a refuted one makes it a failure.
-pub fn folds(
+/// `--verify`: checks what `options` does to `text`. Returns the report, which lists what is not
+/// proved; anything refuted makes it a failure.
+pub fn run(name: &str, text: &[u8], args: &Simplify, options: &Options) -> Result<String, Failure> {
+    let module = options.parse(text).map_err(|error| Failure::input(name, &error))?;
+    if args.passes().iter().all(|&pass| pass == Pass::InstSimplify) {
+        folds(name, &module, args, options)
+    } else {
+        changed_functions(name, text, &module, args, options)
+    }
+}
+
+/// The other passes make changes that are right only together, so each function is checked whole.
+fn changed_functions(
     name: &str,
     text: &[u8],
+    before: &Module,
     args: &Simplify,
     options: &Options,
 ) -> Result<String, Failure> {
-    let module: Module = options.parse(text).map_err(|error| Failure::input(name, &error))?;
+    let mut output = Vec::new();
+    let run = options.clone().explain(true).run(text, &mut output).map_err(Failure::new)?;
+    let after = options.parse(output).map_err(Failure::new)?;
+    let explained: HashSet<_> = run.folds().iter().map(|fold| fold.function()).collect();
+    let pairs = before.functions().filter_map(|old| Some((old, after.function(old.name())?)));
+    let work: Vec<_> = pairs
+        .filter(|(old, new)| {
+            explained.contains(&*String::from_utf8_lossy(old.name().as_ref()))
+                || old.instructions().count() != new.instructions().count()
+        })
+        .collect();
+    let (progress, threads) = progress_and_threads(args, work.len());
+    let verdicts = in_parallel(threads, &work, |prover, &(old, new)| {
+        progress.inc(1);
+        prover.verify(old, new)
+    });
+    progress.finish_and_clear();
+
+    let (mut report, mut tally) = (String::new(), Tally::default());
+    for ((function, _), verdict) in work.iter().zip(verdicts?) {
+        tally.add(&verdict);
+        if verdict != Verdict::Proved {
+            let _ = writeln!(
+                report,
+                "{}: {}",
+                plain(format!("{name}: {function}")),
+                coloured(&verdict)
+            );
+        }
+    }
+    let _ = write!(report, "{}: changed functions: {tally}", plain(name));
+    report +=
+        if tally.unknown > 0 { "; no change in the unknown ones was checked\n" } else { "\n" };
+    if tally.refuted > 0 { Err(Failure::Message(report)) } else { Ok(report) }
+}
+
+/// Many files have one bar between them, and a thread each.
+fn progress_and_threads(args: &Simplify, total: usize) -> (ProgressBar, usize) {
+    if args.is_one_file() {
+        (ProgressBar::new(total as u64), args.jobs())
+    } else {
+        (ProgressBar::hidden(), 1)
+    }
+}
+
+/// Checks the simplifier's folds one by one.
+fn folds(
+    name: &str,
+    module: &Module,
+    args: &Simplify,
+    options: &Options,
+) -> Result<String, Failure> {
     let mut fuel = args.fuel.and_then(|fuel| usize::try_from(fuel).ok()).unwrap_or(usize::MAX);
     let mut work = Vec::new();
     for function in module.functions() {
@@ -68,13 +131,8 @@ pub fn folds(
         fuel -= folds.len();
         work.extend((!folds.is_empty()).then_some((function, folds)));
     }
-    let total = work.iter().map(|(_, folds)| folds.len() as u64).sum();
-    // Many files have one bar between them, and a thread each.
-    let (progress, threads) = if args.is_one_file() {
-        (ProgressBar::new(total), args.jobs())
-    } else {
-        (ProgressBar::hidden(), 1)
-    };
+    let total = work.iter().map(|(_, folds)| folds.len()).sum();
+    let (progress, threads) = progress_and_threads(args, total);
     let verdicts = in_parallel(threads, &work, |prover, (function, folds)| {
         let mut checker = FoldChecker::new(*function);
         let folds = folds.iter().inspect(|_| progress.inc(1));

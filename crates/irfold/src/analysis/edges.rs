@@ -17,14 +17,35 @@ pub(super) struct Edges {
     loses_edge: Table<BlockId, bool>,
     /// For each block, whether it may be reached.
     live: Table<BlockId, bool>,
+    /// Whether a `br` is decided by the facts about its condition, where that has not been folded.
+    decides_branches: bool,
 }
 
 impl Edges {
     /// Lets every edge of a new function be taken.
     pub(super) fn begin(&mut self, function: &Function, flow: &Flow) {
         self.loses_edge.reset(function.block_count(), false);
+        self.decides_branches = false;
         self.cut.clear();
         self.cut.resize(flow.edge_count(), false);
+    }
+
+    pub(super) fn decide_branches(&mut self) {
+        self.decides_branches = true;
+    }
+
+    /// Whether the facts about its first operand may rule out some edges of `terminator`.
+    #[inline]
+    pub(super) fn may_be_decided(&self, terminator: Op<'_>) -> bool {
+        match (terminator.opcode, terminator.operands) {
+            (Opcode::Br, [condition]) => self.decides_branches || condition.is_const(),
+            (opcode, _) => opcode == Opcode::Switch,
+        }
+    }
+
+    /// Whether the last sweep has left open that control passes from `from` to `to`.
+    pub(super) fn is_open(&self, flow: &Flow, from: BlockId, to: BlockId) -> bool {
+        !self.loses_edge[to] || self.cut[flow.edges_between(from, to)].first() != Some(&true)
     }
 
     pub(super) fn rewind(&mut self) {

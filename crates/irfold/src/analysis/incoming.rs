@@ -25,7 +25,7 @@ pub(crate) struct IncomingLists {
 }
 
 impl IncomingLists {
-    pub(super) fn compute(&mut self, function: &Function) {
+    pub(crate) fn compute(&mut self, function: &Function) {
         self.first.reset(function.block_count(), None);
         self.entries.clear();
         for phi in function.blocks().flat_map(|block| function.phis(block)) {
@@ -43,12 +43,12 @@ impl IncomingLists {
     }
 
     #[inline]
-    pub(super) fn first(&self, block: BlockId) -> Option<Incoming> {
+    pub(crate) fn first(&self, block: BlockId) -> Option<Incoming> {
         Some(self.entries[self.first[block]? as usize])
     }
 
     #[inline]
-    pub(super) fn after(&self, incoming: Incoming) -> Option<Incoming> {
+    pub(crate) fn after(&self, incoming: Incoming) -> Option<Incoming> {
         Some(self.entries[incoming.next? as usize])
     }
 }

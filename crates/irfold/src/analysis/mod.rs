@@ -28,7 +28,7 @@
 //! | `phis`, `loops` | The facts about phis, and about those in a loop's header. |
 //! | `poison` | Whether a value can be undef or poison. |
 //! | `undef` | Which facts hold only if two uses of an undef agree. |
-//! | `pointer` | Addresses, distances, objects and constant tables. |
+//! | `pointer` | Addresses, distances, objects, aliases and constant tables. |
 //! | `lanes` | Where a lane or a member comes from. |
 //! | `readers`, `uses` | Who may still ask about a value, and how often it is used. |
 //! | `budget` | How much more searching the function may have. |
@@ -58,7 +58,8 @@ pub(crate) use code::{Code, Lane, unconstrained};
 pub(crate) use domain::{FloatFacts, FloatOps, IntFacts};
 pub use domain::{KnownBits, Range};
 pub(crate) use flow::Flow;
-pub(crate) use pointer::Reach;
+pub(crate) use incoming::IncomingLists;
+pub(crate) use pointer::{Aliases, Location, Reach};
 pub(crate) use questions::{Analysis, Asker};
 pub(crate) use undef::UndefUses;
 pub(crate) use walk::{Walk, Walker};

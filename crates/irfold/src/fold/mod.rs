@@ -33,6 +33,9 @@ use allowance::Allowance;
 
 use crate::ir::{Const, ConstId, Deferred, FunctionAttrs, GlobalId, Op, Opcode, Pool};
 
+/// A constant with more leaves than this could make the text much longer.
+const LIGHT_WEIGHT: u32 = 300;
+
 /// Which library calls may be folded.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct LibraryOptions {
@@ -92,6 +95,11 @@ impl Folder<'_> {
             _ if self.flushes_denormals(op) => self.with_denormals_flushed(op),
             _ => self.with_layout(op),
         }
+    }
+
+    /// Whether `constant` can be written at any number of uses.
+    pub(crate) fn is_cheap_to_write(&mut self, constant: ConstId) -> bool {
+        self.pool.summary(constant).weight <= LIGHT_WEIGHT && self.is_writable(constant)
     }
 
     /// The common case, which needs none of the others' checks.

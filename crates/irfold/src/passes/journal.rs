@@ -84,6 +84,20 @@ impl<'a> Journal<'a> {
         admitted
     }
 
+    /// As [`Self::admits_all`], for instructions that each have a replacement.
+    pub(super) fn admits_replacements(
+        &mut self,
+        reason: &'static Reason,
+        replacements: &[(InstId, Value)],
+    ) -> bool {
+        let first = self.changes.len();
+        let admitted = self.admits_all(reason, replacements.iter().map(|&(inst, _)| inst));
+        for (change, &(_, value)) in self.changes[first..].iter_mut().zip(replacements) {
+            change.replacement = Some(value);
+        }
+        admitted
+    }
+
     /// Notes folds that the simplifier has made within the limit.
     pub(super) fn add_folds(&mut self, folds: &[Fold]) {
         self.limit = self.limit.map(|limit| limit.saturating_sub(folds.len() as u64));

@@ -3,13 +3,16 @@
 //! The command's streaming run and the library's `Module` both come through [`Pipeline::run`].
 
 mod cfg;
+mod cse;
 mod dead_code;
 mod journal;
 mod pass;
+mod sccp;
 mod slots;
 
+use crate::analysis::Flow;
 use crate::ir::{Editor, Function, Pool, Source};
-use crate::simplify::{Reason, Settings, Simplifier};
+use crate::simplify::{Branches, Reason, Settings, Simplifier};
 pub(crate) use journal::Change;
 use journal::Journal;
 pub use pass::Pass;
@@ -27,7 +30,7 @@ fn round_limit(function: &Function) -> usize {
 
 /// Every reason for a change: the simplifier's, and then those of the other passes.
 pub(crate) fn reasons() -> impl Iterator<Item = &'static Reason> {
-    let of_passes = [slots::REASONS, cfg::REASONS, dead_code::REASONS];
+    let of_passes = [slots::REASONS, cse::REASONS, sccp::REASONS, cfg::REASONS, dead_code::REASONS];
     Reason::all().chain(of_passes.into_iter().flatten().copied())
 }
 
@@ -36,22 +39,26 @@ pub(crate) fn reasons() -> impl Iterator<Item = &'static Reason> {
 enum Stage {
     Slots,
     ControlFlow,
-    /// The walk of the dominator tree, which ends by removing dead code.
+    EarlyCse,
+    /// The simplifier's walk of the dominator tree, which ends by removing dead code.
     Walk,
+    Sccp,
     DeadCode,
 }
 
 impl Stage {
-    const ALL: [Self; 4] = [Self::Slots, Self::ControlFlow, Self::Walk, Self::DeadCode];
+    const ALL: [Self; 6] =
+        [Self::Slots, Self::ControlFlow, Self::EarlyCse, Self::Walk, Self::Sccp, Self::DeadCode];
 
     fn is_chosen(self, passes: Passes) -> bool {
+        let has_any = |any: &[Pass]| any.iter().any(|&pass| passes.has(pass));
         match self {
-            Self::Slots => passes.has(Pass::Mem2Reg) || passes.has(Pass::Sroa),
+            Self::Slots => has_any(&[Pass::Mem2Reg, Pass::Sroa]),
             Self::ControlFlow => passes.has(Pass::SimplifyCfg),
-            Self::Walk => passes.has(Pass::InstSimplify),
-            Self::DeadCode => {
-                (passes.has(Pass::Dce) || passes.has(Pass::Adce)) && !Self::Walk.is_chosen(passes)
-            }
+            Self::EarlyCse => passes.has(Pass::EarlyCse),
+            Self::Walk => has_any(&[Pass::InstSimplify, Pass::EarlyCse, Pass::Sccp]),
+            Self::Sccp => passes.has(Pass::Sccp),
+            Self::DeadCode => has_any(&[Pass::Dce, Pass::Adce]) && !Self::Walk.is_chosen(passes),
         }
     }
 }
@@ -68,6 +75,9 @@ struct Stages {
     slots: slots::Slots,
     simplifier: Simplifier,
     control_flow: cfg::ControlFlow,
+    early_cse: cse::EarlyCse,
+    sccp: sccp::Sccp,
+    flow: Flow,
 }
 
 impl Pipeline {
@@ -96,9 +106,10 @@ impl Stages {
         for _ in 0..round_limit(editor) {
             let revision = editor.revision();
             for (stage, left_at) in Stage::ALL.into_iter().zip(&mut left_at) {
-                if stage.is_chosen(passes) && *left_at != Some(editor.revision()) {
-                    self.run(stage, editor, journal);
-                    *left_at = Some(editor.revision());
+                // It seldom finds what the others do not, so it waits until they are done.
+                let waits = stage == Stage::Sccp && editor.revision() != revision;
+                if stage.is_chosen(passes) && *left_at != Some(editor.revision()) && !waits {
+                    *left_at = self.run(stage, editor, passes, journal);
                 }
             }
             if editor.revision() == revision {
@@ -107,15 +118,43 @@ impl Stages {
         }
     }
 
-    fn run(&mut self, stage: Stage, editor: &mut Editor<'_>, journal: &mut Journal<'_>) {
+    /// Gives the revision of the function in which the stage would find nothing more, if it knows one.
+    fn run(
+        &mut self,
+        stage: Stage,
+        editor: &mut Editor<'_>,
+        passes: Passes,
+        journal: &mut Journal<'_>,
+    ) -> Option<u64> {
+        let Self { slots, simplifier, control_flow, early_cse, sccp, flow } = self;
         match stage {
-            Stage::Slots => self.slots.run(editor, journal),
-            Stage::ControlFlow => self.control_flow.run(editor, journal),
-            Stage::Walk => {
-                self.simplifier.run(editor, journal.settings, journal.limit());
-                journal.add_folds(self.simplifier.folds());
+            Stage::Slots => slots.run(editor, journal),
+            Stage::ControlFlow => control_flow.run(editor, journal),
+            _ if !simplifier.admits(editor) => {}
+            Stage::EarlyCse => {
+                flow.compute(editor);
+                if early_cse.run(flow, simplifier, editor, journal) {
+                    return None;
+                }
             }
-            Stage::DeadCode => dead_code::run(&mut self.simplifier, editor, journal),
+            Stage::Walk => {
+                let decides = passes.has(Pass::SimplifyCfg) || passes.has(Pass::Sccp);
+                let branches = if decides { Branches::Decided } else { Branches::Open };
+                simplifier.run(editor, journal.settings, branches, journal.limit());
+                journal.add_folds(simplifier.folds());
+                let settled = editor.revision();
+                if passes.has(Pass::SimplifyCfg) {
+                    let is_taken = |from, to| simplifier.may_take_edge(from, to);
+                    control_flow.drop_untaken_edges(editor, journal, is_taken);
+                }
+                return Some(settled);
+            }
+            Stage::Sccp => {
+                flow.compute(editor);
+                sccp.run(flow, simplifier, editor, journal);
+            }
+            Stage::DeadCode => dead_code::run(simplifier, editor, journal),
         }
+        Some(editor.revision())
     }
 }

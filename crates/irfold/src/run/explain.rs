@@ -1,10 +1,10 @@
 //! Describes folds in terms of the input's text.
 
 use crate::Rule;
-use crate::ir::{Span, ValueKind};
+use crate::ir::{Id, InstId, Span, TypeId, ValueKind};
 use crate::text::{Index, Name, Printer, SourceLocation, SourceLocator, Sourced};
 
-/// One instruction that was replaced, and why.
+/// One instruction that was replaced, removed or changed, and why.
 #[derive(Clone, Debug)]
 pub struct Fold {
     function: String,
@@ -20,8 +20,14 @@ pub struct Fold {
 impl Fold {
     pub(super) fn new(sourced: Sourced<'_>, fold: &crate::passes::Change) -> Self {
         let Sourced { index, pool, function, spans, .. } = sourced;
-        let span = function[fold.inst].origin;
-        let instruction = String::from_utf8_lossy(&index.text[span.range()]).into_owned();
+        let (span, ty) = (function[fold.inst].origin, pool.type_text(function[fold.inst].ty));
+        let instruction = match (span.is_empty(), function[fold.inst].opcode.name()) {
+            (false, _) => String::from_utf8_lossy(&index.text[span.range()]).into_owned(),
+            (true, opcode) if function[fold.inst].ty == TypeId::VOID => format!("{opcode} ..."),
+            (true, opcode) => format!("%{} = {opcode} ...", made_up_name(fold.inst)),
+        };
+        let span =
+            if span.is_empty() { Span { end: spans.body.start, ..spans.body } } else { span };
         let replacement =
             Printer::to_string(pool, |printer| match fold.replacement.map(|value| value.kind()) {
                 None => {}
@@ -31,7 +37,7 @@ impl Fold {
                     match spans.name(crate::ir::Local::Inst(inst)) {
                         Name::Text(name) => printer.out.push(&index.text[name.range()]),
                         Name::Number(number) => printer.out.number(number),
-                        Name::None => {}
+                        Name::None => printer.out.push(made_up_name(inst)),
                     }
                 }
             });
@@ -41,7 +47,7 @@ impl Fold {
             line: 0,
             source: None,
             instruction,
-            ty: pool.type_text(function[fold.inst].ty),
+            ty,
             replacement,
             rule: Rule(fold.reason),
         }
@@ -52,12 +58,14 @@ impl Fold {
         &self.function
     }
 
-    /// The line of the input on which the instruction starts, from 1.
+    /// The line of the input on which the instruction starts, from 1. For one that a pass has made,
+    /// that on which the function's body starts.
     pub fn line(&self) -> usize {
         self.line
     }
 
-    /// The instruction as the input spells it. Earlier folds may have replaced its operands.
+    /// The instruction as the input spells it. Earlier folds may have replaced its operands. One that
+    /// a pass has made is outlined, as in `%new.7 = phi ...`.
     pub fn instruction(&self) -> &str {
         &self.instruction
     }
@@ -67,7 +75,8 @@ impl Fold {
         &self.ty
     }
 
-    /// The value that took its place, such as `7` or `%x`. Names are those of the input.
+    /// The value that took its place, such as `7` or `%x`. Names are those of the input. Empty if
+    /// no value did, as for a store or a branch.
     pub fn replacement(&self) -> &str {
         &self.replacement
     }
@@ -81,6 +90,11 @@ impl Fold {
     pub fn source_location(&self) -> Option<&SourceLocation> {
         self.source.as_ref()
     }
+}
+
+/// What a report calls an instruction that the input does not have.
+fn made_up_name(inst: InstId) -> String {
+    format!("new.{}", inst.index())
 }
 
 /// Gives each fold its line, in one pass over the text, and its place in the program's source.

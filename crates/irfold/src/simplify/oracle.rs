@@ -105,6 +105,6 @@ impl<'a> Answers<'a> {
 
     /// Whether `constant` can be written at any number of uses.
     pub(crate) fn is_cheap_to_write(&mut self, constant: ConstId) -> bool {
-        self.0.is_cheap_to_write(constant)
+        self.0.folder.is_cheap_to_write(constant)
     }
 }

@@ -24,8 +24,6 @@ pub(super) struct Mode {
 const MAX_DEPTH: u32 = 3;
 /// How many lanes of a constant such an operation may read free of charge.
 const FREE_LANES: u32 = 64;
-/// A constant with more leaves than this could make the text much longer.
-const LIGHT_WEIGHT: u32 = 300;
 
 /// Simplifies operations at the current place of an [`Analysis`]. It dereferences to the [`Code`].
 pub(crate) struct Query<'a> {
@@ -189,11 +187,6 @@ impl<'a> Query<'a> {
             (Opcode::Load | Opcode::Alloca, _) => None,
             _ => self.fold_constants(op, Some(inst)).or_else(|| self.operation(op, None)),
         }
-    }
-
-    /// Whether `constant` can be written at any number of uses.
-    pub(crate) fn is_cheap_to_write(&mut self, constant: ConstId) -> bool {
-        self.pool().summary(constant).weight <= LIGHT_WEIGHT && self.folder.is_writable(constant)
     }
 
     /// A simpler value for an operation that is not in the function.

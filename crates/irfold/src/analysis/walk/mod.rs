@@ -16,7 +16,7 @@ use super::questions::Analysis;
 use super::undef::UndefUses;
 use super::{conditions, edges, loops, phis, poison, readers, undef};
 use crate::fold::Folder;
-use crate::ir::{BlockId, Function, InstId, Opcode, Types, Value};
+use crate::ir::{BlockId, Function, InstId, Types, Value};
 use crate::shortcuts::Shortcuts;
 
 /// The storage of the analysis, reused from one function to the next.
@@ -39,6 +39,17 @@ impl Walk {
         self.state.flow.compute(function);
         self.state.incoming.compute(function);
         self.state.edges.begin(function, &self.state.flow);
+    }
+
+    /// Has the sweeps over this function rule out the edges of a `br` whose condition is known only
+    /// where the branch stands.
+    pub(crate) fn decide_branches(&mut self) {
+        self.state.edges.decide_branches();
+    }
+
+    /// Whether control may pass from `from` to `to`, for all that the sweeps have found.
+    pub(crate) fn may_take_edge(&self, from: BlockId, to: BlockId) -> bool {
+        self.state.edges.is_open(&self.state.flow, from, to)
     }
 
     /// Forgets every fact about values, and starts a sweep.
@@ -137,11 +148,8 @@ impl Walker<'_> {
             return false;
         }
         let live = cx.state.edges.is_live(block) && cx.state.place.unreachable_end != Some(block);
-        // The condition of a `br` has been folded if it could be.
-        let test = cx.function.terminator(block).filter(|&test| match cx.function[test].opcode {
-            Opcode::Br => cx.function.operands(test).first().is_some_and(|on| on.is_const()),
-            opcode => opcode == Opcode::Switch,
-        });
+        let test = cx.function.terminator(block);
+        let test = test.filter(|&test| cx.state.edges.may_be_decided(cx.function.op(test)));
         let cut_back_edge = (!live || test.is_some()) && edges::cut_exits(cx, block, live, test);
         phis::feed_phis(cx, block);
         cut_back_edge

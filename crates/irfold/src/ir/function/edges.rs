@@ -8,7 +8,9 @@ use hashbrown::HashMap;
 use smallvec::SmallVec;
 
 use super::{Detail, Editor, Function, Place};
-use crate::ir::{Attachment, BlockId, Gap, InstId, Op, Opcode, TypeId, Value};
+use crate::ir::{
+    Attachment, BlockId, Const, ConstId, Gap, InstId, Op, Opcode, Pool, TypeId, Value,
+};
 
 /// What the phis do not show yet. Only one kind of change is owed at a time.
 #[derive(Default)]
@@ -242,6 +244,26 @@ impl Editor<'_> {
 }
 
 impl Function {
+    /// Where a `br` or `switch` goes if it tests `value`. With undef or poison it may go anywhere.
+    pub(crate) fn successor_for(
+        &self,
+        pool: &Pool,
+        terminator: InstId,
+        value: ConstId,
+    ) -> Option<BlockId> {
+        let slot = match (pool.get(value), self[terminator].opcode) {
+            (Const::Undef | Const::Poison, _) => 0,
+            (Const::Int(truth), Opcode::Br) => usize::from(truth.is_zero()),
+            // Constants are uniqued, and operand 0 is the tested value, whose slot is the default's.
+            (Const::Int(_), _) => {
+                let cases = &self.operands(terminator)[1..];
+                cases.iter().position(|&case| case == value.into()).map_or(0, |case| case + 1)
+            }
+            _ => return None,
+        };
+        Some(self.blocks_of(terminator)[slot])
+    }
+
     /// The phis at the top of `block`.
     #[inline]
     pub(crate) fn phis(&self, block: BlockId) -> impl Iterator<Item = InstId> + Clone {

@@ -8,10 +8,10 @@ use std::ops::Deref;
 
 use super::edges::StalePhis;
 use super::users::User;
-use super::{Detail, Function, Replacements};
+use super::{Access, Detail, Function, Replacements};
 use crate::ir::{
     Attachment, Attachments, BlockId, Carried, Const, Flags, Gap, InstId, Local, Op, Opcode, Pool,
-    Run, Source, TypeId, Value,
+    Run, Source, TypeId, Value, ValueAttrs,
 };
 
 /// Where an instruction goes.
@@ -159,6 +159,12 @@ impl Editor<'_> {
             self.carried_mut(inst);
             self.function.insts[inst].detail = detail;
         }
+    }
+
+    /// Sets what the IR has read from the attachments of a load. Those are the caller's to change.
+    pub(crate) fn set_load_attrs(&mut self, load: InstId, access: Access, attrs: ValueAttrs) {
+        let attrs = (attrs != ValueAttrs::default()).then(|| self.function.add_load_attrs(attrs));
+        self.set_detail(load, Detail::Access(Access { attrs, ..access }));
     }
 }
 

@@ -14,13 +14,14 @@ mod undefined;
 
 use super::journal::{Journal, reasons};
 use super::{Pass, round_limit};
-use crate::ir::{BlockId, Editor, InstId, Op, Opcode, Replacements, TypeId};
+use crate::ir::{BlockId, Editor, Function, InstId, Op, Opcode, Replacements, TypeId};
 use graph::Graph;
 use incoming::Incoming;
 
 reasons! {
     Pass::SimplifyCfg;
     DECIDED_BRANCH "decided_branch": "The branch or switch can only go to one block.";
+    UNTAKEN_EDGE "untaken_edge": "What is known at the branch or switch rules out some of its edges.";
     NEEDLESS_CASE "needless_case": "A case of the switch goes where the default does, or where nothing is defined.";
     NO_UNWINDING "no_unwinding": "The callee cannot unwind, or the landing pad only passes the exception on.";
     NO_RETURN "no_return": "Control cannot get past this instruction, so what follows it is dropped.";
@@ -53,6 +54,30 @@ struct Run<'a, 'e, 'j> {
 }
 
 impl ControlFlow {
+    /// Drops the edges for which `is_taken` is false. The blocks that this leaves unreachable are for
+    /// [`Self::run`] to remove.
+    pub(super) fn drop_untaken_edges(
+        &mut self,
+        editor: &mut Editor<'_>,
+        journal: &mut Journal<'_>,
+        is_taken: impl Fn(BlockId, BlockId) -> bool,
+    ) {
+        let mut run =
+            Run { own: self, editor, journal, has_dangling_uses: false, has_stale_graph: false };
+        let mut next = Some(Function::ENTRY);
+        while let Some(block) = next {
+            let end = run.terminator(block);
+            // A test of a constant is for `fold_terminators`, which can say so.
+            if matches!(run.editor[end].opcode, Opcode::Br | Opcode::Switch)
+                && run.editor.operands(end).first().is_some_and(|tested| !tested.is_const())
+            {
+                run.drop_untaken_edges(end, |to| is_taken(block, to));
+            }
+            next = run.editor.next_block(block);
+        }
+        run.editor.settle_phis();
+    }
+
     pub(super) fn run(&mut self, editor: &mut Editor<'_>, journal: &mut Journal<'_>) {
         let mut run =
             Run { own: self, editor, journal, has_dangling_uses: false, has_stale_graph: false };

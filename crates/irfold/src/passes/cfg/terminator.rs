@@ -2,10 +2,14 @@
 
 use smallvec::SmallVec;
 
-use super::{DECIDED_BRANCH, NEEDLESS_CASE, NO_UNWINDING, Run};
+use super::{DECIDED_BRANCH, NEEDLESS_CASE, NO_UNWINDING, Run, UNTAKEN_EDGE};
 use crate::ir::{
-    BlockId, Const, Detail, Function, FunctionFlags, InstId, Intrinsic, Op, Opcode, TypeId, Value,
+    BlockId, Detail, Function, FunctionFlags, InstId, Intrinsic, Op, Opcode, TypeId, Value,
 };
+use crate::simplify::Reason;
+
+/// The operands of a `switch`, and its successors.
+type Cases = (SmallVec<[Value; 8]>, SmallVec<[BlockId; 8]>);
 
 impl Run<'_, '_, '_> {
     /// Says whether a block has lost instructions, so that branches to it may now fold.
@@ -42,20 +46,9 @@ impl Run<'_, '_, '_> {
         }
     }
 
-    /// Where a `br` or `switch` goes if it tests `value`. With undef or poison it may go anywhere.
+    /// Where a `br` or `switch` goes if it tests `value`.
     pub(super) fn successor_for(&self, terminator: InstId, value: Value) -> Option<BlockId> {
-        let successors = self.editor.blocks_of(terminator);
-        let slot = match (self.editor.pool.get(value.as_const()?), self.editor[terminator].opcode) {
-            (Const::Undef | Const::Poison, _) => 0,
-            (Const::Int(truth), Opcode::Br) => usize::from(truth.is_zero()),
-            // Constants are uniqued, and operand 0 is the tested value, whose slot is the default's.
-            (Const::Int(_), _) => {
-                let cases = &self.editor.operands(terminator)[1..];
-                cases.iter().position(|&case| case == value).map_or(0, |case| case + 1)
-            }
-            _ => return None,
-        };
-        Some(successors[slot])
+        self.editor.successor_for(self.editor.pool, terminator, value.as_const()?)
     }
 
     /// Whether entering `block` is undefined behaviour at once.
@@ -81,15 +74,53 @@ impl Run<'_, '_, '_> {
             Some(_) if successors[1..].iter().all(|&to| is_needed(to)) => return,
             Some(_) => {}
         }
-        let kept = operands.iter().zip(successors).enumerate();
-        let (operands, successors): (SmallVec<[Value; 8]>, SmallVec<[BlockId; 8]>) = kept
-            .filter(|&(slot, (_, &to))| slot == 0 || is_needed(to))
-            .map(|(_, (&a, &b))| (a, b))
-            .unzip();
+        let cases = self.cases(switch, default, is_needed);
+        self.rebuild_switch(switch, cases, &NEEDLESS_CASE);
+    }
+
+    /// Drops the edges of a `br` or `switch` that are never taken, if it has any others.
+    pub(super) fn drop_untaken_edges(
+        &mut self,
+        terminator: InstId,
+        is_taken: impl Fn(BlockId) -> bool,
+    ) {
+        let successors = self.editor.blocks_of(terminator);
+        let mut taken = successors.iter().copied().filter(|&to| is_taken(to));
+        let Some(first) = taken.next().filter(|_| !successors.iter().all(|&to| is_taken(to)))
+        else {
+            return;
+        };
+        if taken.any(|to| to != first) {
+            // The first edge that is taken is the default's, or else takes its place.
+            let cases = self.cases(terminator, first, |to| to != first && is_taken(to));
+            self.rebuild_switch(terminator, cases, &UNTAKEN_EDGE);
+        } else if self.journal.admits(&UNTAKEN_EDGE, terminator) {
+            self.jump(self.editor[terminator].block, first);
+        }
+    }
+
+    /// The operands and successors of `switch` with this `default`, and only the needed cases.
+    fn cases(
+        &self,
+        switch: InstId,
+        default: BlockId,
+        is_needed: impl Fn(BlockId) -> bool,
+    ) -> Cases {
+        let (operands, successors) = (self.editor.operands(switch), self.editor.blocks_of(switch));
+        let cases = operands.iter().copied().zip(successors.iter().copied()).skip(1);
+        [(operands[0], default)].into_iter().chain(cases.filter(|&(_, to)| is_needed(to))).unzip()
+    }
+
+    fn rebuild_switch(
+        &mut self,
+        switch: InstId,
+        (operands, successors): Cases,
+        reason: &'static Reason,
+    ) {
         // A profile is worth more than the cases, and its weights would no longer fit.
         let attachments = self.editor.attachments(self.editor.source, switch);
         if attachments.iter().all(|attachment| *attachment.kind != *b"prof")
-            && self.journal.admits(&NEEDLESS_CASE, switch)
+            && self.journal.admits(reason, switch)
         {
             let op = Op::new(Opcode::Switch, TypeId::VOID, &operands);
             let new = self.editor.terminate(self.editor[switch].block, op, &successors);

@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 pub(crate) use self::pins::Pins;
 use super::schedule::{Event, Schedule};
 use super::{Query, Reason, reason};
-use crate::analysis::{UndefUses, Walk, Walker};
+use crate::analysis::{Code, UndefUses, Walk, Walker};
 use crate::fold::{FoldCache, Folder, LibraryOptions};
 use crate::ir::{
     BlockId, ConstId, Editor, Function, FunctionFlags, InstId, Opcode, PerValue, Pool,
@@ -34,6 +34,14 @@ impl Settings {
         pool.global(function.global()).attrs.flags.contains(FunctionFlags::OPTNONE)
             && !self.ignore_optnone
     }
+}
+
+/// What a run makes of a branch whose condition is known where it stands, but does not fold.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Branches {
+    /// It may go either way, as InstSimplify has it.
+    Open,
+    Decided,
 }
 
 /// One replacement, as it was made: `replacement` may itself have been replaced later.
@@ -88,24 +96,50 @@ struct Run<'a, 'e> {
 }
 
 impl Simplifier {
-    /// Simplifies the function that `editor` has, with at most `limit` folds.
-    pub(crate) fn run(&mut self, editor: &mut Editor<'_>, settings: &Settings, limit: Option<u64>) {
-        let (pool, function) = editor.split();
-        self.replacements.reset(function);
+    /// Gives the function its allowance for folding constants. Says whether it may be worked on.
+    pub(crate) fn admits(&mut self, editor: &Editor<'_>) -> bool {
+        self.tools.fold_cache.admits(editor.pool, editor)
+    }
+
+    /// Simplifies a function that it [admits](Self::admits), with at most `limit` folds.
+    pub(crate) fn run(
+        &mut self,
+        editor: &mut Editor<'_>,
+        settings: &Settings,
+        branches: Branches,
+        limit: Option<u64>,
+    ) {
+        self.replacements.reset(editor);
         self.folds.clear();
         // Clearing would cost a small function the capacity that a large one left.
         self.unwritten = HashMap::new();
         self.pins = Pins::default();
-        if self.tools.fold_cache.admits(pool, function) {
-            self.tools.walk.begin(function, settings.shortcuts);
-            let mut run = Run { own: self, editor, settings, limit };
-            let expressions = run.refold_expressions();
-            run.sweep_until_settled();
-            for dead in run.find_dead() {
-                run.editor.erase(dead);
-            }
-            run.restore_expressions(expressions);
+        self.tools.walk.begin(editor, settings.shortcuts);
+        if branches == Branches::Decided {
+            self.tools.walk.decide_branches();
         }
+        let mut run = Run { own: self, editor, settings, limit };
+        let expressions = run.refold_expressions();
+        run.sweep_until_settled();
+        for dead in run.find_dead() {
+            run.editor.erase(dead);
+        }
+        run.restore_expressions(expressions);
+    }
+
+    /// Whether control may pass from `from` to `to`, for all that the last run found.
+    pub(crate) fn may_take_edge(&self, from: BlockId, to: BlockId) -> bool {
+        self.tools.walk.may_take_edge(from, to)
+    }
+
+    /// The function with a folder, for another pass to read it by.
+    #[inline]
+    pub(crate) fn code<'a>(
+        &'a mut self,
+        editor: &'a mut Editor<'_>,
+        settings: &'a Settings,
+    ) -> Code<'a> {
+        code(&mut self.tools.fold_cache, editor, settings)
     }
 
     /// The instructions that have no effect and that nothing with an effect needs, the last first.
@@ -116,9 +150,6 @@ impl Simplifier {
     ) -> Vec<InstId> {
         self.replacements.reset(editor);
         self.unwritten.clear();
-        if !self.tools.fold_cache.admits(editor.pool, editor) {
-            return Vec::new();
-        }
         Run { own: self, editor, settings, limit: None }.find_dead()
     }
 
@@ -156,19 +187,22 @@ impl Tools {
         editor: &'a mut Editor<'_>,
         settings: &'a Settings,
     ) -> (Walker<'a>, Query<'a>) {
-        let deferred = editor.source;
-        let (pool, function) = editor.split();
-        let caller = pool.global(function.global()).attrs;
-        let folder = Folder {
-            pool,
-            cache: &mut self.fold_cache,
-            deferred,
-            library: &settings.library,
-            caller,
-        };
+        let Code { folder, function } = code(&mut self.fold_cache, editor, settings);
         let (walker, analysis) = self.walk.resume(folder, function);
         (walker, Query::new(analysis, &settings.disabled_rules))
     }
+}
+
+#[inline]
+fn code<'a>(
+    cache: &'a mut FoldCache,
+    editor: &'a mut Editor<'_>,
+    settings: &'a Settings,
+) -> Code<'a> {
+    let deferred = editor.source;
+    let (pool, function) = editor.split();
+    let caller = pool.global(function.global()).attrs;
+    Code { folder: Folder { pool, cache, deferred, library: &settings.library, caller }, function }
 }
 
 /// Folds the instruction at the query's place, or else goes past it.
@@ -375,7 +409,7 @@ impl Run<'_, '_> {
             (fold.replacement, fold.reason) = (poison, &reason::CYCLE);
         }
         if let Some(constant) = fold.replacement.as_const()
-            && !self.query().is_cheap_to_write(constant)
+            && !self.query().folder.is_cheap_to_write(constant)
         {
             let mut query = self.query();
             let is_certain = query.makes_no_choice(query.function.op(fold.inst), fold.replacement);

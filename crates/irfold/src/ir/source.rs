@@ -132,6 +132,7 @@ impl Interface {
 
 /// The marker before a `call`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[expect(clippy::enum_variant_names, reason = "these are the keywords")]
 pub(crate) enum Tail {
     #[default]
     Unmarked,

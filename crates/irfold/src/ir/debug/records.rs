@@ -233,10 +233,8 @@ impl DebugRecords {
     pub(crate) fn add(&mut self, record: DebugRecord, gap: Option<Gap>) -> RecordId {
         let id = self.entries.next_id();
         self.entries.push(Entry { record, next: id, is_erased: false });
-        if let Some(gap) = gap {
-            if let Some(earlier) = self.last_mut(gap).replace(id) {
-                self.join(earlier, id);
-            }
+        if let Some(earlier) = gap.and_then(|gap| self.last_mut(gap).replace(id)) {
+            self.join(earlier, id);
         }
         id
     }

@@ -81,7 +81,7 @@ impl Run<'_, '_, '_> {
             opcode if opcode.is_int_division() => {
                 let is_signed = matches!(opcode, SDiv | SRem);
                 let divisor = op.operands[1].as_const().and_then(|divisor| pool.as_int(divisor));
-                divisor.is_some_and(|by| !by.is_zero() && !(is_signed && by.is_all_ones()))
+                divisor.is_some_and(|by| !(by.is_zero() || is_signed && by.is_all_ones()))
             }
             GetElementPtr | Select | Freeze | FNeg | ExtractValue | InsertValue => true,
             opcode => opcode.is_binary() || opcode.is_compare() || opcode.is_cast(),

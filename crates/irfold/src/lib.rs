@@ -31,7 +31,8 @@
 //! | Build IR that folds as it is built | [`Builder`] |
 //! | Compute for an IR of your own | [`Int`], [`Float`], [`KnownBits`], [`Range`] |
 //!
-//! A [`Module`] owns its types, constants and functions, and gives out `Copy` handles that borrow it.
+//! A [`Module`] owns its types, constants and functions, and gives out `Copy` handles that borrow it
+//! and stay valid while it is edited.
 //! Text that is not IR gives an [`Error`], and a call that would make invalid IR a [`Misuse`].
 
 #![forbid(unsafe_code)]

@@ -17,7 +17,8 @@ use crate::simplify::{Answers, Oracle};
 /// vector and for each choice of undef. Questions cost least in the order of the function.
 ///
 /// Analyzers on different threads work in parallel. After an edit, the next question analyses the
-/// function again.
+/// function again. Nothing is known in a function that the simplifier leaves alone because irfold
+/// does not model it, such as one with a pointer whose null is all ones.
 ///
 /// ```
 /// use irfold::{Analyzer, Module};
@@ -52,16 +53,18 @@ pub struct Analyzer<'m> {
 struct Analysed {
     workspace: Workspace,
     oracle: Oracle,
+    is_understood: bool,
     /// The revision of the function, and the generation of the module.
     at: (u64, u64),
 }
 
 impl Analysed {
     fn new(function: Function<'_>, body: &Body, workspace: Workspace, at: (u64, u64)) -> Self {
-        let oracle = workspace.run(function.module, |pool, caches| {
-            Oracle::new(caches.folder(function.module, pool, &body.ir), &body.ir)
+        let (is_understood, oracle) = workspace.run(function.module, |pool, caches| {
+            let is_understood = body.ir.is_understood(pool);
+            (is_understood, Oracle::new(caches.folder(function.module, pool, &body.ir), &body.ir))
         });
-        Self { workspace, oracle, at }
+        Self { workspace, oracle, is_understood, at }
     }
 }
 
@@ -70,6 +73,20 @@ struct Question<'a, 'q> {
     answers: &'a mut Answers<'q>,
     function: &'a ir::Function,
     values: &'a [ir::Value],
+    /// Whether the answers can be trusted.
+    is_understood: bool,
+}
+
+/// What is known of an integer or a pointer, which is nothing unless it `is_understood`.
+pub(super) fn int_facts(
+    answers: &mut Answers<'_>,
+    value: ir::Value,
+    is_understood: bool,
+) -> Result<IntFacts, Misuse> {
+    let facts = answers.int_facts(value);
+    let facts =
+        facts.ok_or(Misuse::Mistyped { operand: 0, expected: "an integer or a pointer" })?;
+    Ok(if is_understood { facts } else { IntFacts::from_range(Range::full(facts.width())) })
 }
 
 impl Question<'_, '_> {
@@ -118,7 +135,8 @@ impl<'m> Analyzer<'m> {
     ) -> Result<FloatClass, Misuse> {
         self.ask(&[value.into()], place, true, |question| {
             let facts = question.answers.float_facts(question.values[0]);
-            Ok(facts.ok_or(Misuse::Mistyped { operand: 0, expected: "a float" })?.classes())
+            let facts = facts.ok_or(Misuse::Mistyped { operand: 0, expected: "a float" })?;
+            Ok(if question.is_understood { facts.classes() } else { FloatClass::ALL })
         })
     }
 
@@ -136,7 +154,8 @@ impl<'m> Analyzer<'m> {
                 .pool()
                 .result_type(Opcode::ICmp(predicate), None, &typed)
                 .map_err(Misuse::mistyped)?;
-            Ok(question.answers.decide(predicate, typed[0].value, typed[1].value))
+            let answer = question.answers.decide(predicate, typed[0].value, typed[1].value);
+            Ok(answer.filter(|_| question.is_understood))
         })
     }
 
@@ -196,8 +215,12 @@ impl<'m> Analyzer<'m> {
         question: impl Fn(Question<'_, '_>) -> Result<Option<ir::Value>, Misuse>,
     ) -> Result<Option<Value<'m>>, Misuse> {
         let (function, module) = (self.function, self.function.module);
+        let trusted = |asked: Question<'_, '_>| {
+            let is_understood = asked.is_understood;
+            Ok(question(asked)?.filter(|_| is_understood))
+        };
         loop {
-            let Some(answer) = self.ask(values, instruction, false, &question)? else {
+            let Some(answer) = self.ask(values, instruction, false, trusted)? else {
                 return Ok(None);
             };
             let (body, analysed) =
@@ -219,8 +242,7 @@ impl<'m> Analyzer<'m> {
 
     fn int_facts(&mut self, value: Value<'m>, place: Instruction<'m>) -> Result<IntFacts, Misuse> {
         self.ask(&[value], place, true, |question| {
-            let facts = question.answers.int_facts(question.values[0]);
-            facts.ok_or(Misuse::Mistyped { operand: 0, expected: "an integer or a pointer" })
+            int_facts(question.answers, question.values[0], question.is_understood)
         })
     }
 
@@ -262,11 +284,13 @@ impl<'m> Analyzer<'m> {
             *analysed = Analysed::new(function, &body, Workspace::Module, now);
             values.iter().map(|value| value.raw).collect()
         });
-        let Analysed { workspace, oracle, .. } = analysed;
+        let Analysed { workspace, oracle, is_understood, .. } = analysed;
         workspace.run(module, |pool, caches| {
+            let is_understood = *is_understood
+                && values.iter().all(|&value| body.ir.understands_value(pool, value));
             let answers =
                 &mut oracle.before(caches.folder(module, pool, &body.ir), &body.ir, place.id);
-            question(Question { answers, function: &body.ir, values: &values })
+            question(Question { answers, function: &body.ir, values: &values, is_understood })
         })
     }
 }

@@ -3,7 +3,7 @@
 
 use super::interface::Model;
 use super::{AttributePlace, Misuse};
-use crate::ir::{Attribute, AttributeArgument, Interface, Pool, Signature, Type, TypeId};
+use crate::ir::{Attribute, AttributeArgument, Global, Interface, Pool, Signature, Type, TypeId};
 
 /// What an attribute describes.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -50,6 +50,37 @@ const ATTRIBUTES: &[(On, Takes, &[&str])] = &[
     (On::Parameter, Takes::Nothing, &["returned"]),
 ];
 
+/// The string attributes whose value is one of a few words.
+#[rustfmt::skip]
+const CHOICES: &[(&[&str], &[&str])] = &[
+    (&[
+        "allow_direct_access_in_hot_patch_function", "approx-func-fp-math",
+        "branch-protection-pauth-lr", "branch-target-enforcement", "guarded-control-stack",
+        "less-precise-fpmad", "loader-replaceable", "marked_for_windows_hot_patching",
+        "no-infs-fp-math", "no-inline-line-tables", "no-jump-tables", "no-nans-fp-math",
+        "no-signed-zeros-fp-math", "profile-sample-accurate", "unsafe-fp-math", "use-sample-profile",
+    ], &["", "true", "false"]),
+    (&["frame-pointer", "sign-return-address"], &["all", "non-leaf", "none"]),
+    (&["sign-return-address-key"], &["a_key", "b_key"]),
+];
+
+/// The string attributes whose value is a number.
+const COUNTS: [&str; 3] =
+    ["patchable-function-entry", "patchable-function-prefix", "warn-stack-size"];
+
+/// How the string attributes start whose rules irfold does not check.
+const UNCHECKED: [&str; 5] = [
+    "aarch64_",
+    "alloc-variant-zeroed",
+    "modular-format",
+    "patchable-function-entry-section",
+    "vector-function-abi-variant",
+];
+
+/// A function or a call can have the first only with the second.
+const DEPENDENT: [(&str, &str); 2] =
+    [("optnone", "noinline"), ("sign-return-address-key", "sign-return-address")];
+
 /// Promises that can be taken back, though not made.
 const REMOVABLE: [&str; 7] =
     ["captures", "initializes", "memory", "nocallback", "nofpclass", "range", "speculatable"];
@@ -65,6 +96,8 @@ const EXCLUSIVE: [&[&str]; 8] = [
     &["minsize", "optdebug", "optnone"],
     &["optdebug", "optnone", "optsize"],
 ];
+
+const CONVERGENCE_CONTROL: &[u8] = b"llvm.experimental.convergence.";
 
 /// At most one parameter can have each of these.
 const UNIQUE: [&str; 3] = ["nest", "returned", "sret"];
@@ -105,6 +138,19 @@ fn has(list: &[Attribute], keyword: &str) -> bool {
     list.iter().any(|one| matches!(one, Attribute::Keyword(name, _) if **name == *keyword))
 }
 
+/// Whether LLVM takes `"key"="value"`. It has no rules for most keys.
+fn is_valid_string(key: &[u8], value: &[u8]) -> bool {
+    let (key, value) = (&*String::from_utf8_lossy(key), &*String::from_utf8_lossy(value));
+    let is_count =
+        || value.bytes().all(|byte| byte.is_ascii_digit()) && value.parse::<u32>().is_ok();
+    // A name stands for one attribute, so no string may pass for a keyword.
+    !key.is_empty()
+        && !ATTRIBUTES.iter().any(|rule| rule.2.contains(&key))
+        && CHOICES.iter().all(|(keys, values)| !keys.contains(&key) || values.contains(&value))
+        && (!COUNTS.contains(&key) || is_count())
+        && !UNCHECKED.iter().any(|start| key.starts_with(start))
+}
+
 impl Change<'_> {
     /// Whether it may bear on how values are passed.
     pub(super) fn is_of_passing(&self) -> bool {
@@ -134,27 +180,23 @@ impl Change<'_> {
             Self::Convention(name) | Self::Remove(_, name) => (*name).to_owned(),
             Self::Add(_, attribute) => String::from_utf8_lossy(name_of(attribute)).into_owned(),
         };
+        // Beside convergence tokens, a call must have one just if it is convergent.
+        let is_control = |(_, global): (_, &Global)| global.name.starts_with(CONVERGENCE_CONTROL);
+        if name == "convergent" && pool.globals().iter().any(is_control) {
+            return Err(Misuse::BadAttribute(name));
+        }
         let is_allowed = match self {
             Self::Convention(name) => {
                 interface.convention = (name != "ccc").then(|| name.into());
                 rules_of(name).is_some_and(|&(_, variadic)| variadic || !subject.signature.variadic)
             }
             Self::Add(place, attribute) => {
-                list_at(interface, subject, place).is_some() && {
-                    let is_keyword = matches!(attribute, Attribute::Keyword(..));
-                    let is_same = |old: &Attribute| {
-                        name_of(old) == name.as_bytes()
-                            && matches!(old, Attribute::Keyword(..)) == is_keyword
-                    };
-                    list_at(interface, subject, place)
-                        .into_iter()
-                        .for_each(|list| list.retain(|old| !is_same(old)));
-                    let fits = subject.admits(pool, interface, place, &attribute);
-                    list_at(interface, subject, place)
-                        .into_iter()
-                        .for_each(|list| list.push(attribute.clone()));
-                    fits
-                }
+                let refused = || Misuse::BadAttribute(name.clone());
+                let list = list_at(interface, subject, place).ok_or_else(refused)?;
+                list.retain(|old| name_of(old) != name.as_bytes());
+                let fits = subject.admits(pool, interface, place, &attribute);
+                list_at(interface, subject, place).ok_or_else(refused)?.push(attribute);
+                fits
             }
             Self::Remove(place, name) => list_at(interface, subject, place).is_some_and(|list| {
                 let is_known = REMOVABLE.contains(&name)
@@ -164,8 +206,10 @@ impl Change<'_> {
                 is_free
             }),
         };
-        let is_allowed = is_allowed
-            && (!has(&interface.function, "optnone") || has(&interface.function, "noinline"));
+        let is_set =
+            |name: &str| interface.function.iter().any(|one| name_of(one) == name.as_bytes());
+        let is_allowed =
+            is_allowed && DEPENDENT.iter().all(|&(one, needed)| !is_set(one) || is_set(needed));
         is_allowed.then(|| Model::of(pool, interface)).flatten().ok_or(Misuse::BadAttribute(name))
     }
 }
@@ -206,7 +250,9 @@ impl Subject {
         let is_value = pool.layout_of(ty).is_some();
         let (name, argument) = match attribute {
             Attribute::Keyword(name, argument) => (&**name, argument),
-            Attribute::String(key, _) => return !key.is_empty() && (is_whole || is_value),
+            Attribute::String(key, value) => {
+                return is_valid_string(key, value) && (is_whole || is_value);
+            }
         };
         let pointee = match pool.types.get(ty) {
             Type::Pointer { pointee, .. } => Some(pointee),

@@ -44,6 +44,8 @@ pub(super) struct Body {
     pub(super) taken_names: Option<HashSet<Box<[u8]>>>,
     /// Whether it has any token, once that has been asked. No edit adds one.
     pub(super) has_tokens: OnceLock<bool>,
+    /// The same for a `callbr` of an intrinsic.
+    pub(super) has_intrinsic_branch: OnceLock<bool>,
     /// What any edit makes stale.
     pub(super) derived: Derived,
     /// What a change of blocks or edges makes stale.
@@ -95,6 +97,7 @@ impl Body {
             rewrites: 0,
             taken_names: None,
             has_tokens: OnceLock::new(),
+            has_intrinsic_branch: OnceLock::new(),
             derived: Derived::default(),
             graph: Graph::default(),
         }

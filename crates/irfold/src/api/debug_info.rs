@@ -107,11 +107,18 @@ impl DebugNodes {
         })
     }
 
-    fn unit(&mut self, format: &dyn Format, file: u32) -> u32 {
-        if self.unit.is_none() && !format.has_debug_version() {
+    /// The one compile unit of all added subprograms. It is named for the file of the first.
+    fn unit(&mut self, format: &dyn Format, file: &str) -> u32 {
+        if let Some(unit) = self.unit {
+            return unit;
+        }
+        // LLVM demands a name here, though not of a scope's file.
+        let name = if file.is_empty() { "<unknown>" } else { file };
+        let file = self.add(format, DebugNode::File(name.to_owned()));
+        if !format.has_debug_version() {
             self.add(format, DebugNode::Version);
         }
-        let unit = self.unit.unwrap_or_else(|| self.add(format, DebugNode::Unit { file }));
+        let unit = self.add(format, DebugNode::Unit { file });
         *self.unit.insert(unit)
     }
 
@@ -197,8 +204,8 @@ impl Editing<'_> {
             has_scopes,
             "a location in a function that has locations but no subprogram",
         )?;
-        let file = self.add_node(DebugNode::File(file.to_owned()));
         let unit = self.state.additions.debug.unit(&*self.function.module.format, file);
+        let file = self.add_node(DebugNode::File(file.to_owned()));
         let (name, body) = (self.function.name().to_owned(), self.function.position);
         let node =
             Node::Numbered(self.add_node(DebugNode::Subprogram { name, body, file, line, unit }));

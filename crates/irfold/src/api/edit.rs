@@ -1,7 +1,7 @@
 //! Single edits. Each is checked at once, and changes nothing if it would make invalid IR.
 
 use super::editing::Editing;
-use super::rules::{check_flags, is_pad, pad_of};
+use super::rules::{is_pad, pad_of};
 use super::verify::{self, Site};
 use super::{Block, Instruction, Misuse, Value};
 use crate::ir::{self, Access, Align, BlockId, Detail, Flags, InstId, Local, Opcode, TypeId};
@@ -70,6 +70,7 @@ impl Editing<'_> {
 
     /// Fails unless `inst` may go once nothing uses it.
     fn check_erasable(&self, inst: InstId) -> Result<(), Misuse> {
+        self.check_free_of_intrinsic_branch()?;
         let function = &self.body.ir;
         let types = function.operands(inst).iter().map(|&used| self.type_of(used));
         let has_token = types.chain([function[inst].ty]).any(|ty| ty == TypeId::TOKEN);
@@ -197,7 +198,7 @@ impl<'m> Instruction<'m> {
     pub fn set_flags(self, flags: Flags) -> Result<(), Misuse> {
         let mut editing = self.edit()?;
         let ir::Inst { opcode, ty, .. } = editing.body.ir[self.id];
-        check_flags(&editing.state.pool, opcode, flags, ty)?;
+        editing.check_flags(opcode, flags, ty)?;
         editing.rewrite(|editor| editor.set_flags(self.id, flags));
         Ok(())
     }
@@ -290,7 +291,7 @@ impl<'m> Instruction<'m> {
         if opcode.is_terminator() {
             editing.reopen(self.id);
         } else {
-            editing.rewrite(|editor| editor.erase(self.id));
+            editing.erase(self.id);
         }
         Ok(())
     }

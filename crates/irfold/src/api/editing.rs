@@ -89,12 +89,22 @@ impl<'m> Editing<'m> {
         self.body.name(format, &self.state.pool, Local::Block(block), false).unwrap_or_default()
     }
 
+    /// Erases an instruction that is no terminator. Another may then have its name.
+    pub(super) fn erase(&mut self, inst: InstId) {
+        self.rewrite(|editor| editor.erase(inst));
+        let Body { ir, taken_names, .. } = &mut *self.body;
+        let sourced = self.function.module.format.sourced(&self.state.pool, ir);
+        if let Some((taken, name)) = taken_names.as_mut().zip(sourced.name(Local::Inst(inst))) {
+            taken.remove(&*name);
+        }
+    }
+
     /// Gives `local` this name, or one like it that is free.
     pub(super) fn name(&mut self, local: Local, name: &str) {
         let Body { ir, taken_names, .. } = &mut *self.body;
         let sourced = self.function.module.format.sourced(&self.state.pool, ir);
         let taken = taken_names.get_or_insert_with(|| {
-            let values = (0..ir.len()).map(|index| Local::Inst(InstId::new(index)));
+            let values = ir.params().chain(ir.instructions()).map(Local::Inst);
             let locals = values.chain(ir.blocks().map(Local::Block));
             locals.filter_map(|local| Some(sourced.name(local)?.into())).collect()
         });

@@ -31,8 +31,8 @@ impl<'m> InstructionFold<'m> {
 }
 
 impl<'m> Function<'m> {
-    /// The folds that a run with `options` makes here, in order; the function is not changed. A fold
-    /// may rest on those before it.
+    /// The folds that `instsimplify` alone makes here with `options`, in order; the function is not
+    /// changed. A fold may rest on those before it.
     ///
     /// ```
     /// let module = irfold::Module::parse("define i8 @f(i8 %x) { %y = or i8 %x, 0  ret i8 %y }")?;

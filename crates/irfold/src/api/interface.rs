@@ -216,8 +216,7 @@ impl<'m> Global<'m> {
         self.interface().listed(self.module, place)
     }
 
-    /// Gives a function an attribute, in place of any of that name. The value of a
-    /// [string](Attribute::String) is not checked.
+    /// Gives a function an attribute, in place of any of that name.
     ///
     /// # Errors
     ///

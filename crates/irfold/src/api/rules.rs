@@ -97,20 +97,6 @@ fn release_has(pool: &Pool, opcode: Opcode, flags: Flags) -> bool {
     pool.version.major() >= first
 }
 
-/// Checks that an operation with a result of type `ty` can have `flags`.
-pub(super) fn check_flags(
-    pool: &Pool,
-    opcode: Opcode,
-    flags: Flags,
-    ty: TypeId,
-) -> Result<(), Misuse> {
-    let needs_float = matches!(opcode, Opcode::Select | Opcode::Phi) || opcode.is_call();
-    let fits = opcode.allowed_flags().contains(flags)
-        && (flags.is_empty() || !needs_float || pool.types.float_format(ty).is_some())
-        && release_has(pool, opcode, flags);
-    if fits { Ok(()) } else { Err(Misuse::WrongOperation) }
-}
-
 pub(super) fn is_pad(opcode: Opcode) -> bool {
     use Opcode::*;
     matches!(opcode, LandingPad | CatchPad | CleanupPad | CatchSwitch)
@@ -123,6 +109,29 @@ pub(super) fn pad_of(function: &ir::Function, block: ir::BlockId) -> Option<Opco
 }
 
 impl Editing<'_> {
+    /// Whether the module shows itself to be LLVM 23's. Finding out may take a look at all its text.
+    fn is_llvm_23(&self) -> bool {
+        self.function.module.source().llvm_version(&self.state.pool).major() >= 23
+    }
+
+    /// Checks that an operation with a result of type `ty` can have `flags`.
+    pub(super) fn check_flags(
+        &self,
+        opcode: Opcode,
+        flags: Flags,
+        ty: TypeId,
+    ) -> Result<(), Misuse> {
+        let pool = &self.state.pool;
+        let needs_float = matches!(opcode, Opcode::Select | Opcode::Phi) || opcode.is_call();
+        let is_from_int = matches!(opcode, Opcode::SIToFP | Opcode::UIToFP);
+        let has_newer = is_from_int && flags.intersects(Flags::FAST) && self.is_llvm_23();
+        let flags = if has_newer { flags.without(Flags::FAST) } else { flags };
+        let fits = opcode.allowed_flags().contains(flags)
+            && (flags.is_empty() || !needs_float || pool.types.float_format(ty).is_some())
+            && release_has(pool, opcode, flags);
+        if fits { Ok(()) } else { Err(Misuse::WrongOperation) }
+    }
+
     fn callee_is(&self, inst: InstId, prefix: &[u8]) -> bool {
         let pool = &self.state.pool;
         let callee = self.body.ir.named_callee(pool, inst);
@@ -151,7 +160,20 @@ impl Editing<'_> {
             return Err(Misuse::MisplacedPhi);
         }
         Misuse::refuse(is_pad(opcode), "an instruction before an exception pad")?;
+        self.check_free_of_intrinsic_branch()?;
         self.check_free_of_tail_call(next)
+    }
+
+    /// An intrinsic may demand certain instructions in the blocks that its `callbr` leads to.
+    pub(super) fn check_free_of_intrinsic_branch(&self) -> Result<(), Misuse> {
+        let function = &self.body.ir;
+        let is_one =
+            |inst| function[inst].opcode == Opcode::CallBr && self.callee_is(inst, b"llvm.");
+        let has_one = self.body.has_intrinsic_branch.get_or_init(|| function.ids().any(is_one));
+        Misuse::refuse(
+            *has_one,
+            "adding or erasing an instruction beside a `callbr` of an intrinsic",
+        )
     }
 
     /// Tokens tie instructions to each other and to the control flow, by rules that irfold does not check.
@@ -308,6 +330,9 @@ impl Editing<'_> {
         let (function, pool) = (&self.body.ir, &self.state.pool);
         self.check_argument(arguments[slot], function.arg_attrs(pool, call, slot).flags, slot)?;
         if let Opcode::Intrinsic(intrinsic) = function[call].opcode {
+            let has_bundles = function.bundles(call).next().is_some();
+            let is_fixed = intrinsic == Intrinsic::Assume && has_bundles;
+            Misuse::refuse(is_fixed, "another condition for an assume with bundles")?;
             let is_text = self.type_of(arguments[slot]) == TypeId::METADATA;
             Misuse::refuse(is_text, "another metadata argument")?;
             return self.check_intrinsic_argument(intrinsic, function[call].ty, arguments, slot);
@@ -336,9 +361,8 @@ impl Editing<'_> {
     ) -> Result<(), Misuse> {
         use Intrinsic::*;
         let (pool, value, last) = (&self.state.pool, arguments[slot], arguments.len() - 1);
-        let is_23 = || self.function.module.source().llvm_version(pool).major() >= 23;
         let is_immediate = match intrinsic {
-            VectorSpliceLeft | VectorSpliceRight if slot == last && is_23() => false,
+            VectorSpliceLeft | VectorSpliceRight if slot == last && self.is_llvm_23() => false,
             // Up to LLVM 21 these also took a size or an alignment.
             LifetimeStart | LifetimeEnd => slot < last,
             MaskedLoad | MaskedGather => slot == 1 && last == 3,

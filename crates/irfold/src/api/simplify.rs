@@ -94,14 +94,14 @@ impl<'m> Value<'m> {
         editing.complete()?;
         worklist.replace(&mut editing, old, new)?;
         if new != old.into() && editing.has_no_effect(old) {
-            editing.rewrite(|editor| editor.erase(old));
+            editing.erase(old);
         }
         let mut simplified = 0;
         while let Some(inst) = worklist.pop() {
             if let Some(simpler) = editing.simpler(inst)
                 && worklist.replace(&mut editing, inst, simpler).is_ok()
             {
-                editing.rewrite(|editor| editor.erase(inst));
+                editing.erase(inst);
                 simplified += 1;
             }
         }

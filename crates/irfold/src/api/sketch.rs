@@ -71,8 +71,7 @@ impl Sketch {
         op: Op<'_>,
         call: Option<CallSite>,
     ) -> Option<Value> {
-        let pool = &editing.state.pool;
-        if pool.layout.has_null_of_ones || pool.global(self.function.global()).attrs.has_unknown() {
+        if !editing.body.ir.understands(&editing.state.pool, op) {
             return None;
         }
         let answer = self.ask(editing, op.operands, |answers, operands| {
@@ -103,19 +102,21 @@ impl Sketch {
         let op = real.op(inst);
         let block =
             if real[inst].block == ir::Function::ENTRY { real[inst].block } else { self.elsewhere };
-        let copy = match self.detail(real, pool, inst).filter(|_| depth > 0) {
-            Some(detail) => {
-                let uses = real.uses(inst).iter();
-                let uses: Vec<_> =
-                    uses.map(|&used| self.copy(real, pool, used, depth - 1)).collect();
-                let (operands, hidden) = uses.split_at(op.operands.len());
-                self.function.push(block, op.on(operands), hidden, detail)
-            }
-            // No fold looks inside a `va_arg`.
-            None => {
-                self.function.push(block, Op::new(Opcode::VaArg, op.ty, &[]), &[], Detail::None)
-            }
-        };
+        let copy =
+            match self.detail(real, pool, inst).filter(|_| depth > 0 && real.understands(pool, op))
+            {
+                Some(detail) => {
+                    let uses = real.uses(inst).iter();
+                    let uses: Vec<_> =
+                        uses.map(|&used| self.copy(real, pool, used, depth - 1)).collect();
+                    let (operands, hidden) = uses.split_at(op.operands.len());
+                    self.function.push(block, op.on(operands), hidden, detail)
+                }
+                // No fold looks inside a `va_arg`.
+                None => {
+                    self.function.push(block, Op::new(Opcode::VaArg, op.ty, &[]), &[], Detail::None)
+                }
+            };
         self.copies.insert(inst, copy);
         self.originals.push(inst);
         copy.into()

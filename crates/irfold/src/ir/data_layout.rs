@@ -105,7 +105,7 @@ pub(crate) struct DataLayout {
     /// No pointer is wider.
     pub(super) widest_pointer: Width,
     /// Null is all ones in some address space.
-    pub(crate) has_null_of_ones: bool,
+    pub(super) has_null_of_ones: bool,
     /// It has a part that only LLVM 23 reads.
     pub(crate) is_llvm_23: bool,
     /// It stands in for the layout of an unknown architecture.

@@ -2,28 +2,45 @@
 
 use hashbrown::HashSet;
 
-use super::{Function, InstId, Opcode, Pool, Type, TypeId};
+use super::{Function, Op, Opcode, Pool, Type, TypeId, Value};
 
 impl Function {
     /// Whether folds can rely on their model of the function. They cannot if it has an unknown
     /// attribute, depends on a data layout that is not known, or has a pointer whose null is not zero.
     #[inline]
     pub(crate) fn is_understood(&self, pool: &Pool) -> bool {
+        let reads_layout = |inst| self.reads_layout(pool, self.op(inst), self.uses(inst));
         !(pool.global(self.global()).attrs.has_unknown()
-            || pool.layout.is_guessed && self.ids().any(|inst| self.reads_layout(pool, inst))
+            || pool.layout.is_guessed && self.ids().any(reads_layout)
             || pool.layout.has_null_of_ones && self.may_have_null_of_ones(pool))
     }
 
-    /// Whether the result of `inst` can depend on a size, an alignment or the byte order.
+    /// As [`Self::is_understood`], for one operation on the function's values.
+    pub(crate) fn understands(&self, pool: &Pool, op: Op<'_>) -> bool {
+        !(pool.global(self.global()).attrs.has_unknown()
+            || pool.layout.is_guessed && self.reads_layout(pool, op, op.operands)
+            || pool.holds_null_of_ones([op.ty]))
+            && op.operands.iter().all(|&operand| self.understands_value(pool, operand))
+    }
+
+    /// Whether a fact about `value` itself can be trusted.
+    pub(crate) fn understands_value(&self, pool: &Pool, value: Value) -> bool {
+        let has_odd_layout = pool.layout.is_guessed || pool.layout.has_null_of_ones;
+        !(has_odd_layout && pool.is_expression(value)
+            || pool.holds_null_of_ones([self.type_of(pool, value)]))
+    }
+
+    /// Whether the result of `op`, which has these `uses`, can depend on a size, an alignment or the
+    /// byte order.
     #[cold]
-    fn reads_layout(&self, pool: &Pool, inst: InstId) -> bool {
+    fn reads_layout(&self, pool: &Pool, op: Op<'_>, uses: &[Value]) -> bool {
         use Opcode::*;
-        let (types, uses) = (&pool.types, self.uses(inst));
-        let operand_types = || self.operands(inst).iter().map(|&used| self.type_of(pool, used));
-        let by_opcode = match self[inst].opcode {
+        let types = &pool.types;
+        let operand_types = || op.operands.iter().map(|&used| self.type_of(pool, used));
+        let by_opcode = match op.opcode {
             Load | GetElementPtr | PtrToInt | PtrToAddr | IntToPtr | AddrSpaceCast => true,
             BitCast | ByteCast => {
-                operand_types().any(|from| types.lanes(from) != types.lanes(self[inst].ty))
+                operand_types().any(|from| types.lanes(from) != types.lanes(op.ty))
             }
             ICmp(_) | Intrinsic(_) => operand_types().any(|ty| types.address_space(ty).is_some()),
             _ => false,

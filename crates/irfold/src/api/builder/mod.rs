@@ -8,6 +8,7 @@ mod values;
 
 use std::fmt;
 
+use super::analyzer::int_facts;
 use super::body::{Body, Slot};
 use super::editing::Editing;
 use super::rules::is_intrinsic;
@@ -148,10 +149,10 @@ impl<'m> Builder<'m> {
         self.function.has(value).then_some(()).ok_or(Misuse::Foreign)?;
         let mut editing = self.function.extend();
         editing.live(value.raw)?;
-        let facts = self
-            .sketch
-            .ask(&mut editing, &[value.raw], |answers, values| answers.int_facts(values[0]));
-        facts.ok_or(Misuse::Mistyped { operand: 0, expected: "an integer or a pointer" })
+        let is_understood = editing.body.ir.understands_value(&editing.state.pool, value.raw);
+        self.sketch.ask(&mut editing, &[value.raw], |answers, values| {
+            int_facts(answers, values[0], is_understood)
+        })
     }
 
     /// [Verifies](Function::verify) the function, and adds its body to the module if it is new.

@@ -1,7 +1,6 @@
 //! Instructions that compute a value from their operands alone.
 
 use super::Builder;
-use crate::api::rules::check_flags;
 use crate::api::{Misuse, Type, Value};
 use crate::ir::{Detail, Flags, FloatPredicate, IntPredicate, Op, Opcode, TypeId};
 
@@ -139,7 +138,7 @@ impl<'m> Builder<'m> {
         let mut editing = self.open(&operands, |_| false)?;
         let pool = &mut editing.state.pool;
         let ty = pool.result_type(opcode, given, &typed).map_err(Misuse::mistyped)?;
-        check_flags(pool, opcode, flags, ty)?;
+        editing.check_flags(opcode, flags, ty)?;
         let source = given.filter(|_| opcode == Opcode::GetElementPtr);
         let op = Op { opcode, flags, ty, operands: &operands, source };
         Ok(self.fold_or_insert(editing, op, source.map_or(Detail::None, Detail::Gep)))

@@ -15,6 +15,8 @@ enum Edit<'a> {
     /// The added structs, which must be defined before their first use.
     Structs,
     Global(GlobalId),
+    /// The added globals and metadata.
+    Additions,
 }
 
 struct ModuleWriter<'a> {
@@ -40,12 +42,13 @@ pub(super) fn write(format: &TextFormat, contents: Contents<'_>) -> Vec<u8> {
             Edit::Target(_, value) => cursor.replace(span, |out| out.string(value.as_bytes())),
             Edit::Structs => cursor.replace(span, |out| writer.structs(out)),
             Edit::Global(global) => writer.edit_global(global, &mut cursor),
+            Edit::Additions => cursor.replace(span, |out| {
+                additions.globals.iter().for_each(|&global| writer.add_global(global, out));
+                writer.debug_nodes(out);
+            }),
         }
     }
-    let mut out = cursor.finish(index.text.len());
-    additions.globals.iter().for_each(|&global| writer.add_global(global, &mut out));
-    writer.debug_nodes(&mut out);
-    out.renumbered(&writer.block_numbers)
+    cursor.finish(index.text.len()).renumbered(&writer.block_numbers)
 }
 
 /// Starts a new entity, after an empty line.
@@ -60,6 +63,8 @@ impl<'a> ModuleWriter<'a> {
     fn edits(&self) -> Vec<(Span, Edit<'a>)> {
         let (format, index, additions) = (self.format, self.index, self.contents.additions);
         let mut edits = Vec::new();
+        // LLVM cannot read a label once it has passed over a summary.
+        let end = index.summary_start.unwrap_or(index.text.len());
         for (keyword, value, span) in [
             ("datalayout", &format.data_layout, index.layout_span),
             ("triple", &format.triple, index.triple_span),
@@ -71,7 +76,7 @@ impl<'a> ModuleWriter<'a> {
         }
         if !additions.structs.is_empty() {
             let first = index.statements.get(GlobalId::new(0));
-            let at = first.map_or(index.text.len(), |first| first.range().start);
+            let at = first.map_or(end, |first| first.range().start.min(end));
             edits.push((Span::new(at, at), Edit::Structs));
         }
         let is_changed = |global: &GlobalId| {
@@ -80,6 +85,7 @@ impl<'a> ModuleWriter<'a> {
         };
         let changed = index.statements.iter().filter(|(global, _)| is_changed(global));
         edits.extend(changed.map(|(global, &span)| (span, Edit::Global(global))));
+        edits.push((Span::new(end, end), Edit::Additions));
         edits.sort_by_key(|edit| edit.0.start);
         edits
     }

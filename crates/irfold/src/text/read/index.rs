@@ -56,6 +56,8 @@ pub(crate) struct Index<'a> {
     pub(super) addressed_blocks: references::AddressedBlocks<'a>,
     /// Whole directives, at the top level and in bodies.
     pub(crate) use_list_orders: Vec<Span>,
+    /// Where the first entry of a ThinLTO summary starts.
+    pub(crate) summary_start: Option<usize>,
     /// The string of `target triple`, with its quotes.
     pub(crate) triple_span: Option<Span>,
     /// The string of `target datalayout`, with its quotes.
@@ -120,6 +122,7 @@ impl<'a> Index<'a> {
             block_addresses: Vec::new(),
             addressed_blocks: Default::default(),
             use_list_orders: Vec::new(),
+            summary_start: found.summary_start,
             triple_span: found.triple_span,
             layout_span: found.layout_span,
             symbols,

@@ -34,6 +34,7 @@ pub(super) struct Found {
     pub(super) statements: Table<GlobalId, Span>,
     /// Where each `uselistorder` starts.
     pub(super) use_list_orders: Vec<usize>,
+    pub(super) summary_start: Option<usize>,
     pub(super) triple_span: Option<Span>,
     /// No option overrides the module's triple.
     pub(super) triple_is_own: bool,
@@ -319,6 +320,7 @@ impl<'a, 'p> TopLevel<'a, 'p> {
 
     /// `^0 = kind: (...)` or `^0 = kind: 7`, from a ThinLTO summary.
     fn summary_entry(&mut self) -> Parsed<()> {
+        self.found.summary_start.get_or_insert(self.parser.at);
         self.ident()?;
         self.expect(b'=')?;
         self.take_word("a kind of summary entry")?;

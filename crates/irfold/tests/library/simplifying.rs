@@ -1,0 +1,109 @@
+//! Simplifying in place.
+
+use std::fs;
+
+use irfold::{Builder, Flags, Module, Opcode, Options, Pass};
+
+use crate::{Result, instruction, value, written};
+
+#[test]
+fn a_module_gets_just_what_a_run_gives_its_text() -> Result {
+    let mut changed = 0;
+    for (folder, passes) in [("folds", &[Pass::InstSimplify][..]), ("clean", Pass::ALL)] {
+        for entry in fs::read_dir(format!("{}/tests/{folder}", env!("CARGO_MANIFEST_DIR")))? {
+            let path = entry?.path();
+            if path.extension().is_none_or(|extension| extension != "ll") {
+                continue;
+            }
+            let options = Options::new().passes(passes);
+            for text in fs::read_to_string(&path)?.split("; ---\n") {
+                let (mut streamed, module) = (Vec::new(), Module::parse(text)?);
+                options.run(text.as_bytes(), &mut streamed)?;
+                changed += module.simplify(&options)?;
+                assert!(written(&module).as_bytes() == streamed, "{}", path.display());
+            }
+        }
+    }
+    assert!(changed > 500, "only {changed} changes were compared");
+    Ok(())
+}
+
+#[test]
+fn each_call_obeys_its_own_options() -> Result {
+    let body = "{ %r = call double @exp2(double 3.0)  ret double %r }";
+    let module = Module::parse(format!(
+        "target triple = \"x86_64-unknown-linux-gnu\"  declare double @exp2(double)
+         define double @f() {body}  define double @g() {body}"
+    ))?;
+    let [f, g] = ["f", "g"].map(|name| module.function(name).unwrap());
+    assert_eq!(module.simplify(&Options::new().disable_builtin("exp2"))?, 0);
+    assert_eq!(module.simplify(&Options::new().function("f"))?, 1);
+    assert_eq!(g.simplify(&Options::new().disable_builtin("exp2"))?, 0);
+    assert_eq!(g.simplify(&Options::new().fuel(0))?, 0);
+    assert_eq!([f, g].map(|function| function.instructions().count()), [1, 2]);
+    Ok(())
+}
+
+#[test]
+fn folds_see_a_global_as_it_is_now() -> Result {
+    let module = Module::parse(
+        "@k = constant i8 1
+         define i8 @f() { %v = load i8, ptr @k  ret i8 %v }
+         define i8 @g() { %v = load i8, ptr @k  ret i8 %v }",
+    )?;
+    let ([f, g], k) = (["f", "g"].map(|name| module.function(name).unwrap()), module.global("k"));
+    f.simplify(&Options::new())?;
+    k.unwrap().set_initializer(k.unwrap().value_type().int(2)?)?;
+    g.simplify(&Options::new())?;
+    assert!(f.text().contains("ret i8 1") && g.text().contains("ret i8 2"), "{module}");
+    Ok(())
+}
+
+#[test]
+fn a_replacement_is_followed_through_its_users_and_no_further() -> Result {
+    let module = Module::parse(
+        "define i8 @f(i8 %x, i8 %k, i1 %c, ptr %p) {
+         entry:
+           %unrelated = add i8 %x, 0
+           %scaled = mul i8 %x, %k
+           br i1 %c, label %more, label %join
+         more:
+           %least = call i8 @llvm.umin.i8(i8 %scaled, i8 %x)
+           br label %join
+         join:
+           %either = phi i8 [ %scaled, %entry ], [ %least, %more ]
+           store volatile i8 %either, ptr %p
+           ret i8 %unrelated
+         }",
+    )?;
+    let f = module.function("f").unwrap();
+    let (k, either) = (value(f, "k"), instruction(f, "either"));
+    assert_eq!(k.replace_and_simplify(k.ty().int(0)?)?, 3);
+    assert!(either.is_erased() && !instruction(f, "unrelated").is_erased());
+    assert!(written(&module).contains("store volatile i8 0, ptr %p"));
+    Ok(())
+}
+
+#[test]
+fn editing_goes_on_after_the_passes() -> Result {
+    let module = Module::parse(
+        "define i8 @f(i8 %x) {
+           br i1 false, label %never, label %always
+         never:
+           ret i8 0
+         always:
+           %sum = add i8 %x, %x
+           ret i8 %sum
+         }",
+    )?;
+    let f = module.function("f").unwrap();
+    let (sum, never) = (instruction(f, "sum"), f.blocks().nth(1).unwrap());
+    f.simplify(&Options::new().passes(&[Pass::SimplifyCfg]))?;
+    assert!(never.is_erased());
+    assert_eq!(sum.block(), f.entry());
+    let square = Builder::after(sum)?.binary(Opcode::Mul, Flags::NONE, sum, sum)?;
+    f.entry().terminator().unwrap().set_operand(0, square)?;
+    assert_eq!(square.users(), [f.entry().terminator().unwrap()]);
+    assert!(written(&module).contains("%1 = mul i8 %sum, %sum"));
+    Ok(())
+}

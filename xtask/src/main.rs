@@ -6,6 +6,7 @@ mod bench;
 mod conformance;
 mod corpus;
 mod differential;
+mod edits;
 mod growth;
 mod libm;
 mod process;
@@ -30,6 +31,8 @@ enum Task {
     Conformance(conformance::Args),
     /// Run real programs built from irfold's output, and check the output for other releases of LLVM
     Programs(programs::Args),
+    /// Make random edits and builder calls, whose results opt must verify
+    Edits(edits::Args),
     /// Measure how time grows on inputs that invite quadratic work
     Growth(growth::Args),
     /// Compare the math library and float arithmetic with MPFR
@@ -52,6 +55,7 @@ fn main() -> Result<()> {
         Task::Programs(args) => programs::run(args),
         Task::Growth(args) => growth::run(args),
         Task::Libm(args) => libm::run(args),
+        Task::Edits(args) => edits::run(&args),
         Task::Verify(args) => verify::run(&args),
         Task::Prove(args) => prove::run(&args),
         Task::Seeds(args) => seeds::run(&args),

@@ -77,7 +77,24 @@ struct Stages {
     control_flow: cfg::ControlFlow,
     early_cse: cse::EarlyCse,
     sccp: sccp::Sccp,
+    flow: SharedFlow,
+}
+
+/// The dominator tree, which the stages share for as long as no edge changes.
+#[derive(Debug, Default)]
+struct SharedFlow {
     flow: Flow,
+    edge_revision: Option<u64>,
+}
+
+impl SharedFlow {
+    fn of(&mut self, function: &Function) -> &mut Flow {
+        let now = function.edge_revision();
+        if self.edge_revision.replace(now) != Some(now) {
+            self.flow.compute(function);
+        }
+        &mut self.flow
+    }
 }
 
 impl Pipeline {
@@ -102,6 +119,7 @@ impl Stages {
     /// Runs each stage again until the function is as that stage last left it.
     fn settle(&mut self, editor: &mut Editor<'_>, passes: Passes, journal: &mut Journal<'_>) {
         self.slots.begin(editor);
+        self.flow.edge_revision = None;
         let mut left_at = [None; Stage::ALL.len()];
         for _ in 0..round_limit(editor) {
             let revision = editor.revision();
@@ -132,27 +150,24 @@ impl Stages {
             Stage::ControlFlow => control_flow.run(editor, journal),
             _ if !simplifier.admits(editor) => {}
             Stage::EarlyCse => {
-                flow.compute(editor);
-                if early_cse.run(flow, simplifier, editor, journal) {
+                if early_cse.run(flow.of(editor), simplifier, editor, journal) {
                     return None;
                 }
             }
             Stage::Walk => {
                 let decides = passes.has(Pass::SimplifyCfg) || passes.has(Pass::Sccp);
                 let branches = if decides { Branches::Decided } else { Branches::Open };
-                simplifier.run(editor, journal.settings, branches, journal.limit());
+                let flow = flow.of(editor);
+                simplifier.run(editor, flow, journal.settings, branches, journal.limit());
                 journal.add_folds(simplifier.folds());
                 let settled = editor.revision();
                 if passes.has(Pass::SimplifyCfg) {
-                    let is_taken = |from, to| simplifier.may_take_edge(from, to);
+                    let is_taken = |from, to| simplifier.may_take_edge(flow, from, to);
                     control_flow.drop_untaken_edges(editor, journal, is_taken);
                 }
                 return Some(settled);
             }
-            Stage::Sccp => {
-                flow.compute(editor);
-                sccp.run(flow, simplifier, editor, journal);
-            }
+            Stage::Sccp => sccp.run(flow.of(editor), simplifier, editor, journal),
             Stage::DeadCode => dead_code::run(simplifier, editor, journal),
         }
         Some(editor.revision())

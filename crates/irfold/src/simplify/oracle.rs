@@ -5,7 +5,7 @@
 //! edited.
 
 use super::Query;
-use crate::analysis::{FloatFacts, IntFacts, UndefUses, Walk};
+use crate::analysis::{FloatFacts, Flow, IntFacts, UndefUses, Walk};
 use crate::fold::Folder;
 use crate::ir::{ConstId, Function, InstId, IntPredicate, Op, Value};
 use crate::shortcuts::Shortcuts;
@@ -25,7 +25,7 @@ impl Oracle {
     /// Analyses a complete function, in time linear in its size. Ask with [`Self::before`].
     pub(crate) fn new(folder: Folder<'_>, function: &Function) -> Self {
         let mut walk = Walk::default();
-        walk.begin(function, Shortcuts::Taken);
+        walk.begin(function, Flow::new(function), Shortcuts::Taken);
         walk.rewind(function, UndefUses::MayDiffer);
         let (mut walker, mut analysis) = walk.resume(folder, function);
         walker.survey(&mut analysis);

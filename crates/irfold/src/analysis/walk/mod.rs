@@ -33,10 +33,10 @@ pub(crate) struct Walker<'a> {
 }
 
 impl Walk {
-    /// Prepares for sweeps over `function`.
-    pub(crate) fn begin(&mut self, function: &Function, shortcuts: Shortcuts) {
+    /// Prepares for sweeps over `function`, whose graph is `flow`.
+    pub(crate) fn begin(&mut self, function: &Function, flow: Flow, shortcuts: Shortcuts) {
         self.state.shortcuts = shortcuts;
-        self.state.flow.compute(function);
+        self.state.flow = flow;
         self.state.incoming.compute(function);
         self.state.edges.begin(function, &self.state.flow);
     }
@@ -47,9 +47,14 @@ impl Walk {
         self.state.edges.decide_branches();
     }
 
-    /// Whether control may pass from `from` to `to`, for all that the sweeps have found.
-    pub(crate) fn may_take_edge(&self, from: BlockId, to: BlockId) -> bool {
-        self.state.edges.is_open(&self.state.flow, from, to)
+    /// Ends the sweeps, and gives the graph back.
+    pub(crate) fn end(&mut self) -> Flow {
+        std::mem::take(&mut self.state.flow)
+    }
+
+    /// Whether control may take this edge of `flow`, for all that the sweeps have found.
+    pub(crate) fn may_take_edge(&self, flow: &Flow, from: BlockId, to: BlockId) -> bool {
+        self.state.edges.is_open(flow, from, to)
     }
 
     /// Forgets every fact about values, and starts a sweep.

@@ -78,7 +78,7 @@ impl Editor<'_> {
             self.keep_edges(old, successors);
             self.erase(old);
         }
-        self.function.has_new_edges = true;
+        self.function.edge_revision += 1;
         let detail = Detail::Blocks(self.function.add_blocks(successors));
         self.insert(Place::End(block), op, &[], detail)
     }
@@ -105,7 +105,7 @@ impl Editor<'_> {
     }
 
     fn drop_edge(&mut self, from: BlockId, to: BlockId) {
-        self.function.has_new_edges = true;
+        self.function.edge_revision += 1;
         if self.phis(to).next().is_some() {
             self.settle_merges();
             self.stale_phis.lost_edges.push((to, from));

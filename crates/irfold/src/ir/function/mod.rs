@@ -59,6 +59,7 @@ pub(crate) struct Function {
     uses: Vec<Value>,
     block_lists: Vec<BlockId>,
     calls: Table<CallId, Call>,
+    call_sites: Vec<InstId>,
     load_attrs: Table<AttrsId, ValueAttrs>,
     arg_attrs: Vec<ValueAttrs>,
     bundles: Vec<Bundle>,
@@ -73,7 +74,7 @@ pub(crate) struct Function {
     /// How many edits there have been.
     revision: u64,
     erased_count: usize,
-    has_new_edges: bool,
+    edge_revision: u64,
 }
 
 impl Index<InstId> for Function {
@@ -100,6 +101,7 @@ impl Function {
             uses: Vec::new(),
             block_lists: Vec::new(),
             calls: Table::default(),
+            call_sites: Vec::new(),
             load_attrs: Table::default(),
             arg_attrs: Vec::new(),
             bundles: Vec::new(),
@@ -111,7 +113,7 @@ impl Function {
             use_lists: OnceLock::new(),
             revision: 0,
             erased_count: 0,
-            has_new_edges: false,
+            edge_revision: 0,
         };
         function.reset(pool, global);
         function
@@ -128,6 +130,7 @@ impl Function {
         self.uses.clear();
         self.block_lists.clear();
         self.calls.clear();
+        self.call_sites.clear();
         self.load_attrs.clear();
         self.arg_attrs.clear();
         self.bundles.clear();
@@ -137,7 +140,7 @@ impl Function {
         self.given_names.clear();
         self.address_taken.clear();
         self.use_lists.take();
-        (self.revision, self.erased_count, self.has_new_edges) = (0, 0, false);
+        (self.revision, self.erased_count, self.edge_revision) = (0, 0, 0);
         let signature = pool.types.signature(pool.global(global).value_type);
         for &ty in signature.into_iter().flat_map(|signature| &*signature.params) {
             self.create(Self::ENTRY, Op::new(Opcode::Parameter, ty, &[]), &[], Detail::None);
@@ -177,6 +180,9 @@ impl Function {
         let uses = Run::append(&mut self.uses, op.operands).extend(&mut self.uses, hidden);
         let Op { opcode, flags, ty, .. } = op;
         self.layout.new_inst();
+        if matches!(detail, Detail::Call(_)) {
+            self.call_sites.push(InstId::new(self.insts.len()));
+        }
         self.insts.push(Inst {
             opcode,
             flags,
@@ -273,9 +279,15 @@ impl Function {
         self.revision
     }
 
-    /// Whether an edit has added or removed an edge.
-    pub(crate) fn has_new_edges(&self) -> bool {
-        self.has_new_edges
+    /// As [`Self::revision`], for the edits that add or remove an edge.
+    pub(crate) fn edge_revision(&self) -> u64 {
+        self.edge_revision
+    }
+
+    /// The calls and invokes that are not erased, in the order they were made.
+    #[inline]
+    pub(crate) fn call_sites(&self) -> impl Iterator<Item = InstId> {
+        self.call_sites.iter().copied().filter(|&call| !self[call].is_erased)
     }
 
     /// The parameters and the instructions that are not erased, in the order they were made. That

@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 pub(crate) use self::pins::Pins;
 use super::schedule::{Event, Schedule};
 use super::{Query, Reason, reason};
-use crate::analysis::{Code, UndefUses, Walk, Walker};
+use crate::analysis::{Code, Flow, UndefUses, Walk, Walker};
 use crate::fold::{FoldCache, Folder, LibraryOptions};
 use crate::ir::{
     BlockId, ConstId, Editor, Function, FunctionFlags, InstId, Opcode, PerValue, Pool,
@@ -105,6 +105,7 @@ impl Simplifier {
     pub(crate) fn run(
         &mut self,
         editor: &mut Editor<'_>,
+        flow: &mut Flow,
         settings: &Settings,
         branches: Branches,
         limit: Option<u64>,
@@ -114,7 +115,7 @@ impl Simplifier {
         // Clearing would cost a small function the capacity that a large one left.
         self.unwritten = HashMap::new();
         self.pins = Pins::default();
-        self.tools.walk.begin(editor, settings.shortcuts);
+        self.tools.walk.begin(editor, std::mem::take(flow), settings.shortcuts);
         if branches == Branches::Decided {
             self.tools.walk.decide_branches();
         }
@@ -125,11 +126,12 @@ impl Simplifier {
             run.editor.erase(dead);
         }
         run.restore_expressions(expressions);
+        *flow = self.tools.walk.end();
     }
 
-    /// Whether control may pass from `from` to `to`, for all that the last run found.
-    pub(crate) fn may_take_edge(&self, from: BlockId, to: BlockId) -> bool {
-        self.tools.walk.may_take_edge(from, to)
+    /// Whether control may take this edge of `flow`, for all that the last run found.
+    pub(crate) fn may_take_edge(&self, flow: &Flow, from: BlockId, to: BlockId) -> bool {
+        self.tools.walk.may_take_edge(flow, from, to)
     }
 
     /// The function with a folder, for another pass to read it by.

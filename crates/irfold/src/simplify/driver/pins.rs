@@ -64,7 +64,7 @@ fn gather(function: &Function, pool: &Pool) -> HashMap<InstId, Pin> {
     let is_ordinary_call =
         |&inst: &InstId| matches!(function[inst].opcode, Opcode::Call | Opcode::Invoke);
     let mut has_tokens = false;
-    for call in function.ids().filter(is_ordinary_call) {
+    for call in function.call_sites().filter(is_ordinary_call) {
         let arguments = function.operands(call);
         if let Some(callee) = function.callee(pool, call) {
             let special = pool.global(callee).special.map(|special| special.kind);

@@ -113,7 +113,7 @@ impl Names {
     fn list_predecessors(&mut self, function: &Function, spans: &Spans) {
         self.edges.clear();
         self.lists_predecessors =
-            function.has_new_edges() && spans.blocks.iter().any(|(_, text)| text.has_comment);
+            function.edge_revision() > 0 && spans.blocks.iter().any(|(_, text)| text.has_comment);
         if self.lists_predecessors {
             for from in function.blocks() {
                 self.edges.extend(function.successors(from).iter().map(|&to| (to, from)));

@@ -1,7 +1,7 @@
 //! Builds real IR from SQLite, Lua, zstd, nlohmann/json and regex-syntax.
 //!
 //! Each module is a front end's output after SROA and inlining, the stage at which a simplifier
-//! has work to do. It takes cargo, LLVM and clang 22, and nlohmann/json's headers.
+//! has work to do, and `raw/` has that output as it was. It takes cargo, LLVM and clang 22, and nlohmann/json's headers.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -96,6 +96,7 @@ impl Builder<'_> {
 
     fn build(&self) -> Result<()> {
         self.fetch()?;
+        fs::create_dir(self.out.join("raw"))?;
         for (name, flags) in [("sqlite", ""), ("sqlite-g", "-g")] {
             output(self.clang("clang-22", flags).args([SQLITE, "-o", "m.bc"]))?;
             self.stage(22, name)?;
@@ -117,6 +118,7 @@ impl Builder<'_> {
         }
 
         fs::create_dir(self.out.join("older"))?;
+        fs::create_dir(self.out.join("raw/older"))?;
         let include = |name| format!("#include \"{LUA}/{name}.c\"\n");
         fs::write(
             self.sources.join("part.c"),
@@ -159,8 +161,10 @@ impl Builder<'_> {
         self.stage(22, name)
     }
 
-    /// Turns `m.bc` into a module of the corpus.
+    /// Turns `m.bc` into a module of the corpus, and a raw one.
     fn stage(&self, version: u32, name: &str) -> Result<()> {
+        let raw = self.out.join(format!("raw/{name}.ll"));
+        output(self.command(&format!("opt-{version}"), "-S m.bc -o").arg(raw))?;
         let arguments = "-passes=function(sroa),cgscc(inline,function(sroa)) -S m.bc -o";
         let module = self.out.join(format!("{name}.ll"));
         output(self.command(&format!("opt-{version}"), arguments).arg(module)).map(drop)

@@ -27,6 +27,8 @@ enum Task {
     Differential(differential::Args),
     /// Measure speed, memory and removed instructions against opt
     Bench(bench::Args),
+    /// Measure what the clean-up does to llc's time, and to Lua's size and speed
+    Effect(bench::effect::Args),
     /// Compare the results with opt's, function by function
     Conformance(conformance::Args),
     /// Run real programs built from irfold's output, and check the output for other releases of LLVM
@@ -51,6 +53,7 @@ fn main() -> Result<()> {
     match Task::parse() {
         Task::Differential(args) => differential::run(args),
         Task::Bench(args) => bench::run(args),
+        Task::Effect(args) => bench::effect::run(args),
         Task::Conformance(args) => conformance::run(args),
         Task::Programs(args) => programs::run(args),
         Task::Growth(args) => growth::run(args),

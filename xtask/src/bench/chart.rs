@@ -9,10 +9,14 @@ const ROW_HEIGHT: f64 = 40.0;
 const TOP: f64 = 60.0;
 const SERIES: [(&str, &str); 2] = [("1 thread", "#8ab4e8"), ("2 threads", "#2a6fc9")];
 
-pub(super) fn svg(rows: &[Row]) -> String {
+pub(super) fn svg(passes: &str, rows: &[Row]) -> String {
     let scale = LONGEST_BAR / rows.iter().flat_map(|row| row.speedups).fold(1.0, f64::max);
-    let mut shapes =
-        vec![text(LABEL_WIDTH, 18.0, "start", "Speed, as a multiple of opt -passes=instsimplify")];
+    let mut shapes = vec![text(
+        LABEL_WIDTH,
+        18.0,
+        "start",
+        &format!("Speed, as a multiple of opt -passes={passes}"),
+    )];
     for (x, (name, colour)) in [LABEL_WIDTH, LABEL_WIDTH + 100.0].into_iter().zip(SERIES) {
         shapes.extend(labelled_bar(x, 30.0, BAR_HEIGHT, colour, name));
     }

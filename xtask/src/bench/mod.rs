@@ -1,6 +1,7 @@
-//! Times irfold against `opt -passes=instsimplify -S`: whole process, file to file.
+//! Times irfold against `opt` on the same passes: whole process, file to file.
 
 mod chart;
+pub mod effect;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -14,6 +15,8 @@ use crate::corpus;
 use crate::process::output;
 use crate::workspace;
 
+/// opt's counterpart of `--clean`.
+const CLEAN: &str = "sroa,early-cse,sccp,simplifycfg,instsimplify,adce";
 const RUNS_IN_A_ROW: usize = 20;
 const TEN_LINES: &str = "\
 define i32 @clamp(i32 %x) {
@@ -33,6 +36,12 @@ done:
 pub struct Args {
     /// A folder of .ll files [default: target/corpus, built on first use]
     corpus: Option<PathBuf>,
+    /// Time the clean-up, by default on the corpus's raw modules, and not instsimplify
+    #[arg(long)]
+    clean: bool,
+    /// Read and write bitcode, and not text
+    #[arg(long)]
+    bitcode: bool,
     /// Take the median of this many runs
     #[arg(long, default_value_t = 5, value_parser = clap::value_parser!(u32).range(1..))]
     runs: u32,
@@ -42,9 +51,9 @@ pub struct Args {
     /// Draw the speed-ups in this SVG file
     #[arg(long, value_name = "FILE")]
     chart: Option<PathBuf>,
-    /// The opt pipeline whose removals are counted
-    #[arg(long, value_name = "PASSES", default_value = "instsimplify")]
-    against: String,
+    /// The opt pipeline whose removals are counted [default: the one that is timed]
+    #[arg(long, value_name = "PASSES")]
+    against: Option<String>,
     /// The binary to time [default: a release build]
     #[arg(long)]
     irfold: Option<PathBuf>,
@@ -65,10 +74,21 @@ struct Cost {
 
 pub fn run(args: Args) -> Result<()> {
     let irfold = workspace::irfold(args.irfold)?;
-    let modules = corpus::files(&corpus::folder(args.corpus)?, "ll")?;
+    let part = if args.clean && args.corpus.is_none() { "raw" } else { "" };
+    let modules = corpus::files(&corpus::folder(args.corpus)?.join(part), "ll")?;
     ensure!(!modules.is_empty(), "the corpus holds no .ll file");
     let scratch = tempfile::tempdir()?;
-    let out = scratch.path().join("out.ll");
+    let passes = if args.clean { CLEAN } else { "instsimplify" };
+    let out = scratch.path().join(if args.bitcode { "out.bc" } else { "out.ll" });
+    let task = Task { passes, is_bitcode: args.bitcode, out: &out };
+    let in_format = |text: &Path| -> Result<PathBuf> {
+        if !args.bitcode {
+            return Ok(text.to_owned());
+        }
+        let bitcode = scratch.path().join("in.bc");
+        output(Command::new(&args.opt).arg(text).arg("-o").arg(&bitcode))?;
+        Ok(bitcode)
+    };
 
     let [heading, rule, blank] =
         if args.instructions { [" Executed per IR instruction |", "--:|", " |"] } else { [""; 3] };
@@ -77,13 +97,14 @@ pub fn run(args: Args) -> Result<()> {
     );
     println!("|---|--:|--:|--:|--:|--:|--:|--:|{rule}");
     let mut rows = Vec::new();
-    for module in &modules {
+    for text in &modules {
+        let module = &in_format(text)?;
         let round = |_| {
-            let theirs = measure(&args.opt, &[], module, &out)?;
+            let theirs = task.measure(&args.opt, &[], module)?;
             Ok([
                 theirs,
-                measure(&irfold, &["-j1"], module, &out)?,
-                measure(&irfold, &["-j2"], module, &out)?,
+                task.measure(&irfold, &["-j1"], module)?,
+                task.measure(&irfold, &["-j2"], module)?,
             ])
         };
         let rounds: Vec<_> = (0..args.runs).map(round).collect::<Result<_>>()?;
@@ -92,7 +113,7 @@ pub fn run(args: Args) -> Result<()> {
         });
         let total = instructions_after(&args.opt, "verify", module)?;
         let row =
-            Row { name: module.file_stem().unwrap_or_default().display().to_string(), speedups };
+            Row { name: text.file_stem().unwrap_or_default().display().to_string(), speedups };
         print!(
             "| {} | {:.1} | {:.0} | {:.1}x | {:.1}x | {:.2} | {} | {} |",
             row.name,
@@ -102,10 +123,11 @@ pub fn run(args: Args) -> Result<()> {
             speedups[1],
             median(rounds.iter().map(|costs| costs[2].peak_kib / costs[0].peak_kib)),
             total - instructions_after(&args.opt, "verify", &out)?,
-            total - instructions_after(&args.opt, &args.against, module)?,
+            total
+                - instructions_after(&args.opt, args.against.as_deref().unwrap_or(passes), module)?,
         );
         if args.instructions {
-            print!(" {:.0} |", executed(&irfold, module, &out)? / total as f64);
+            print!(" {:.0} |", task.executed(&irfold, module)? / total as f64);
         }
         println!();
         rows.push(row);
@@ -117,9 +139,10 @@ pub fn run(args: Args) -> Result<()> {
 
     let small = scratch.path().join("small.ll");
     fs::write(&small, TEN_LINES)?;
+    let small = in_format(&small)?;
     // A test suite starts one program again and again, so here they take turns in longer runs.
     let in_a_row = |program: &Path| -> Result<f64> {
-        let runs = (0..RUNS_IN_A_ROW).map(|_| time(&mut Command::new(program), &small, &out));
+        let runs = (0..RUNS_IN_A_ROW).map(|_| task.time(&mut Command::new(program), &small));
         Ok(median(runs.collect::<Result<Vec<_>>>()?.into_iter()))
     };
     let round = |_| Ok([in_a_row(&args.opt)?, in_a_row(&irfold)?]);
@@ -131,42 +154,54 @@ pub fn run(args: Args) -> Result<()> {
         ours / theirs
     );
 
-    args.chart.map_or(Ok(()), |path| Ok(fs::write(path, chart::svg(&rows))?))
+    args.chart.map_or(Ok(()), |path| Ok(fs::write(path, chart::svg(passes, &rows))?))
 }
 
-/// The seconds that `command` takes to simplify `module` into `out`.
-fn time(command: &mut Command, module: &Path, out: &Path) -> Result<f64> {
-    if out.exists() {
-        fs::remove_file(out)?;
+/// What each program is asked to do.
+struct Task<'a> {
+    passes: &'a str,
+    is_bitcode: bool,
+    out: &'a Path,
+}
+
+impl Task<'_> {
+    /// The seconds that `command` takes on `module`.
+    fn time(&self, command: &mut Command, module: &Path) -> Result<f64> {
+        if self.out.exists() {
+            fs::remove_file(self.out)?;
+        }
+        command.arg(format!("-passes={}", self.passes)).args((!self.is_bitcode).then_some("-S"));
+        seconds(command.arg(module).arg("-o").arg(self.out))
     }
-    command.args(["-passes=instsimplify", "-S"]).arg(module).arg("-o").arg(out);
+
+    fn measure(&self, program: &Path, flags: &[&str], module: &Path) -> Result<Cost> {
+        let peak = self.out.with_extension("peak");
+        let mut timed = Command::new("time");
+        let seconds =
+            self.time(timed.args(["-f", "%M", "-o"]).arg(&peak).arg(program).args(flags), module)?;
+        let peak_kib =
+            fs::read_to_string(peak)?.trim().parse().context("`time` is not GNU time")?;
+        Ok(Cost { seconds, peak_kib })
+    }
+
+    /// How many machine instructions `irfold` executes on one thread. Valgrind's count needs no
+    /// hardware counter, and does not depend on what else the machine is doing.
+    fn executed(&self, irfold: &Path, module: &Path) -> Result<f64> {
+        let counts = self.out.with_extension("counts");
+        let mut valgrind = Command::new("valgrind");
+        valgrind.args(["--tool=cachegrind", "--cache-sim=no"]);
+        valgrind.arg(format!("--cachegrind-out-file={}", counts.display()));
+        self.time(valgrind.arg(irfold).arg("-j1"), module)?;
+        let counts = fs::read_to_string(counts)?;
+        let summary = counts.lines().find_map(|line| line.strip_prefix("summary: "));
+        Ok(summary.context("cachegrind gave no summary")?.trim().parse()?)
+    }
+}
+
+fn seconds(command: &mut Command) -> Result<f64> {
     let start = Instant::now();
     output(command)?;
     Ok(start.elapsed().as_secs_f64())
-}
-
-fn measure(program: &Path, flags: &[&str], module: &Path, out: &Path) -> Result<Cost> {
-    let peak = out.with_extension("peak");
-    let seconds = time(
-        Command::new("time").args(["-f", "%M", "-o"]).arg(&peak).arg(program).args(flags),
-        module,
-        out,
-    )?;
-    let peak_kib = fs::read_to_string(peak)?.trim().parse().context("`time` is not GNU time")?;
-    Ok(Cost { seconds, peak_kib })
-}
-
-/// How many machine instructions `irfold` executes on one thread. Valgrind's count needs no
-/// hardware counter, and does not depend on what else the machine is doing.
-fn executed(irfold: &Path, module: &Path, out: &Path) -> Result<f64> {
-    let counts = out.with_extension("counts");
-    let mut valgrind = Command::new("valgrind");
-    valgrind.args(["--tool=cachegrind", "--cache-sim=no"]);
-    valgrind.arg(format!("--cachegrind-out-file={}", counts.display()));
-    time(valgrind.arg(irfold).arg("-j1"), module, out)?;
-    let counts = fs::read_to_string(counts)?;
-    let summary = counts.lines().find_map(|line| line.strip_prefix("summary: "));
-    Ok(summary.context("cachegrind gave no summary")?.trim().parse()?)
 }
 
 fn median(values: impl Iterator<Item = f64>) -> f64 {

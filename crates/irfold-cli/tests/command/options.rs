@@ -33,7 +33,7 @@ fn opt_spellings() {
 #[test]
 fn wrong_command_lines() {
     for (arguments, complaint) in [
-        ("-passes=instsimplify,gvn", "only instsimplify and verify, not `gvn`"),
+        ("-passes=instsimplify,gvn", "adce and verify, not `gvn`"),
         ("-passes=default<O2>", "not `default<O2>`"),
         ("-passes=function(instsimplify", "parentheses"),
         ("-instcombine", "unknown option or pass '-instcombine'"),

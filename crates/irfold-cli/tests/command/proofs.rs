@@ -34,6 +34,24 @@ fn a_run_proves_the_folds_that_it_makes() {
 }
 
 #[test]
+fn a_clean_up_says_which_functions_it_did_not_check() {
+    let sandbox = Sandbox::new();
+    let text = "define i1 @plain(i1 %x) {\n  br label %next\nnext:\n  ret i1 %x\n}\n\
+                define void @spin() {\n  br label %a\na:\n  br label %b\nb:\n  br label %a\n}\n\
+                define void @same() {\n  ret void\n}\n";
+    sandbox.write("in.ll", text);
+    let Ran { status, stderr, .. } = sandbox.run("--clean --verify in.ll");
+    let lines: Vec<_> = stderr.lines().collect();
+    assert_eq!((status, lines.len()), (Some(0), 2), "{stderr}");
+    assert!(lines[0].starts_with("in.ll: @spin: unknown: "), "{stderr}");
+    assert_eq!(
+        lines[1],
+        "in.ll: changed functions: 1 proved, 0 refuted, 1 unknown; \
+         no change in the unknown ones was checked"
+    );
+}
+
+#[test]
 fn without_z3_the_error_says_how_to_install_it() {
     let sandbox = Sandbox::new();
     let text = "define i64 @f(i64 %x, i64 %y) {\n  %a = add i64 %x, %y\n  %b = sub i64 %y, %a\n  \

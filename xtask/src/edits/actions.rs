@@ -1,8 +1,8 @@
 //! The calls that a campaign makes.
 
 use irfold::{
-    Analyzer, AtomicOperation, Builder, FloatPredicate, IntPredicate, Intrinsic, Misuse, Opcode,
-    Options, Pass, RunError, TypeKind, Value,
+    Analyzer, AtomicOperation, Builder, Constant, ConstantKind, FloatPredicate, IntPredicate,
+    Intrinsic, Misuse, Opcode, Options, Pass, RunError, TypeKind, Value,
 };
 
 use super::session::{Refusal, Session};
@@ -31,6 +31,19 @@ const INTRINSICS: [(&str, &str); 9] = [
 /// Drops a call's result.
 fn done<T>(result: Result<T, Misuse>) -> Result<(), Refusal> {
     result.map(drop).map_err(Some)
+}
+
+/// Of an intrinsic that irfold does not know, it can check only what the declaration says.
+fn avoid_unknown_intrinsic(callee: Value<'_>) -> Result<(), Refusal> {
+    let Some(ConstantKind::Global(callee)) = callee.as_constant().map(Constant::kind) else {
+        return Ok(());
+    };
+    let name = callee.name();
+    if name.starts_with("llvm.") && Intrinsic::from_symbol(&name).is_none() {
+        Err(None)
+    } else {
+        Ok(())
+    }
 }
 
 pub const ACTIONS: &[Action] = &[
@@ -126,17 +139,14 @@ pub const ACTIONS: &[Action] = &[
     // Calls.
     ("call", 12, |s| {
         let callee = s.global();
-        let name = callee.name();
-        // Of an intrinsic that irfold does not know, it can check only what the declaration says.
-        if name.starts_with("llvm.") && Intrinsic::from_symbol(&name).is_none() {
-            return Err(None);
-        }
+        avoid_unknown_intrinsic(callee.into())?;
         let arguments = s.arguments(callee.value_type());
         done(s.builder.call(callee, &arguments))
     }),
     ("call_pointer", 3, |s| {
         let signature = s.global().value_type();
         let (callee, arguments) = (s.pointer(signature), s.arguments(signature));
+        avoid_unknown_intrinsic(callee)?;
         done(s.builder.call_pointer(signature, callee, &arguments))
     }),
     // Control flow.

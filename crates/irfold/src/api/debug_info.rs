@@ -154,7 +154,7 @@ impl State {
         }
     }
 
-    fn is_from_file(&self, global: GlobalId) -> bool {
+    pub(super) fn is_from_file(&self, global: GlobalId) -> bool {
         use crate::ir::Id;
         self.additions.globals.first().is_none_or(|first| global.index() < first.index())
     }

@@ -201,7 +201,8 @@ impl Global<'_> {
     /// # Errors
     ///
     /// A declaration can only be `external` or `extern_weak`. A definition cannot become
-    /// `extern_weak`, `common`, `appending` or `available_externally`.
+    /// `extern_weak`, `common`, `appending` or `available_externally`, nor a parsed one `private`
+    /// on Windows.
     pub fn set_linkage(self, linkage: Linkage) -> Result<(), Misuse> {
         self.editable()?;
         let mut state = self.module.lock();
@@ -209,6 +210,13 @@ impl Global<'_> {
             // Such a global cannot be in a comdat or have an alias, which the file may have given it.
             let is_emitted = linkage.for_definition(0)? != Linkage::AvailableExternally;
             Misuse::unless(is_emitted, 0, "a linkage other than available_externally")?;
+            // There, a comdat's own global needs a symbol.
+            let is_hidden =
+                linkage == Linkage::Private && state.pool.global(self.id).linkage != linkage;
+            Misuse::refuse(
+                is_hidden && state.is_from_file(self.id) && state.pool.may_emit_coff(),
+                "making a parsed global private on a COFF target",
+            )?;
         } else {
             let is_open = matches!(linkage, Linkage::External | Linkage::ExternWeak);
             Misuse::unless(is_open, 0, "external or extern_weak, for a declaration")?;

@@ -24,6 +24,13 @@ impl Pool {
         self.triple = triple.into();
         Ok(())
     }
+
+    /// Whether the target's object files may be COFF.
+    pub(crate) fn may_emit_coff(&self) -> bool {
+        ["windows", "win32", "mingw", "cygwin", "uefi", "coff"]
+            .iter()
+            .any(|os| self.triple.contains(os))
+    }
 }
 
 /// As in opt, a part counts only in its own place: `arch-vendor-os-environment`.

@@ -106,6 +106,19 @@ fn a_call_to_a_library_name_is_kept_for_a_body_that_comes_later() -> Result {
 }
 
 #[test]
+fn only_a_variadic_function_starts_a_list_of_arguments() -> Result {
+    let module = Module::parse(
+        "declare void @llvm.va_start.p0(ptr)  declare void @fixed(ptr)  declare void @open(ptr, ...)",
+    )?;
+    for (name, is_allowed) in [("fixed", false), ("open", true)] {
+        let mut builder = start(&module, name)?;
+        let call = builder.call(module.global("llvm.va_start.p0").unwrap(), &builder.params());
+        assert_eq!(call.is_ok(), is_allowed);
+    }
+    Ok(())
+}
+
+#[test]
 fn structs_have_names_and_a_global_may_hold_its_own_address() -> Result {
     let module = Module::new();
     let i32 = module.parse_type("i32")?;

@@ -234,6 +234,16 @@ fn a_function_with_a_convergence_token_stays_convergent() -> Result {
 }
 
 #[test]
+fn a_comdat_s_global_keeps_its_symbol_on_windows() -> Result {
+    for (triple, is_allowed) in [("x86_64-pc-windows-msvc", false), ("x86_64-pc-linux", true)] {
+        let text = format!("target triple = {triple:?}  $g = comdat any  @g = global i8 0, comdat");
+        let linked = Module::parse(text)?.global("g").unwrap().set_linkage(Linkage::Private);
+        assert_eq!(linked.is_ok(), is_allowed);
+    }
+    Ok(())
+}
+
+#[test]
 fn additions_come_before_a_summary() -> Result {
     let module = Module::parse(format!("{DIAMOND}^0 = blockcount: 3\n"))?;
     module.function("f").unwrap().clone_as("g", Linkage::Internal, &[])?;

@@ -29,6 +29,28 @@ fn a_module_gets_just_what_a_run_gives_its_text() -> Result {
 }
 
 #[test]
+fn a_promoted_variable_s_intrinsic_is_declared() -> Result {
+    let text = "define i8 @f(i8 %x) {
+  %slot = alloca i8
+  call void @llvm.dbg.declare(metadata i8* %slot, metadata !1, metadata !DIExpression()), !dbg !2
+  store i8 %x, i8* %slot
+  %v = load i8, i8* %slot
+  ret i8 %v
+}
+declare void @llvm.dbg.declare(metadata, metadata, metadata)
+!0 = distinct !DISubprogram(name: \"f\")
+!1 = !DILocalVariable(name: \"v\", scope: !0, type: !DIBasicType(size: 8))
+!2 = !DILocation(line: 1, scope: !0)";
+    let (module, options) = (Module::parse(text)?, Options::new().passes(&[Pass::Mem2Reg]));
+    module.simplify(&options)?;
+    let mut streamed = Vec::new();
+    options.run(text.as_bytes(), &mut streamed)?;
+    assert_eq!(written(&module), String::from_utf8(streamed)?);
+    assert!(written(&module).contains("\ndeclare void @llvm.dbg.value("));
+    Ok(())
+}
+
+#[test]
 fn each_call_obeys_its_own_options() -> Result {
     let body = "{ %r = call double @exp2(double 3.0)  ret double %r }";
     let module = Module::parse(format!(

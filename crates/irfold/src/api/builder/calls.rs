@@ -7,6 +7,8 @@ use crate::api::{AttributePlace, Global, Misuse, Type, TypeKind, Value};
 use crate::fold::CallSite;
 use crate::ir::{Attribute, Call, Detail, Interface, Intrinsic, Op, Opcode, TypeId};
 
+const VA_START: &str = "`llvm.va_start` in a function that is not variadic";
+
 /// Calls. Each method fails if an operand has the wrong type or belongs elsewhere, or if the
 /// current block is ended.
 impl<'m> Builder<'m> {
@@ -50,6 +52,11 @@ impl<'m> Builder<'m> {
         let (header, operands) = (header.unwrap_or_default(), &uses[..count]);
         let declared = named.map(|named| editing.state.pool.global(named));
         let intrinsic = declared.and_then(|global| global.intrinsic);
+        if declared.is_some_and(|global| global.name.starts_with(b"llvm.va_start")) {
+            let pool = &editing.state.pool;
+            let own = pool.types.signature(pool.global(editing.body.ir.global()).value_type);
+            Misuse::refuse(own.is_some_and(|own| !own.variadic), VA_START)?;
+        }
         check_callable(&header, intrinsic, result)?;
         for (index, &argument) in operands.iter().enumerate() {
             let flags = declared.map(|global| global.param(index).flags).unwrap_or_default();

@@ -1,5 +1,7 @@
 //! Writes a module as text: its source with each change in its place, and then what was added.
 
+use std::collections::BTreeSet;
+
 use hashbrown::HashMap;
 
 use super::{Contents, Format, TextFormat};
@@ -44,6 +46,7 @@ pub(super) fn write(format: &TextFormat, contents: Contents<'_>) -> Vec<u8> {
             Edit::Global(global) => writer.edit_global(global, &mut cursor),
             Edit::Additions => cursor.replace(span, |out| {
                 additions.globals.iter().for_each(|&global| writer.add_global(global, out));
+                writer.debug_intrinsics(out);
                 writer.debug_nodes(out);
             }),
         }
@@ -187,6 +190,17 @@ impl<'a> ModuleWriter<'a> {
             out.push(" ");
             Printer::new(self.contents.pool, out).constant(initializer);
         }
+    }
+
+    /// Declares the intrinsics that new debug records are calls to.
+    fn debug_intrinsics(&self, out: &mut Text) {
+        let called = self.contents.bodies.values().flat_map(|body| body.ir.debug.new_callees());
+        let mut declarations = Text { crlf: self.index.has_crlf, ..Text::default() };
+        declarations.declare_missing(self.contents.pool, called.collect::<BTreeSet<_>>());
+        if !declarations.bytes.is_empty() && !out.bytes.ends_with(b"\n") {
+            out.new_line();
+        }
+        out.push(declarations.bytes);
     }
 
     /// A list such as `!llvm.dbg.cu` may be defined in several parts, so the source's stay as they are.

@@ -15,7 +15,7 @@ const EXAMPLES: &str = "\
 Examples:
   irfold in.ll -o out.ll                 Simplify a module
   irfold -S -passes=instsimplify <in.ll  The same, as opt spells it
-  irfold --clean raw.ll -o out.ll        Clean up what a front end wrote
+  irfold --clean raw.bc -o out.bc        Clean up what a front end wrote
   irfold --diff --keep-numbers in.ll     Show what would change
   irfold --explain in.ll -o out.ll       Say why
   irfold build/ --out-dir simplified/    Simplify every module in a folder
@@ -65,7 +65,8 @@ pub struct Simplify {
     #[arg(value_name = "INPUT", value_hint = ValueHint::AnyPath)]
     pub inputs: Vec<PathBuf>,
 
-    /// Write to FILE, as bitcode if it is named *.bc [default: standard output]
+    /// Write to FILE, as bitcode if it is named *.bc, or if the input is bitcode and FILE is that or
+    /// is named *.o or *.obj [default: standard output]
     #[arg(short, long, value_name = "FILE", help_heading = "Output")]
     #[arg(conflicts_with = "out_dir")]
     pub output: Option<PathBuf>,
@@ -75,9 +76,12 @@ pub struct Simplify {
     /// Write no module
     #[arg(long, help_heading = "Output")]
     pub disable_output: bool,
-    /// Write text, even to a file named *.bc
+    /// Write text, whatever the input and the output's name
     #[arg(short = 'S', help_heading = "Output")]
     pub text: bool,
+    /// Write bitcode, whatever the input and the output's name
+    #[arg(long, help_heading = "Output", conflicts_with = "text")]
+    pub bitcode: bool,
     /// Leave gaps in the numbers of unnamed values (LLVM 14 and 15 reject them)
     #[arg(long, help_heading = "Output")]
     pub keep_numbers: bool,
@@ -127,7 +131,7 @@ pub struct Simplify {
     /// Copy a function that cannot be read, with a warning
     #[arg(long, help_heading = "Running")]
     keep_going: bool,
-    /// Where llvm-dis and llvm-as are, for bitcode [default: on PATH]
+    /// Where llvm-dis and llvm-as are, to convert between text and bitcode [default: on PATH]
     #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath, help_heading = "Running")]
     pub llvm_bin: Option<PathBuf>,
 }
@@ -141,7 +145,7 @@ pub struct Verify {
     /// Use at most N threads [default: one for each processor]
     #[arg(short, long, value_name = "N")]
     pub jobs: Option<NonZeroUsize>,
-    /// Where llvm-dis is, for bitcode [default: on PATH]
+    /// Where llvm-dis is, for bitcode older than LLVM 14 [default: on PATH]
     #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
     pub llvm_bin: Option<PathBuf>,
     #[command(flatten)]

@@ -47,8 +47,11 @@ pub fn unlocated(level: Level<'_>, message: impl Display) -> String {
     Renderer::styled().render(&[Group::with_title(level.primary_title(message.to_string()))]) + "\n"
 }
 
-/// The message, `file:line:column`, the line, and a caret.
+/// The message, `file:line:column`, the line, and a caret. Bitcode has only an offset.
 pub fn located(level: Level<'_>, file: &str, error: &irfold::Error) -> String {
+    if error.offset().is_some() {
+        return unlocated(level, format_args!("{file}: {error}"));
+    }
     let (file, line) = (terminal::plain(file).to_string(), error.source_line());
     let caret = AnnotationKind::Primary.span(error.caret());
     let snippet = Snippet::source(line).line_start(error.line()).annotation(caret);

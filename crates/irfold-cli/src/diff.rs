@@ -6,8 +6,10 @@ use std::ops::Range;
 
 use clap::builder::styling::Style;
 use encoding_rs::{Encoding, UTF_8};
+use irfold::Options;
 
 use crate::alignment;
+use crate::diagnostic::Failure;
 use crate::terminal::{ADDED, NOTE, REMOVED, STRONG, styled};
 
 /// Unchanged lines shown around a change.
@@ -38,6 +40,14 @@ pub fn unified(file: &str, before: &[u8], after: &[u8], renumbered: bool) -> Str
         .to_string();
     }
     diff
+}
+
+/// Bitcode has no text of its own, so its functions are printed before and after.
+pub fn of_bitcode(file: &str, bitcode: &[u8], options: &Options) -> Result<String, Failure> {
+    let module = options.parse(bitcode).map_err(|error| Failure::input(file, &error))?;
+    let before = module.to_string();
+    module.simplify(options).map_err(Failure::new)?;
+    Ok(unified(file, before.as_bytes(), module.to_string().as_bytes(), true))
 }
 
 fn without_byte_order_mark(bytes: &[u8]) -> Cow<'_, [u8]> {

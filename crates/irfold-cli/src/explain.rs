@@ -19,7 +19,9 @@ pub fn folds(format: Format, file: &str, folds: &[Fold]) -> String {
 
 fn text(file: &str, fold: &Fold) -> impl Display {
     fmt::from_fn(move |f| {
-        let place = styled(STRONG, format!("{file}:{}", fold.line()));
+        // Bitcode has no lines.
+        let line = if fold.line() == 0 { String::new() } else { format!(":{}", fold.line()) };
+        let place = styled(STRONG, format!("{file}{line}"));
         write!(f, "{place}: in @{}", plain(fold.function()))?;
         if let Some(source) = fold.source_location() {
             write!(f, ", from {}", styled(STRONG, source.to_string()))?;

@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::ops::Deref;
 use std::path::Path;
 
-use irfold::MAX_MODULE_BYTES;
+use irfold::{Bitcode, MAX_MODULE_BYTES};
 use memmap2::Mmap;
 
 use crate::bitcode::{self, Converted, Origin};
@@ -42,23 +42,50 @@ pub fn name(path: &Path) -> String {
 
 /// A module to work on.
 pub struct Source {
-    pub text: Input,
+    /// Its text, or bitcode that the library reads.
+    pub bytes: Input,
     pub origin: Origin,
     /// What there is to say of its conversion from bitcode.
     pub warnings: Vec<String>,
 }
 
-/// The module at `path`, disassembled if it is bitcode.
-pub fn read(path: &Path, llvm_bin: Option<&Path>) -> Result<Source, Failure> {
+fn unreadable(path: &Path, error: &io::Error) -> Failure {
+    Failure::new(format_args!("cannot read {}: {error}", name(path)))
+}
+
+/// The bytes at `path`.
+pub fn read(path: &Path) -> Result<Input, Failure> {
     let bytes = if is_dash(path) { copy(io::stdin().lock(), 0) } else { open(path) };
-    let source = bytes.and_then(|bytes| {
-        if !bitcode::is_bitcode(&bytes) {
-            return Ok(Source { text: bytes, origin: Origin::default(), warnings: Vec::new() });
-        }
-        let (Converted { bytes, warnings, .. }, origin) = bitcode::disassemble(&bytes, llvm_bin)?;
-        Ok(Source { text: Input::Owned(bytes), origin, warnings })
-    });
-    source.map_err(|error| Failure::new(format_args!("cannot read {}: {error}", name(path))))
+    bytes.map_err(|error| unreadable(path, &error))
+}
+
+/// Whether the file at `path` can be read, and starts as bitcode does.
+pub fn is_bitcode(path: &Path) -> bool {
+    let mut magic = [0; 4];
+    path.is_file()
+        && File::open(path).and_then(|mut file| file.read_exact(&mut magic)).is_ok()
+        && Bitcode::is(&magic)
+}
+
+impl Source {
+    /// The module in `bytes`, which came from `path`. Bitcode is disassembled if `needs_text`, or if
+    /// it is too old for the library.
+    pub fn new(
+        bytes: Input,
+        path: &Path,
+        needs_text: bool,
+        llvm_bin: Option<&Path>,
+    ) -> Result<Self, Failure> {
+        let file = Bitcode::is(&bytes).then(|| Bitcode::identify(&bytes)).transpose();
+        let file = file.map_err(|error| Failure::input(&name(path), &error))?;
+        let Some(file) = file.filter(|&file| needs_text || !bitcode::is_native(file)) else {
+            return Ok(Self { bytes, origin: Origin::default(), warnings: Vec::new() });
+        };
+        let (Converted { bytes, warnings, .. }, origin) =
+            bitcode::disassemble(&bytes, file, llvm_bin)
+                .map_err(|error| unreadable(path, &error))?;
+        Ok(Self { bytes: Input::Owned(bytes), origin, warnings })
+    }
 }
 
 fn open(path: &Path) -> io::Result<Input> {

@@ -4,13 +4,26 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use annotate_snippets::Level;
-use irfold::{LlvmVersion, Options, Report, RunError};
+use irfold::{Bitcode, LlvmVersion, Options, Report, RunError};
 
 use crate::args::Simplify;
 use crate::diagnostic::{self, Failure};
 use crate::input::Source;
-use crate::output::Output;
+use crate::output::{self, Output};
 use crate::{bitcode, diff, explain, input, verify};
+
+/// The extensions of object files, which hold bitcode in a build with link-time optimisation.
+pub const OBJECTS: &[&str] = &["o", "obj"];
+
+pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    path.extension().is_some_and(|own| extensions.iter().any(|extension| own == *extension))
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum FileFormat {
+    Text,
+    Bitcode,
+}
 
 pub struct Job {
     pub input: PathBuf,
@@ -29,16 +42,19 @@ impl Job {
     pub fn run(&self, args: &Simplify, options: &Options) -> Result<Outcome, Failure> {
         let name = input::name(&self.input);
         let llvm_bin = args.llvm_bin.as_deref();
-        let Source { text: before, origin, mut warnings } = input::read(&self.input, llvm_bin)?;
+        let bytes = input::read(&self.input)?;
+        let format = self.output_format(args, Bitcode::is(&bytes));
+        let Source { bytes: before, origin, mut warnings } =
+            Source::new(bytes, &self.input, format == Some(FileFormat::Text), llvm_bin)?;
+        let is_native = Bitcode::is(&before);
         let options = &args.target.adapt(options, origin);
         let proofs = args.verify.then(|| verify::run(&name, &before, args, options)).transpose()?;
         let unwritable = |error| self.unwritable(&error);
         let mut output = self.open_output(args).map_err(unwritable)?;
 
         // The module streams to its file, unless something needs it whole.
-        let is_bitcode =
-            !args.text && self.output.as_deref().and_then(Path::extension) == Some("bc".as_ref());
-        let mut after = (is_bitcode || args.diff).then(Vec::new);
+        let is_assembled = format == Some(FileFormat::Bitcode) && !is_native;
+        let mut after = (is_assembled || args.diff && !is_native).then(Vec::new);
         let result = match &mut after {
             Some(after) => options.run(&before, after),
             None => options.run(&before, &mut output),
@@ -54,7 +70,7 @@ impl Job {
             return Err(Failure::new(format_args!("{name} defines no function @{function}")));
         }
         let written = match &after {
-            Some(text) if is_bitcode => {
+            Some(text) if is_assembled => {
                 let release = origin.release.max(args.target.llvm_version.map(LlvmVersion::major));
                 bitcode::assemble(text, release, llvm_bin).and_then(|bits| {
                     warnings.extend(bits.warnings);
@@ -64,11 +80,13 @@ impl Job {
             Some(text) => output.write_all(text),
             None => Ok(()),
         };
+        let diff = match after {
+            _ if !args.diff => None,
+            Some(after) => Some(diff::unified(&name, &before, &after, !args.keep_numbers)),
+            None => Some(diff::of_bitcode(&name, &before, options)?),
+        };
         written.and_then(|()| output.commit()).map_err(unwritable)?;
 
-        let diff = after
-            .filter(|_| args.diff)
-            .map(|after| diff::unified(&name, &before, &after, !args.keep_numbers));
         let explanation = args.explain.map(|format| explain::folds(format, &name, report.folds()));
         warnings.dedup();
         let warn =
@@ -84,6 +102,20 @@ impl Job {
             diff: diff.unwrap_or_default(),
             report,
         })
+    }
+
+    /// `None` if no module is written.
+    fn output_format(&self, args: &Simplify, is_from_bitcode: bool) -> Option<FileFormat> {
+        let path = self.output.as_deref().filter(|path| !output::is_nowhere(path))?;
+        let is_in_place = || {
+            let [input, output] = [&*self.input, path].map(|path| path.canonicalize().ok());
+            !input::is_dash(path) && input.is_some() && input == output
+        };
+        let stays_bitcode =
+            || args.out_dir.is_some() || has_extension(path, OBJECTS) || is_in_place();
+        let is_bitcode =
+            args.bitcode || has_extension(path, &["bc"]) || is_from_bitcode && stays_bitcode();
+        Some(if is_bitcode && !args.text { FileFormat::Bitcode } else { FileFormat::Text })
     }
 
     fn open_output(&self, args: &Simplify) -> io::Result<Output> {

@@ -34,9 +34,13 @@ pub fn is_stdout(path: &Path) -> bool {
     is_dash(path) || path == Path::new("/dev/stdout")
 }
 
+pub fn is_nowhere(path: &Path) -> bool {
+    path == Path::new("/dev/null")
+}
+
 impl Output {
     pub fn open(path: &Path) -> io::Result<Self> {
-        if path == Path::new("/dev/null") {
+        if is_nowhere(path) {
             return Ok(Self::Nowhere);
         } else if is_stdout(path) {
             return Ok(Self::Stream { held: Vec::new(), path: None });

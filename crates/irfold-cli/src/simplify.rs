@@ -12,8 +12,8 @@ use walkdir::WalkDir;
 
 use crate::args::{Simplify, usage_error};
 use crate::diagnostic::Failure;
-use crate::input::is_dash;
-use crate::job::{Job, Outcome};
+use crate::input::{self, is_dash};
+use crate::job::{Job, OBJECTS, Outcome, has_extension};
 use crate::output::is_stdout;
 use crate::stats::Stats;
 use crate::terminal;
@@ -52,6 +52,12 @@ impl Simplify {
 fn only_job(args: &Simplify) -> Job {
     if args.inputs.is_empty() && std::io::stdin().is_terminal() {
         usage_error("no input: name a module, or give `-` to type one");
+    }
+    if args.bitcode
+        && args.destination().as_deref().is_some_and(is_stdout)
+        && std::io::stdout().is_terminal()
+    {
+        usage_error("bitcode is not for a terminal: name a file with -o, or use a pipe");
     }
     Job { input: args.inputs.first().cloned().unwrap_or("-".into()), output: args.destination() }
 }
@@ -118,7 +124,7 @@ fn run_many(args: &Simplify, stats: &mut Stats) -> Result<usize, Failure> {
     Ok(failures)
 }
 
-/// A job for each file named, and for each `.ll` and `.bc` file under each folder named.
+/// A job for each file named, and for each `.ll` file, `.bc` file and bitcode object under each folder named.
 fn find_jobs(args: &Simplify) -> (Vec<Job>, Vec<Failure>) {
     if args.destination().is_some() {
         usage_error("more than one module needs --out-dir DIR, --diff or --disable-output");
@@ -130,10 +136,13 @@ fn find_jobs(args: &Simplify) -> (Vec<Job>, Vec<Failure>) {
     for input in &args.inputs {
         match modules(input, out_dir) {
             Ok(found) => jobs.extend(found.into_iter().map(|(input, name)| {
-                let name = if args.text && name.extension() == Some("bc".as_ref()) {
-                    name.with_extension("ll")
-                } else {
-                    name
+                let is_bitcode = || has_extension(&name, &["bc"]) || is_bitcode_object(&input);
+                let name = match () {
+                    () if args.text && is_bitcode() => name.with_extension("ll"),
+                    () if args.bitcode && has_extension(&name, &["ll"]) => {
+                        name.with_extension("bc")
+                    }
+                    () => name,
                 };
                 Job { input, output: out_dir.map(|folder| folder.join(name)) }
             })),
@@ -150,6 +159,10 @@ fn find_jobs(args: &Simplify) -> (Vec<Job>, Vec<Failure>) {
         }
     }
     (jobs, failures)
+}
+
+fn is_bitcode_object(path: &Path) -> bool {
+    has_extension(path, OBJECTS) && input::is_bitcode(path)
 }
 
 /// Each module at or under `input`, with its name below it.
@@ -171,7 +184,8 @@ fn modules(input: &Path, out_dir: Option<&Path>) -> Result<Vec<(PathBuf, PathBuf
         let path = match entry {
             Ok(entry) if entry.file_type().is_dir() => continue,
             Ok(entry)
-                if !entry.path().extension().is_some_and(|end| end == "ll" || end == "bc") =>
+                if !has_extension(entry.path(), &["ll", "bc"])
+                    && !is_bitcode_object(entry.path()) =>
             {
                 continue;
             }
@@ -182,7 +196,10 @@ fn modules(input: &Path, out_dir: Option<&Path>) -> Result<Vec<(PathBuf, PathBuf
         found.push((path, name));
     }
     if found.is_empty() {
-        return Err(Failure::new(format_args!("{} holds no .ll or .bc file", input.display())));
+        return Err(Failure::new(format_args!(
+            "{} holds no .ll or .bc file, and no bitcode object",
+            input.display()
+        )));
     }
     Ok(found)
 }

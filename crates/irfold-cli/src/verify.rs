@@ -22,9 +22,10 @@ const STACK_BYTES: usize = 8 << 20;
 pub fn modules(args: &Verify) -> Result<ExitCode, Failure> {
     let options = args.target.options();
     let parse = |path: &Path| {
-        let Source { text, origin, .. } = input::read(path, args.llvm_bin.as_deref())?;
+        let Source { bytes, origin, .. } =
+            Source::new(input::read(path)?, path, false, args.llvm_bin.as_deref())?;
         let options = args.target.adapt(&options, origin);
-        options.parse(&*text).map_err(|error| Failure::input(&input::name(path), &error))
+        options.parse(&*bytes).map_err(|error| Failure::input(&input::name(path), &error))
     };
     let (before, after) = (parse(&args.before)?, parse(&args.after)?);
     let functions: Vec<_> = before.functions().collect();

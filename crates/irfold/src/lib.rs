@@ -40,6 +40,7 @@
 
 mod analysis;
 mod api;
+mod bitcode;
 mod fold;
 mod ir;
 mod num;
@@ -56,6 +57,7 @@ pub use api::{
     Bundle, Constant, ConstantKind, Folder, Function, Global, Instruction, InstructionFold, Label,
     Metadata, MetadataOperand, Misuse, Module, Type, TypeKind, Value,
 };
+pub use bitcode::Bitcode;
 pub use fold::Relocation;
 pub use ir::{AtomicOrdering, Linkage, LlvmVersion};
 pub use irfold_ops::{

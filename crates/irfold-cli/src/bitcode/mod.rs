@@ -1,16 +1,12 @@
-//! Converts between bitcode and text with LLVM's own tools.
+//! Converts between bitcode and text with LLVM's own tools. irfold reads and writes each by itself,
+//! but does not turn one into the other.
 
-mod header;
 mod tools;
 
 use std::io;
 use std::path::Path;
 
-pub use header::is_bitcode;
-
-use irfold::LlvmVersion;
-
-use header::Header;
+use irfold::{Bitcode, LlvmVersion};
 
 /// The releases of LLVM whose text irfold knows.
 const OLDEST: u32 = 14;
@@ -34,12 +30,21 @@ pub struct Origin {
     pub meaning: Option<LlvmVersion>,
 }
 
-/// The text of the one module in `bitcode`.
-pub fn disassemble(bitcode: &[u8], llvm_bin: Option<&Path>) -> io::Result<(Converted, Origin)> {
-    let Header { modules, release } = Header::of(bitcode);
+/// Whether the library reads `file`, which it does not if an LLVM before 14 wrote it.
+pub fn is_native(file: Bitcode) -> bool {
+    file.release().is_none_or(|release| release >= OLDEST)
+}
+
+/// The text of the one module in `bitcode`, which `file` describes.
+pub fn disassemble(
+    bitcode: &[u8],
+    file: Bitcode,
+    llvm_bin: Option<&Path>,
+) -> io::Result<(Converted, Origin)> {
+    let (modules, release) = (file.modules(), file.release());
     if modules > 1 {
         return Err(io::Error::other(format!(
-            "it holds {modules} modules, and irfold takes one a file; `llvm-modextract` parts them"
+            "it holds {modules} modules, and text has room for one; `llvm-modextract` parts them"
         )));
     }
     let text = tools::convert("llvm-dis", release, llvm_bin, bitcode)?;

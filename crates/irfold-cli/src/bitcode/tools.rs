@@ -34,8 +34,8 @@ pub fn convert(
         let wanted = release.map(|release| format!(" of LLVM {release} or newer"));
         let place = llvm_bin.map_or("on PATH".into(), |folder| format!("in {}", folder.display()));
         Err(io::Error::other(format!(
-            "bitcode needs {tool}{}, which is not {place}; install LLVM, or name its folder with \
-             `--llvm-bin DIR`",
+            "converting between bitcode and text needs {tool}{}, which is not {place}; install LLVM, \
+             or name its folder with `--llvm-bin DIR`",
             wanted.unwrap_or_default()
         )))
     })

@@ -63,7 +63,8 @@ impl fmt::Display for Metadata<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let added = self.module.read().additions.debug.get(self.node).cloned();
         let Some(added) = added else {
-            return f.write_str(&self.module.format.node_text(self.node));
+            let text = self.module.format.node_text(&mut self.module.lock().pool, self.node);
+            return f.write_str(&text);
         };
         let mut text = Text::default();
         added.spell(self.module.format.inline_nodes(), &mut text);

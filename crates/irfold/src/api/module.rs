@@ -9,9 +9,10 @@ use hashbrown::HashMap;
 
 use super::additions::Additions;
 use super::body::{Body, Slot};
-use super::format::{Format, Reading, TextFormat};
+use super::format::{BitcodeFormat, Format, Reading, TextFormat};
 use super::workspace::{Caches, Copies};
 use super::{Constant, Function, Global, Misuse};
+use crate::Bitcode;
 use crate::fold::{FoldCache, Folder, Kinds};
 use crate::ir::{
     ByteOrder, ConstId, DataLayout, Extent, FunctionAttrs, GlobalId, LlvmVersion, Pool, Source,
@@ -109,17 +110,19 @@ impl Module {
         Self::parse_for(b"", target).map_err(|_| Misuse::BadDataLayout(data_layout.to_owned()))
     }
 
-    /// Reads a module's text, as any LLVM from 14 to 23 writes it, and checks every function.
+    /// Reads a module's text or bitcode, as any LLVM from 14 to 23 writes it, and checks every function.
     ///
     /// # Errors
     ///
-    /// The first place at which `text` is not valid IR.
+    /// The first place at which `text` is not valid IR. Bitcode must hold one module, with no record
+    /// in a body that irfold does not know.
     pub fn parse(text: impl AsRef<[u8]>) -> Result<Self, Error> {
         Self::parse_for(text.as_ref(), Target::default())
     }
 
     pub(crate) fn parse_for(text: &[u8], target: Target<'_>) -> Result<Self, Error> {
-        TextFormat::read(text, target).map(Self::from_reading)
+        let read = if Bitcode::is(text) { BitcodeFormat::read } else { TextFormat::read };
+        read(text, target).map(Self::from_reading)
     }
 
     fn from_reading(Reading { format, pool, bodies }: Reading) -> Self {

@@ -19,8 +19,9 @@ impl State {
 }
 
 impl Module {
-    /// Writes the module. Text that no edit has touched is copied byte for byte, apart from
-    /// renumbered `%N` names, and what was added comes last.
+    /// Writes the module in the format that it was read in. Text that no edit has touched is copied
+    /// byte for byte, apart from renumbered `%N` names, and what was added comes last. Bitcode is
+    /// for the release that wrote the input, and comes back as it was if nothing has changed.
     ///
     /// ```
     /// let text = b"@name = constant [4 x i8] c\"caf\xe9\"\n";
@@ -32,18 +33,15 @@ impl Module {
     ///
     /// # Errors
     ///
-    /// A function of the module is not [complete](Function::verify), and nothing was written; or
-    /// `output` failed.
+    /// A function of the module is not [complete](Function::verify), and nothing was written; an edit
+    /// has no encoding in the module's bitcode; or `output` failed.
     pub fn write(&self, mut output: impl Write) -> Result<(), RunError> {
         // No lock is held while the caller's code runs.
         let mut bytes = Vec::new();
-        let written = self.with_contents(Function::read_complete, |contents| {
+        self.with_contents(Function::read_complete, |contents| {
             self.format.write(contents, &mut bytes)
-        })?;
-        written
-            .and_then(|()| output.write_all(&bytes))
-            .and_then(|()| output.flush())
-            .map_err(RunError::Output)
+        })??;
+        output.write_all(&bytes).and_then(|()| output.flush()).map_err(RunError::Output)
     }
 
     /// Gives `work` the module at one moment, with each body as `open` gives it.
@@ -64,7 +62,8 @@ impl Module {
 }
 
 /// The module as text, even where a function is not complete. Bytes that are not UTF-8 come out as
-/// U+FFFD: [`Module::write`] keeps them.
+/// U+FFFD: [`Module::write`] keeps them. Of bitcode it lists the variables and the functions, for
+/// people to read: that is not a whole module.
 impl fmt::Display for Module {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let open = |function| Ok::<_, Infallible>(Function::read(function));

@@ -11,7 +11,8 @@ use smallvec::SmallVec;
 
 use super::{Deferred, Expression, GlobalId, Pool, TypeId};
 
-/// A range of the source: of its bytes, if that is text. What was not read from it has an empty one.
+/// A place in the source. In text it is a range of bytes; bitcode gives the two numbers a meaning of
+/// its own. What was not read from the source has an empty one.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Span {
     pub(crate) start: u32,
@@ -56,6 +57,24 @@ pub(crate) struct Attachment {
 impl Attachment {
     /// The kind that gives the place in the program's source.
     pub(crate) const LOCATION: &[u8] = b"dbg";
+
+    /// A value for [`Self::kind`]. The common kinds take no allocation.
+    pub(crate) fn kind_named(name: &[u8]) -> Cow<'static, [u8]> {
+        const COMMON: [&[u8]; 8] = [
+            b"dbg",
+            b"tbaa",
+            b"noundef",
+            b"nonnull",
+            b"noalias",
+            b"alias.scope",
+            b"llvm.loop",
+            b"prof",
+        ];
+        COMMON
+            .into_iter()
+            .find(|&kind| kind == name)
+            .map_or_else(|| name.to_vec().into(), Cow::from)
+    }
 }
 
 pub(crate) type Attachments = SmallVec<[Attachment; 2]>;

@@ -1,7 +1,8 @@
-//! Describes folds in terms of the input's text.
+//! Describes folds in the terms of the input.
 
 use crate::Rule;
-use crate::ir::{Id, InstId, Span, TypeId, ValueKind};
+use crate::ir::{Function, Id, Inst, InstId, Local, Pool, Span, TypeId, ValueKind};
+use crate::passes::Change;
 use crate::text::{Index, Name, Printer, SourceLocation, SourceLocator, Sourced};
 
 /// One instruction that was replaced, removed or changed, and why.
@@ -18,39 +19,54 @@ pub struct Fold {
 }
 
 impl Fold {
-    pub(super) fn new(sourced: Sourced<'_>, fold: &crate::passes::Change) -> Self {
-        let Sourced { index, pool, function, spans, .. } = sourced;
-        let (span, ty) = (function[fold.inst].origin, pool.type_text(function[fold.inst].ty));
-        let instruction = match (span.is_empty(), function[fold.inst].opcode.name()) {
-            (false, _) => String::from_utf8_lossy(&index.text[span.range()]).into_owned(),
-            (true, opcode) if function[fold.inst].ty == TypeId::VOID => format!("{opcode} ..."),
-            (true, opcode) => format!("%{} = {opcode} ...", made_up_name(fold.inst)),
+    /// `instruction` and `name` spell what the input has.
+    pub(super) fn new(
+        pool: &Pool,
+        function: &Function,
+        change: &Change,
+        instruction: Option<String>,
+        name: impl Fn(InstId) -> Option<String>,
+    ) -> Self {
+        let Inst { opcode, ty, .. } = function[change.inst];
+        let instruction = instruction.unwrap_or_else(|| match ty {
+            TypeId::VOID => format!("{} ...", opcode.name()),
+            _ => format!("%{} = {} ...", made_up_name(change.inst), opcode.name()),
+        });
+        let replacement = match change.replacement.map(|value| value.kind()) {
+            None => String::new(),
+            Some(ValueKind::Const(id)) => Printer::to_string(pool, |printer| printer.constant(id)),
+            Some(ValueKind::Inst(inst)) => {
+                format!("%{}", name(inst).unwrap_or_else(|| made_up_name(inst)))
+            }
         };
-        let span =
-            if span.is_empty() { Span { end: spans.body.start, ..spans.body } } else { span };
-        let replacement =
-            Printer::to_string(pool, |printer| match fold.replacement.map(|value| value.kind()) {
-                None => {}
-                Some(ValueKind::Const(id)) => printer.constant(id),
-                Some(ValueKind::Inst(inst)) => {
-                    printer.out.push("%");
-                    match spans.name(crate::ir::Local::Inst(inst)) {
-                        Name::Text(name) => printer.out.push(&index.text[name.range()]),
-                        Name::Number(number) => printer.out.number(number),
-                        Name::None => printer.out.push(made_up_name(inst)),
-                    }
-                }
-            });
         Self {
             function: String::from_utf8_lossy(&pool.global(function.global()).name).into_owned(),
-            span,
+            span: Span::default(),
             line: 0,
             source: None,
             instruction,
-            ty,
+            ty: pool.type_text(ty),
             replacement,
-            rule: Rule(fold.reason),
+            rule: Rule(change.reason),
         }
+    }
+
+    /// [`locate`] is yet to give it its line.
+    pub(super) fn in_text(sourced: Sourced<'_>, change: &Change) -> Self {
+        let Sourced { index, pool, function, spans, .. } = sourced;
+        let text = |span: Span| String::from_utf8_lossy(&index.text[span.range()]).into_owned();
+        let name = |inst| match spans.name(Local::Inst(inst)) {
+            Name::Text(name) => Some(text(name)),
+            Name::Number(number) => Some(number.to_string()),
+            Name::None => None,
+        };
+        let origin = Some(function[change.inst].origin).filter(|origin| !origin.is_empty());
+        let span = origin.unwrap_or(Span { end: spans.body.start, ..spans.body });
+        Self { span, ..Self::new(pool, function, change, origin.map(text), name) }
+    }
+
+    pub(super) fn at(self, source: Option<SourceLocation>) -> Self {
+        Self { source, ..self }
     }
 
     /// The name of the function, without its `@`.
@@ -59,7 +75,7 @@ impl Fold {
     }
 
     /// The line of the input on which the instruction starts, from 1. For one that a pass has made,
-    /// that on which the function's body starts.
+    /// that on which the function's body starts. Bitcode has no lines, and gives 0.
     pub fn line(&self) -> usize {
         self.line
     }

@@ -1,16 +1,20 @@
-//! Simplifies a module from text to text: index, then parse, simplify and write each function.
+//! Simplifies a module from file to file: index, then read, simplify and write each function.
+//!
+//! `worker` takes a function through those steps in either format. `text` and `bitcode` cut the
+//! module into batches for it, and put the results together.
 
 mod batch;
+mod bitcode;
 mod eval;
 mod explain;
 mod options;
 mod output;
 mod report;
 mod rule;
+mod text;
 mod worker;
 
 use std::io::Write;
-use std::sync::Mutex;
 
 pub use eval::Evaluation;
 pub use explain::Fold;
@@ -18,12 +22,7 @@ pub use options::Options;
 pub use report::{Phase, Report, RunError};
 pub use rule::{Rule, rules};
 
-use crate::text::{Error, Index, decode};
-use crate::threads::Threads;
-use batch::{BATCH_BYTES, Plan};
-use output::Output;
-use report::Stopwatch;
-use worker::Worker;
+use crate::{Bitcode, Error};
 
 /// Simplifies every function of a module, as `opt -passes=instsimplify -S` does.
 ///
@@ -58,6 +57,7 @@ pub fn simplify(text: &str) -> Result<String, Error> {
 impl Options {
     /// Simplifies the module in `input`, and writes it to `output` in large pieces as they become
     /// ready. The input may have a byte order mark, for UTF-8 or UTF-16; the output has none.
+    /// [`Bitcode`] gives bitcode, for the release that wrote it, and may hold several modules.
     ///
     /// # Errors
     ///
@@ -68,27 +68,7 @@ impl Options {
 
     fn run_into(&self, input: &[u8], sink: &mut dyn Write) -> Result<Report, RunError> {
         let settings = self.settings()?;
-        let mut stopwatch = Stopwatch::start(self);
-        let text = decode(input)?;
-        // Fuel is counted in the order of the text.
-        let useful = if self.fuel.is_some() { 1 } else { text.len() / BATCH_BYTES };
-        let threads = Threads::new(self.threads, useful, self.thread_setup);
-        let (index, pool) = Index::read_on(threads, &text, self.target())?;
-        let plan = Plan::new(&index);
-        let missing_functions = self.missing_functions(&index, &pool);
-        let mut report = Report::new(missing_functions);
-        stopwatch.lap(Phase::Index, &mut report);
-
-        let spare = Mutex::default();
-        let mut output = Output::new(self, &index, &plan, &spare, sink, report);
-        threads.run(
-            &plan.schedule(threads.count()),
-            || Worker::new(self, settings.clone(), &index, &pool, &spare),
-            |worker, &batch| worker.run(&plan.batches[batch]),
-            |&batch, result| output.accept(batch, result),
-        )?;
-        let mut report = output.finish(&pool)?;
-        report.warnings = index.warnings(&pool, &std::mem::take(&mut report.unknown_attributes));
-        Ok(report)
+        let run = if Bitcode::is(input) { bitcode::run } else { text::run };
+        run(self, &settings, input, sink)
     }
 }

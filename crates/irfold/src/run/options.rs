@@ -2,15 +2,15 @@
 
 use super::RunError;
 use crate::fold::LibraryOptions;
-use crate::ir::Pool;
+use crate::ir::{GlobalId, Pool};
 use crate::passes::{Pass, Passes};
 use crate::shortcuts::Shortcuts;
 use crate::simplify::Settings;
-use crate::text::{Index, Numbering, Target};
-use crate::threads::Setup;
+use crate::text::{Numbering, Target};
+use crate::threads::{Setup, Threads};
 use crate::{Error, LlvmVersion, Module};
 
-/// How to simplify a module's text.
+/// How to simplify a module's text or bitcode.
 ///
 /// ```
 /// let input = b"define i8 @f() {\n  %x = add i8 1, 2\n  ret i8 %x\n}\n";
@@ -175,11 +175,21 @@ impl Options {
         self.functions.is_empty() || self.functions.iter().any(|name| name.as_bytes() == function)
     }
 
-    pub(super) fn missing_functions(&self, index: &Index<'_>, pool: &Pool) -> Vec<String> {
-        let defined =
-            || index.definitions.iter().map(|definition| &*pool.global(definition.global).name);
-        let is_missing = |name: &&String| defined().all(|function| function != name.as_bytes());
+    /// The names given to [`Self::function`] that none of `defined` has.
+    pub(super) fn missing_functions(
+        &self,
+        defined: impl Iterator<Item = GlobalId> + Clone,
+        pool: &Pool,
+    ) -> Vec<String> {
+        let is_missing =
+            |name: &&String| defined.clone().all(|id| *pool.global(id).name != *name.as_bytes());
         self.functions.iter().filter(is_missing).cloned().collect()
+    }
+
+    /// For a module with so many batches of work.
+    pub(super) fn threads_for(&self, batches: usize) -> Threads {
+        // Fuel is counted in the order of the file.
+        Threads::new(self.threads, if self.fuel.is_some() { 1 } else { batches }, self.thread_setup)
     }
 
     pub(super) fn target(&self) -> Target<'_> {

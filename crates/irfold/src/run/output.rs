@@ -9,7 +9,7 @@ use hashbrown::HashMap;
 use super::batch::Plan;
 use super::explain::locate;
 use super::report::Stopwatch;
-use super::worker::{Done, Spare};
+use super::text::{Done, Spare};
 use super::{Options, Phase, Report, RunError};
 use crate::ir::{DebugIntrinsic, GlobalId, Pool};
 use crate::text::{BlockNumbers, Cursor, Error, Index, Span, Text};

@@ -57,7 +57,7 @@ pub enum Phase {
     Parse,
     /// Folding.
     Simplify,
-    /// Editing the text.
+    /// Editing the text, or encoding bitcode.
     Splice,
     /// Handing the text to the output.
     Write,
@@ -131,7 +131,8 @@ impl Report {
         &self.skipped
     }
 
-    /// One for each attribute or architecture in the module that no LLVM up to 23 has.
+    /// One for each attribute or architecture in the module that no LLVM up to 23 has, and one for
+    /// each function of bitcode that was copied because it has a record of that sort.
     pub fn warnings(&self) -> &[Warning] {
         &self.warnings
     }
@@ -160,6 +161,7 @@ impl Report {
         self.removed_instructions += later.removed_instructions;
         self.folds.extend(later.folds);
         self.skipped.extend(later.skipped);
+        self.warnings.extend(later.warnings);
         self.unknown_attributes.extend(later.unknown_attributes);
         for (rule, count) in later.rule_counts {
             *self.rule_counts.entry(rule).or_default() += count;

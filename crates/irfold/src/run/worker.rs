@@ -1,143 +1,115 @@
-//! Parses, simplifies and writes the functions of a batch.
+//! Reads, simplifies and writes functions, whatever the format of their module.
 
-use std::collections::BTreeSet;
-use std::sync::Mutex;
+use std::ops::Range;
 
-use super::batch::Batch;
 use super::report::Stopwatch;
 use super::{Fold, Options, Phase, Report};
-use crate::ir::{DebugIntrinsic, GlobalId, Pool};
-use crate::passes::Pipeline;
+use crate::ir::{Function, GlobalId, Pool, Source};
+use crate::passes::{Change, Pipeline};
 use crate::simplify::Settings;
-use crate::text::{BlockNumbers, BodyReader, Cursor, Error, Index, Names, Sourced, Text, Writer};
+use crate::text::Error;
 
-/// Buffers that have been written out. Using them again saves a page fault for each page.
-pub(super) type Spare = Mutex<Vec<Vec<u8>>>;
+/// One thread's reader and writer of a format. A position is that of a function with a body.
+pub(super) trait Codec {
+    /// Why a run cannot go on.
+    type Stop: From<Error>;
 
-/// The result of a batch.
-#[derive(Default)]
-pub(super) struct Done {
-    /// `None` if nothing changed.
-    pub(super) text: Option<Text>,
-    /// For each function that changed, if the batch is awaited.
-    pub(super) block_numbers: Vec<(GlobalId, BlockNumbers)>,
-    /// The intrinsics that it has gained calls to.
-    pub(super) callees: BTreeSet<DebugIntrinsic>,
-    pub(super) report: Report,
+    fn global(&self, position: usize) -> GlobalId;
+
+    /// Forgets every id, since the pool is a new one.
+    fn restart(&mut self, report: &mut Report);
+
+    /// Reads a body, and says whether it could. If not, it has added a warning, and the body is copied.
+    fn read(
+        &mut self,
+        pool: &mut Pool,
+        position: usize,
+        report: &mut Report,
+    ) -> Result<bool, Error>;
+
+    /// Gives `work` the body that was read last.
+    fn with_body<T>(&mut self, work: impl FnOnce(&mut Function, &dyn Source) -> T) -> T;
+
+    /// Writes that body, which has changed. The result is as for [`Self::read`].
+    fn write(&mut self, pool: &mut Pool, report: &mut Report) -> Result<bool, Self::Stop>;
+
+    /// Describes the changes to that body.
+    fn explain(&mut self, pool: &mut Pool, changes: &[Change], folds: &mut Vec<Fold>);
 }
 
 /// What one thread keeps from function to function.
-pub(super) struct Worker<'a> {
+pub(super) struct Worker<'a, C> {
     options: &'a Options,
     settings: Settings,
-    index: &'a Index<'a>,
     /// The pool as the index left it.
     module_pool: &'a Pool,
-    pool: Pool,
-    reader: BodyReader<'a>,
+    pub(super) pool: Pool,
     pipeline: Pipeline,
-    names: Names,
-    spare: &'a Spare,
+    pub(super) codec: C,
 }
 
-impl<'a> Worker<'a> {
+impl<'a, C: Codec> Worker<'a, C> {
     pub(super) fn new(
         options: &'a Options,
-        settings: Settings,
-        index: &'a Index<'a>,
+        settings: &Settings,
         module_pool: &'a Pool,
-        spare: &'a Spare,
+        codec: C,
     ) -> Self {
-        let ((pool, reader, pipeline), names) =
-            (afresh(index, module_pool, &settings), Names::default());
-        Self { options, settings, index, module_pool, pool, reader, pipeline, names, spare }
+        let (settings, pool, pipeline) =
+            (settings.clone(), module_pool.clone(), Pipeline::default());
+        Self { options, settings, module_pool, pool, pipeline, codec }
     }
 
-    pub(super) fn run(&mut self, batch: &Batch) -> Result<Done, Error> {
-        let Self { options, settings, index, module_pool, pool, reader, pipeline, names, spare } =
-            self;
-        let Done { mut block_numbers, mut callees, mut report, .. } = Done::default();
-        let mut stopwatch = Stopwatch::start(options);
-        let mut cursor = None;
-        for definition in &index.definitions[batch.definitions.clone()] {
-            if !options.selects(&pool.global(definition.global).name) {
+    pub(super) fn run(&mut self, positions: Range<usize>) -> Result<Report, C::Stop> {
+        let Self { options, settings, module_pool, pool, pipeline, codec } = self;
+        let (mut report, mut stopwatch) = (Report::default(), Stopwatch::start(options));
+        for position in positions {
+            if !options.selects(&pool.global(codec.global(position)).name) {
                 continue;
             }
+            // Constants are freed only with their pool.
             if pool.has_outgrown(module_pool) {
-                report.unknown_attributes.extend(reader.take_unknown_attributes());
-                (*pool, *reader, *pipeline) = afresh(index, module_pool, settings);
+                codec.restart(&mut report);
+                (*pool, *pipeline) = (module_pool.clone(), Pipeline::default());
             }
-            let (function, spans) = match reader.read(pool, definition) {
-                Ok(body) => body,
+            match codec.read(pool, position, &mut report) {
+                Ok(true) => {}
+                Ok(false) => continue,
                 Err(error) if options.keep_going => {
                     report.skipped.push(error);
                     continue;
                 }
-                Err(error) => return Err(error),
-            };
+                Err(error) => return Err(error.into()),
+            }
+            let before = codec.with_body(|function, _| function.instruction_count());
             report.functions += 1;
-            let instructions = function.instruction_count();
-            report.instructions += instructions;
+            report.instructions += before;
             stopwatch.lap(Phase::Parse, &mut report);
             if options.check_only {
                 continue;
             }
 
-            let changes = pipeline.run(function, pool, *index, options.passes, settings);
-            stopwatch.lap(Phase::Simplify, &mut report);
-            if function.revision() == 0 {
+            let (changes, after) = codec.with_body(|function, source| {
+                let changes = pipeline.run(function, pool, source, options.passes, settings);
                 report.optnone_functions += usize::from(settings.obeys_optnone(pool, function));
-                continue;
-            }
+                (changes, (function.revision() > 0).then(|| function.instruction_count()))
+            });
+            stopwatch.lap(Phase::Simplify, &mut report);
+            let Some(after) = after else { continue };
 
-            let sourced = Sourced { index, pool, function, spans };
-            let cursor = cursor
-                .get_or_insert_with(|| Cursor::new(index, batch.text.start, buffer(spare, batch)));
-            names.assign(sourced, options.numbering);
-            Writer::new(sourced, names).write_in_place(cursor);
-            report.removed_instructions +=
-                instructions.saturating_sub(function.instruction_count());
-            report.changed_functions += 1;
-            callees.extend(function.debug.new_callees());
-            if batch.is_awaited {
-                block_numbers.push((definition.global, names.block_numbers(spans)));
-            }
-            for fold in changes {
-                settings.fuel = settings.fuel.map(|fuel| fuel.saturating_sub(1));
-                if options.measure {
-                    *report.rule_counts.entry(fold.reason.name).or_default() += 1;
+            if codec.write(pool, &mut report)? {
+                report.removed_instructions += before.saturating_sub(after);
+                report.changed_functions += 1;
+                settings.fuel = settings.fuel.map(|fuel| fuel.saturating_sub(changes.len() as u64));
+                for change in changes.iter().filter(|_| options.measure) {
+                    *report.rule_counts.entry(change.reason.name).or_default() += 1;
                 }
                 if options.explain {
-                    report.folds.push(Fold::new(sourced, fold));
+                    codec.explain(pool, changes, &mut report.folds);
                 }
             }
             stopwatch.lap(Phase::Splice, &mut report);
         }
-        report.unknown_attributes.extend(reader.take_unknown_attributes());
-        Ok(Done {
-            text: cursor.map(|cursor| cursor.finish(batch.text.end)),
-            block_numbers,
-            callees,
-            report,
-        })
+        Ok(report)
     }
-}
-
-/// A thread's own pool, and all that remembers ids from it. Constants are freed only with their pool.
-#[cold]
-fn afresh<'a>(
-    index: &'a Index<'a>,
-    module_pool: &Pool,
-    settings: &Settings,
-) -> (Pool, BodyReader<'a>, Pipeline) {
-    let mut reader = BodyReader::new(index);
-    reader.set_shortcuts(settings.shortcuts);
-    (module_pool.clone(), reader, Pipeline::default())
-}
-
-fn buffer(spare: &Spare, batch: &Batch) -> Vec<u8> {
-    let mut buffer = spare.lock().ok().and_then(|mut spare| spare.pop()).unwrap_or_default();
-    buffer.clear();
-    buffer.reserve(batch.text.len() + batch.text.len() / 16);
-    buffer
 }

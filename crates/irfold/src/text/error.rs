@@ -1,4 +1,4 @@
-//! Errors in IR text, with their location.
+//! Errors in IR, with their location.
 
 use std::fmt;
 use std::ops::Range;
@@ -10,7 +10,7 @@ use super::read::token_length;
 /// The most bytes of the source line to keep on each side of an error.
 const CONTEXT: usize = 400;
 
-/// What is wrong with some IR text, and where.
+/// What is wrong with some IR, and where: at a line and column of text, or at an offset in bitcode.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Error(Box<Located>);
 
@@ -21,6 +21,7 @@ struct Located {
     column: usize,
     source_line: String,
     caret: Range<usize>,
+    offset: Option<usize>,
 }
 
 /// What is wrong, wherever that is.
@@ -78,7 +79,25 @@ impl Error {
             column: column + 1,
             caret: before.len()..before.len() + token.len(),
             source_line: [before, token, after].concat(),
+            offset: None,
         }))
+    }
+
+    pub(crate) fn in_bitcode(offset: usize, message: String) -> Self {
+        Self(Box::new(Located {
+            complaint: message.into(),
+            line: 0,
+            column: 0,
+            source_line: String::new(),
+            caret: 0..0,
+            offset: Some(offset),
+        }))
+    }
+
+    /// For an error in bitcode, the byte of the file at which the faulty record or block starts.
+    /// There is then no source line, and the line and column are 0.
+    pub fn offset(&self) -> Option<usize> {
+        self.0.offset
     }
 
     /// What is wrong, without the location.
@@ -115,6 +134,9 @@ impl Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(offset) = self.offset() {
+            return write!(f, "at byte {offset}: {}", self.message());
+        }
         write!(f, "{}:{}: {}", self.line(), self.column(), self.message())?;
         self.note().map_or(Ok(()), |note| write!(f, " ({note})"))
     }

@@ -11,8 +11,9 @@ mod warning;
 mod write;
 
 pub use error::Error;
+use limits::MAX_ABBREVIATION_BYTES;
 pub use limits::MAX_MODULE_BYTES;
-use limits::{MAX_ABBREVIATION_BYTES, MAX_NESTING};
+pub(crate) use limits::MAX_NESTING;
 pub(crate) use print::*;
 pub(crate) use read::*;
 pub(crate) use source::decode;

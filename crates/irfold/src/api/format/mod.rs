@@ -3,18 +3,21 @@
 //! A format keeps the file, answers for the parts that the IR does not model, and writes the module
 //! back. All that the API has changed or added is data, which it finds in [`Contents`].
 
+mod bitcode;
 mod text;
 mod write_text;
 
-use std::io::{self, Write};
+use std::io::Write;
 use std::panic::{RefUnwindSafe, UnwindSafe};
 
 use hashbrown::HashMap;
 
 use super::additions::Additions;
 use super::body::Body;
+use crate::RunError;
 use crate::ir::{self, Attachments, GlobalId, Node, Pool};
 use crate::text::{NodeOperand, SourceLocation, Sourced};
+pub(super) use bitcode::BitcodeFormat;
 pub(super) use text::TextFormat;
 
 /// What reading a file gives.
@@ -59,7 +62,7 @@ pub(super) trait Format: Send + Sync + UnwindSafe + RefUnwindSafe {
     fn file_of(&self, scope: Node) -> Option<String>;
 
     /// One of the file's nodes, as IR spells it out.
-    fn node_text(&self, node: Node) -> String;
+    fn node_text(&self, pool: &mut Pool, node: Node) -> String;
 
     /// The text that the span of a [`Node::Inline`] is in.
     fn inline_nodes(&self) -> &[u8];
@@ -74,5 +77,5 @@ pub(super) trait Format: Send + Sync + UnwindSafe + RefUnwindSafe {
     fn print_function(&self, contents: Contents<'_>, body: &Body) -> String;
 
     /// The module in this format. Its functions are complete.
-    fn write(&self, contents: Contents<'_>, out: &mut dyn Write) -> io::Result<()>;
+    fn write(&self, contents: Contents<'_>, out: &mut dyn Write) -> Result<(), RunError>;
 }

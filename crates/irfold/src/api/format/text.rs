@@ -1,11 +1,12 @@
 //! A module that was read from text, or from nothing.
 
-use std::io::{self, Write};
+use std::io::Write;
 
 use hashbrown::HashMap;
 use memchr::memmem;
 
 use super::{Contents, Format, Reading};
+use crate::RunError;
 use crate::api::body::Body;
 use crate::ir::{self, Attachments, GlobalId, Node, Pool};
 use crate::text::{
@@ -76,7 +77,7 @@ impl Format for TextFormat {
 
     fn sourced<'a>(&'a self, pool: &'a Pool, function: &'a ir::Function) -> Sourced<'a> {
         let spans = self.spans.get(&function.global()).unwrap_or(&self.no_spans);
-        Sourced { index: self.index(), pool, function, spans }
+        Sourced::new(self.index(), pool, function, spans)
     }
 
     fn has_typed_pointers(&self) -> bool {
@@ -103,7 +104,7 @@ impl Format for TextFormat {
         SourceLocator::new(self.index()).file(self.spelled_out(scope)?)
     }
 
-    fn node_text(&self, node: Node) -> String {
+    fn node_text(&self, _: &mut Pool, node: Node) -> String {
         String::from_utf8_lossy(self.spelled_out(node).unwrap_or_default()).into_owned()
     }
 
@@ -123,7 +124,7 @@ impl Format for TextFormat {
         super::write_text::function(self, contents, body).into_string()
     }
 
-    fn write(&self, contents: Contents<'_>, out: &mut dyn Write) -> io::Result<()> {
-        out.write_all(&self.print(contents))
+    fn write(&self, contents: Contents<'_>, out: &mut dyn Write) -> Result<(), RunError> {
+        out.write_all(&self.print(contents)).map_err(RunError::Output)
     }
 }

@@ -2,17 +2,24 @@
 //! `DIExpression`.
 
 macro_rules! operators {
-    ($($variant:ident $name:literal $arguments:literal,)*) => {
-        /// The operators that LLVM allows in an expression.
+    ($($variant:ident = $code:literal $name:literal $arguments:literal,)*) => {
+        /// The operators that LLVM allows in an expression. Each has DWARF's number, or LLVM's own.
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub(crate) enum Dwarf {
-            $($variant,)*
+            $($variant = $code,)*
         }
 
         impl Dwarf {
             /// The operator of this name, without its `DW_OP_`.
             pub(crate) fn from_name(name: &[u8]) -> Option<Self> {
                 [$(Self::$variant),*].into_iter().find(|operator| operator.name().as_bytes() == name)
+            }
+
+            pub(crate) fn from_code(code: u64) -> Option<Self> {
+                match code {
+                    $($code => Some(Self::$variant),)*
+                    _ => None,
+                }
             }
 
             /// Without `DW_OP_`.
@@ -34,41 +41,41 @@ macro_rules! operators {
 // `DW_OP_LLVM_entry_value` and `DW_OP_LLVM_implicit_pointer` are left out. Nothing may come before
 // them, so an expression that has one cannot be rewritten.
 operators! {
-    Arg "LLVM_arg" 1,
-    Fragment "LLVM_fragment" 2,
-    Convert "LLVM_convert" 2,
-    TagOffset "LLVM_tag_offset" 1,
-    ExtractBitsSext "LLVM_extract_bits_sext" 2,
-    ExtractBitsZext "LLVM_extract_bits_zext" 2,
-    StackValue "stack_value" 0,
-    Deref "deref" 0,
-    DerefSize "deref_size" 1,
-    XDeref "xderef" 0,
-    ConstU "constu" 1,
-    ConstS "consts" 1,
-    Lit0 "lit0" 0,
-    Dup "dup" 0,
-    Over "over" 0,
-    Swap "swap" 0,
-    PlusUConst "plus_uconst" 1,
-    Plus "plus" 0,
-    Minus "minus" 0,
-    Mul "mul" 0,
-    Div "div" 0,
-    Mod "mod" 0,
-    Not "not" 0,
-    And "and" 0,
-    Or "or" 0,
-    Xor "xor" 0,
-    Shl "shl" 0,
-    Shr "shr" 0,
-    Shra "shra" 0,
-    Eq "eq" 0,
-    Ne "ne" 0,
-    Lt "lt" 0,
-    Le "le" 0,
-    Gt "gt" 0,
-    Ge "ge" 0,
+    Arg = 0x1005 "LLVM_arg" 1,
+    Fragment = 0x1000 "LLVM_fragment" 2,
+    Convert = 0x1001 "LLVM_convert" 2,
+    TagOffset = 0x1002 "LLVM_tag_offset" 1,
+    ExtractBitsSext = 0x1006 "LLVM_extract_bits_sext" 2,
+    ExtractBitsZext = 0x1007 "LLVM_extract_bits_zext" 2,
+    StackValue = 0x9f "stack_value" 0,
+    Deref = 0x06 "deref" 0,
+    DerefSize = 0x94 "deref_size" 1,
+    XDeref = 0x18 "xderef" 0,
+    ConstU = 0x10 "constu" 1,
+    ConstS = 0x11 "consts" 1,
+    Lit0 = 0x30 "lit0" 0,
+    Dup = 0x12 "dup" 0,
+    Over = 0x14 "over" 0,
+    Swap = 0x16 "swap" 0,
+    PlusUConst = 0x23 "plus_uconst" 1,
+    Plus = 0x22 "plus" 0,
+    Minus = 0x1c "minus" 0,
+    Mul = 0x1e "mul" 0,
+    Div = 0x1b "div" 0,
+    Mod = 0x1d "mod" 0,
+    Not = 0x20 "not" 0,
+    And = 0x1a "and" 0,
+    Or = 0x21 "or" 0,
+    Xor = 0x27 "xor" 0,
+    Shl = 0x24 "shl" 0,
+    Shr = 0x25 "shr" 0,
+    Shra = 0x26 "shra" 0,
+    Eq = 0x29 "eq" 0,
+    Ne = 0x2e "ne" 0,
+    Lt = 0x2d "lt" 0,
+    Le = 0x2c "le" 0,
+    Gt = 0x2b "gt" 0,
+    Ge = 0x2a "ge" 0,
 }
 
 /// An operator and its arguments. Those that it does not take are zero.

@@ -226,6 +226,28 @@ impl Function {
         self.load_attrs.push(attrs)
     }
 
+    /// Adds what attachments say of a result, for a reader that meets them after the instructions.
+    /// Of a call, only a range counts.
+    pub(crate) fn describe_result(&mut self, id: InstId, attrs: ValueAttrs) {
+        match &mut self.insts[id] {
+            Inst { opcode: Opcode::Load, detail: Detail::Access(access), .. } => {
+                access.attrs = Some(self.load_attrs.push(attrs));
+            }
+            &mut Inst { detail: Detail::Call(call), .. }
+                if !self.calls[call].attrs.has_unknown() =>
+            {
+                let own = &mut self.calls[call].result_attrs.range;
+                *own = own.or(attrs.range);
+            }
+            _ => {}
+        }
+    }
+
+    /// Takes over the names of the source, for a format whose writer does not keep them.
+    pub(crate) fn name_as_read(&mut self, names: HashMap<Local, Box<[u8]>>) {
+        self.given_names = names;
+    }
+
     pub(crate) fn set_address_taken(&mut self, blocks: impl IntoIterator<Item = BlockId>) {
         self.address_taken.extend(blocks);
         self.address_taken.sort_unstable();
@@ -394,6 +416,15 @@ impl Function {
         }
     }
 
+    /// How many of the successors of a `catchswitch` are handlers. Each starts with a `catchpad`, to
+    /// which nothing can unwind.
+    pub(crate) fn handler_count(&self, id: InstId) -> usize {
+        let is_handler = |&&block: &&BlockId| {
+            self.insts(block).any(|inst| self[inst].opcode == Opcode::CatchPad)
+        };
+        self.blocks_of(id).iter().take_while(is_handler).count()
+    }
+
     /// See [`Op`] for their order.
     #[inline(always)]
     pub(crate) fn operands(&self, id: InstId) -> &[Value] {
@@ -423,6 +454,11 @@ impl Function {
     #[inline]
     pub(crate) fn carried(&self, id: InstId) -> Option<&Carried> {
         self[id].carried.map(|carried| &self.carried[carried])
+    }
+
+    #[inline]
+    pub(crate) fn has_given_names(&self) -> bool {
+        !self.given_names.is_empty()
     }
 
     #[inline]

@@ -124,6 +124,12 @@ impl<'a> BodyReader<'a> {
         self.state.iter_mut().for_each(|state| state.shortcuts = shortcuts);
     }
 
+    /// The body that was read last.
+    pub(crate) fn last(&mut self) -> (&mut Function, &Spans) {
+        let state = self.state.as_mut().expect("a body has been read");
+        (&mut state.function, &state.spans)
+    }
+
     /// Whether a body can be read, and has nothing that came after typed pointers.
     pub(super) fn reads_as_typed(&mut self, pool: &mut Pool, definition: &Definition) -> bool {
         let mut body = self.start(pool, definition);

@@ -2,8 +2,6 @@
 //!
 //! The text has been checked by then, so a rule here cannot fail, and needs no local names.
 
-use std::borrow::Cow;
-
 use super::attributes::Ending;
 use super::index::Index;
 use super::lexer::{Lexer, Parsed};
@@ -16,10 +14,6 @@ use crate::ir::{
 };
 
 const CHECKED: &str = "the reader has accepted this text";
-
-/// The kinds that are common enough to spare an allocation.
-const COMMON_KINDS: [&[u8]; 8] =
-    [b"dbg", b"tbaa", b"noundef", b"nonnull", b"noalias", b"alias.scope", b"llvm.loop", b"prof"];
 
 impl Source for Index<'_> {
     fn attachments(&self, origin: Span) -> Attachments {
@@ -70,10 +64,7 @@ impl Lexer<'_> {
                 b',' => {
                     self.pass(1);
                     if self.sees_metadata_name() {
-                        let name = self.metadata_name()?;
-                        let common = COMMON_KINDS.into_iter().find(|&kind| kind == name);
-                        let kind =
-                            common.map_or_else(|| unescape(name).into_owned().into(), Cow::from);
+                        let kind = Attachment::kind_named(&unescape(self.metadata_name()?));
                         attachments.push(Attachment { kind, node: self.unchecked_node()? });
                     }
                 }

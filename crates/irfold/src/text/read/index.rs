@@ -25,6 +25,13 @@ pub(crate) struct Target<'a> {
     pub(crate) version: Option<LlvmVersion>,
 }
 
+impl Target<'_> {
+    /// Whether it sets the triple or the data layout.
+    pub(crate) fn overrides(&self) -> bool {
+        self.triple.is_some() || self.data_layout.is_some()
+    }
+}
+
 /// A function with a body.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Definition {

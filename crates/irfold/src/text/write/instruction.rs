@@ -11,7 +11,10 @@ impl Writer<'_> {
     /// Any instruction, as valid IR: its own text if that still holds.
     pub(crate) fn instruction(self, inst: InstId, out: &mut Text) {
         let (origin, carried) = (self.function[inst].origin, self.function.carried(inst));
-        if carried.is_none() && !origin.is_empty() {
+        let is_as_read = carried.is_none() && !origin.is_empty();
+        let foreign = self.foreign.filter(|_| is_as_read).map(|file| file.carried(origin));
+        let carried = carried.or(foreign.as_ref());
+        if carried.is_none() && is_as_read {
             let mentions = self.spans.mentions_in(origin);
             return self.copy(origin, out, |cursor| self.patch_instruction(inst, mentions, cursor));
         }
@@ -32,6 +35,7 @@ impl Writer<'_> {
                 out.push("!");
                 out.number(number);
             }
+            Node::Inline(span) if let Some(file) = self.foreign => file.inline_node(span, out),
             Node::Inline(span) => self.copy(span, out, |_| {}),
         }
     }
@@ -121,6 +125,12 @@ impl Speller<'_> {
         let (writer, value) = (self.writer, self.used(slot));
         self.out.push(before);
         match (value.as_const().map(|id| writer.pool.get(id)), self.call.uses.get(slot)) {
+            (Some(Const::Opaque), Some(&span))
+                if let Some(file) = writer.foreign
+                    && !span.is_empty() =>
+            {
+                writer.foreign_operand(file.operand(span), self.out);
+            }
             (Some(Const::Opaque), Some(&span)) => writer.copy(span, self.out, |cursor| {
                 writer.patch_names(writer.spans.mentions_in(span), cursor);
             }),
@@ -260,12 +270,7 @@ impl Speller<'_> {
             Opcode::CatchRet => return self.block(" to ", blocks[0]),
             Opcode::CleanupRet => blocks,
             Opcode::CatchSwitch => {
-                // A handler starts with a `catchpad`, to which nothing can unwind.
-                let is_handler = |&&block: &&BlockId| {
-                    function.insts(block).any(|inst| function[inst].opcode == Opcode::CatchPad)
-                };
-                let (handlers, unwind) =
-                    blocks.split_at(blocks.iter().take_while(is_handler).count());
+                let (handlers, unwind) = blocks.split_at(function.handler_count(self.inst));
                 self.block_list(" [", handlers);
                 unwind
             }

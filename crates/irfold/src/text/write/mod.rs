@@ -4,6 +4,7 @@
 //! the comments and spacing around it, and patches only the names in it. It prints the rest.
 
 mod cursor;
+mod foreign;
 mod instruction;
 mod names;
 mod patch;
@@ -14,6 +15,7 @@ mod walk;
 use super::{Index, Spans, Text};
 use crate::ir::{Function, Pool};
 pub(crate) use cursor::Cursor;
+pub(crate) use foreign::{Foreign, ForeignOperand};
 pub(crate) use names::{BlockNumbers, Names, Numbering, unquote};
 use walk::Walk;
 
@@ -24,6 +26,40 @@ pub(crate) struct Sourced<'a> {
     pub(crate) pool: &'a Pool,
     pub(crate) function: &'a Function,
     pub(crate) spans: &'a Spans,
+    /// The file that it was read from, if that is not text.
+    foreign: Option<&'a dyn Foreign>,
+}
+
+impl<'a> Sourced<'a> {
+    pub(crate) fn new(
+        index: &'a Index<'a>,
+        pool: &'a Pool,
+        function: &'a Function,
+        spans: &'a Spans,
+    ) -> Self {
+        Self { index, pool, function, spans, foreign: None }
+    }
+}
+
+/// Stands for the text of a module that has none.
+pub(crate) struct NoText(Index<'static>, Spans);
+
+impl Default for NoText {
+    fn default() -> Self {
+        let (index, _) = Index::read(b"", Default::default()).expect("an empty text is a module");
+        Self(index, Spans::default())
+    }
+}
+
+impl NoText {
+    pub(crate) fn sourced<'a>(
+        &'a self,
+        pool: &'a Pool,
+        function: &'a Function,
+        file: &'a dyn Foreign,
+    ) -> Sourced<'a> {
+        Sourced { foreign: Some(file), ..Sourced::new(&self.0, pool, function, &self.1) }
+    }
 }
 
 /// Spells a function, or any part of it.
@@ -33,14 +69,15 @@ pub(crate) struct Writer<'a> {
     pool: &'a Pool,
     pub(crate) function: &'a Function,
     spans: &'a Spans,
+    foreign: Option<&'a dyn Foreign>,
     names: &'a Names,
 }
 
 impl<'a> Writer<'a> {
     /// `names` must have been assigned to the function as it is now.
     pub(crate) fn new(sourced: Sourced<'a>, names: &'a Names) -> Self {
-        let Sourced { index, pool, function, spans } = sourced;
-        Self { index, pool, function, spans, names }
+        let Sourced { index, pool, function, spans, foreign } = sourced;
+        Self { index, pool, function, spans, foreign, names }
     }
 
     /// Moves `cursor`, which is copying the module, through the function: its header too.

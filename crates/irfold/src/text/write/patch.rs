@@ -147,7 +147,9 @@ impl Writer<'_> {
 
     /// A debug record, away from its place in the source.
     pub(super) fn record(self, record: &DebugRecord, out: &mut Text) {
-        if record.origin.is_empty() {
+        if let Some(file) = self.foreign {
+            return self.foreign_record(file, record, out);
+        } else if record.origin.is_empty() {
             return self.new_record(record, out);
         }
         let mentions = self.spans.mentions_in(record.origin);
@@ -183,7 +185,7 @@ impl Writer<'_> {
         out.push(if is_call { "" } else { ")" });
     }
 
-    fn debug_operands(self, location: &DebugLocation, out: &mut Text) {
+    pub(super) fn debug_operands(self, location: &DebugLocation, out: &mut Text) {
         out.push(if location.is_list { "!DIArgList(" } else { "" });
         for (position, &value) in self.function.debug.operands_of(location).iter().enumerate() {
             out.push(if position == 0 { "" } else { ", " });

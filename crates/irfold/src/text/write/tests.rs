@@ -13,7 +13,7 @@ fn edited(text: &str, edit: impl Fn(&mut Editor<'_>, &[InstId])) -> String {
         let (function, spans) = reader.read(&mut pool, definition).unwrap();
         let instructions: Vec<_> = function.instructions().collect();
         function.edit(&mut pool, &index, |editor| edit(editor, &instructions));
-        let sourced = Sourced { index: &index, pool: &pool, function, spans };
+        let sourced = Sourced::new(&index, &pool, function, spans);
         names.assign(sourced, Numbering::Consecutive);
         Writer::new(sourced, &names).write_in_place(&mut cursor);
     }

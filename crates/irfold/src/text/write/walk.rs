@@ -56,7 +56,7 @@ impl<'a, 'c, 't> Walk<'a, 'c, 't> {
     /// Goes to the statement at `span` if that lies ahead, and gives the mentions in it.
     #[inline(always)]
     fn reach(&mut self, span: Span) -> Option<&'a [Mention]> {
-        if span.is_empty() || span.start < self.reached {
+        if span.is_empty() || span.start < self.reached || self.statements.is_empty() {
             return None;
         }
         self.skip_to(span.start);

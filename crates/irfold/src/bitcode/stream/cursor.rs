@@ -1,0 +1,405 @@
+//! Walks the entries of one block.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use super::abbrev::{Operand, Tail};
+use super::{
+    Abbrev, BitWriter, Bits, DEFINE_ABBREV, END_BLOCK, ENTER_SUBBLOCK, FIRST_ABBREV, UNABBREVIATED,
+    WORD,
+};
+use crate::bitcode::fault::{Checked, Fault};
+
+/// A block that has been passed over by its length.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Block {
+    pub(crate) id: u32,
+    /// The bits in each of its abbreviation ids.
+    pub(crate) width: u32,
+    /// Where its header starts.
+    pub(crate) header: usize,
+    /// Where its first entry starts.
+    pub(crate) start: usize,
+    pub(crate) end: usize,
+}
+
+impl Block {
+    /// The bytes of its entries, the last of which ends the block.
+    pub(crate) fn contents<'a>(&self, bytes: &'a [u8]) -> &'a [u8] {
+        &bytes[self.start / 8..self.end / 8]
+    }
+}
+
+/// The id of the abbreviation of a record whose fields come next.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Layout(u64);
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Entry {
+    End,
+    Block(Block),
+    /// The caller must read it or skip it.
+    Record(Layout),
+}
+
+/// The abbreviations that each kind of block starts with.
+#[derive(Debug, Default)]
+pub(crate) struct BlockInfo {
+    abbrevs: Vec<Vec<Abbrev>>,
+}
+
+impl BlockInfo {
+    /// No block with a greater id is ever entered.
+    const KINDS: usize = 32;
+    /// The record that says which kind of block the next abbreviations are for.
+    const SET_KIND: u32 = 1;
+    /// Each block that defines one of its own takes a copy of these.
+    const MOST: usize = 256;
+
+    pub(crate) const NONE: &Self = &Self { abbrevs: Vec::new() };
+
+    pub(crate) fn read(bytes: &[u8], block: Block) -> Checked<Self> {
+        let mut abbrevs = vec![Vec::new(); Self::KINDS];
+        let (mut cursor, mut fields) = (Self::NONE.enter(bytes, block), Vec::new());
+        let mut kind = None;
+        loop {
+            let entry = cursor.next()?;
+            let defined = std::mem::take(cursor.abbrevs.to_mut());
+            if let Some(list) = kind.and_then(|kind: u64| abbrevs.get_mut(kind as usize)) {
+                list.extend(defined);
+                if list.len() > Self::MOST {
+                    return Err(cursor.fault("too many abbreviations for one kind of block"));
+                }
+            }
+            match entry {
+                Entry::End => return Ok(Self { abbrevs }),
+                Entry::Block(_) => {}
+                Entry::Record(layout) => {
+                    if cursor.record(layout, &mut fields)? == Self::SET_KIND {
+                        kind = fields.first().copied();
+                    }
+                }
+            }
+        }
+    }
+
+    pub(crate) fn of(&self, kind: u32) -> &[Abbrev] {
+        self.abbrevs.get(kind as usize).map_or(&[], Vec::as_slice)
+    }
+
+    #[inline]
+    pub(crate) fn enter<'a>(&'a self, bytes: &'a [u8], block: Block) -> Cursor<'a> {
+        Cursor::new(bytes, block.start..block.end, block.width, self.of(block.id))
+    }
+
+    /// Reads the record at `at` into `fields` again, and gives its code.
+    #[inline]
+    pub(crate) fn reread(
+        &self,
+        bytes: &[u8],
+        mark: &Bookmark,
+        at: usize,
+        fields: &mut Vec<u64>,
+    ) -> Checked<u32> {
+        let Bookmark { block, own } = mark;
+        let abbrevs = own.as_deref().unwrap_or_else(|| self.of(block.id));
+        let code = Cursor::new(bytes, at..block.end, block.width, abbrevs).next_record(fields)?;
+        code.ok_or_else(|| Fault::new(at, "expected a record"))
+    }
+}
+
+/// What it takes to read a record of a block again, once a cursor has passed it.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Bookmark {
+    pub(crate) block: Block,
+    /// All its abbreviations, if it defines any of its own.
+    pub(crate) own: Option<Vec<Abbrev>>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Cursor<'a> {
+    bits: Bits<'a>,
+    end: usize,
+    width: u32,
+    abbrevs: Cow<'a, [Abbrev]>,
+    /// Where the last entry starts.
+    pub(crate) entry: usize,
+    /// The bytes of the last blob.
+    pub(crate) blob: Option<Range<usize>>,
+}
+
+impl<'a> Cursor<'a> {
+    #[inline]
+    pub(crate) fn new(
+        bytes: &'a [u8],
+        bits: Range<usize>,
+        width: u32,
+        abbrevs: &'a [Abbrev],
+    ) -> Self {
+        let (at, end) = (bits.start, bits.end);
+        Self {
+            bits: Bits { bytes, at },
+            end,
+            width,
+            abbrevs: abbrevs.into(),
+            entry: at,
+            blob: None,
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn position(&self) -> usize {
+        self.bits.at
+    }
+
+    /// Goes to an entry that the stream has pointed to.
+    pub(crate) fn seek(&mut self, at: usize) {
+        self.bits.at = at.min(self.end);
+    }
+
+    /// How many bits of the block are left.
+    #[inline(always)]
+    pub(crate) fn remaining(&self) -> usize {
+        self.end.saturating_sub(self.bits.at)
+    }
+
+    /// All the abbreviations so far.
+    pub(crate) fn abbrevs(&self) -> &[Abbrev] {
+        &self.abbrevs
+    }
+
+    /// `block` is the one that it has entered.
+    pub(crate) fn bookmark(self, block: Block) -> Bookmark {
+        Bookmark { block, own: if let Cow::Owned(own) = self.abbrevs { Some(own) } else { None } }
+    }
+
+    /// A fault of the last entry.
+    #[cold]
+    pub(crate) fn fault(&self, message: impl Into<String>) -> Fault {
+        Fault::new(self.entry, message)
+    }
+
+    /// The next entry. The abbreviations before it are defined on the way.
+    #[inline(always)]
+    pub(crate) fn next(&mut self) -> Checked<Entry> {
+        self.entry = self.bits.at;
+        match self.bits.fixed(self.width) {
+            id @ UNABBREVIATED.. => Ok(Entry::Record(Layout(id))),
+            id => self.structure(id),
+        }
+    }
+
+    #[inline(never)]
+    fn structure(&mut self, mut id: u64) -> Checked<Entry> {
+        while id == DEFINE_ABBREV {
+            let abbrev = Abbrev::read(&mut self.bits);
+            let abbrev = abbrev.ok_or_else(|| self.fault("a malformed abbreviation"))?;
+            self.check_end()?;
+            self.abbrevs.to_mut().push(abbrev);
+            self.entry = self.bits.at;
+            id = self.bits.fixed(self.width);
+        }
+        match id {
+            END_BLOCK if self.bits.at.next_multiple_of(WORD) == self.end => Ok(Entry::End),
+            END_BLOCK => Err(self.fault("a block does not end where its length says")),
+            ENTER_SUBBLOCK => self.pass_block().map(Entry::Block),
+            _ => Ok(Entry::Record(Layout(id))),
+        }
+    }
+
+    fn pass_block(&mut self) -> Checked<Block> {
+        let (id, width) = (self.bits.vbr(8), self.bits.vbr(4));
+        self.bits.align();
+        let words = self.bits.fixed(32) as usize;
+        if self.bits.at > self.end || words > self.remaining() / WORD {
+            return Err(
+                self.fault("a block is longer than what holds it: the file may be cut short")
+            );
+        }
+        let (Ok(id), 2..=32) = (id.try_into(), width) else {
+            return Err(self.fault("a block has a malformed header"));
+        };
+        let start = self.bits.at;
+        self.bits.at += words * WORD;
+        Ok(Block { id, width: width as u32, header: self.entry, start, end: self.bits.at })
+    }
+
+    #[inline(always)]
+    fn check_end(&self) -> Checked<()> {
+        if self.bits.at <= self.end { Ok(()) } else { Err(self.overrun()) }
+    }
+
+    #[cold]
+    fn overrun(&self) -> Fault {
+        self.fault("a record runs past the end of its block")
+    }
+
+    /// The next record of a block that holds nothing else, or `None` at its end.
+    #[inline(always)]
+    pub(crate) fn next_layout(&mut self) -> Checked<Option<Layout>> {
+        match self.next()? {
+            Entry::Record(layout) => Ok(Some(layout)),
+            Entry::End => Ok(None),
+            Entry::Block(block) => {
+                Err(Fault::unknown(self.entry, format_args!("block {}", block.id)))
+            }
+        }
+    }
+
+    /// As [`Self::next_layout`] and then [`Self::record`].
+    pub(crate) fn next_record(&mut self, fields: &mut Vec<u64>) -> Checked<Option<u32>> {
+        self.next_layout()?.map(|layout| self.record(layout, fields)).transpose()
+    }
+
+    #[inline(always)]
+    fn abbrev(&self, layout: Layout) -> Checked<&Abbrev> {
+        let abbrev = self.abbrevs.get((layout.0 - FIRST_ABBREV) as usize);
+        abbrev.ok_or_else(|| self.fault("a record has an abbreviation that is not defined"))
+    }
+
+    /// The code of the record that comes next, which is left to be read or skipped.
+    #[inline(always)]
+    pub(crate) fn code(&self, layout: Layout) -> Checked<u32> {
+        let mut bits = self.bits;
+        let code = if layout.0 == UNABBREVIATED {
+            bits.vbr(6)
+        } else {
+            self.abbrev(layout)?.code.read(&mut bits)
+        };
+        Ok(code as u32)
+    }
+
+    /// The length of an array, which the rest of the block must have room for.
+    #[inline(always)]
+    fn length(&self, bits: &mut Bits<'_>, element_width: u32) -> Checked<u64> {
+        let length = bits.vbr(6);
+        let room = self.end.saturating_sub(bits.at) as u64;
+        if length <= room && length * u64::from(element_width) <= room {
+            Ok(length)
+        } else {
+            Err(self.overrun())
+        }
+    }
+
+    /// Reads the record that comes next into `fields`, and gives its code.
+    #[inline]
+    pub(crate) fn record(&mut self, layout: Layout, fields: &mut Vec<u64>) -> Checked<u32> {
+        let mut bits = self.bits;
+        fields.clear();
+        let code;
+        if layout.0 == UNABBREVIATED {
+            code = bits.vbr(6);
+            let length = self.length(&mut bits, 6)?;
+            fields.extend((0..length).map(|_| bits.vbr(6)));
+        } else {
+            let abbrev = self.abbrev(layout)?;
+            code = abbrev.code.read(&mut bits);
+            fields.extend(abbrev.fields.iter().map(|operand| operand.read(&mut bits)));
+            match abbrev.tail {
+                Tail::None => {}
+                Tail::Array(element) => {
+                    let length = self.length(&mut bits, element.least_width())?;
+                    fields.extend((0..length).map(|_| element.read(&mut bits)));
+                }
+                Tail::Blob => bits.at = self.pass_blob(bits)?,
+            }
+        }
+        self.bits.at = bits.at;
+        self.check_end().map(|()| code as u32)
+    }
+
+    /// As [`Self::record`], except that one with the code `unread` is skipped.
+    #[inline(always)]
+    pub(crate) fn record_unless(
+        &mut self,
+        unread: u32,
+        layout: Layout,
+        fields: &mut Vec<u64>,
+    ) -> Checked<u32> {
+        if self.code(layout)? == unread { self.skip(layout) } else { self.record(layout, fields) }
+    }
+
+    /// Passes the record that comes next, and gives its code.
+    #[inline]
+    pub(crate) fn skip(&mut self, layout: Layout) -> Checked<u32> {
+        let mut bits = self.bits;
+        let code;
+        if layout.0 == UNABBREVIATED {
+            code = bits.vbr(6);
+            let length = self.length(&mut bits, 6)?;
+            bits.skip_vbr6(length);
+        } else {
+            let abbrev = self.abbrev(layout)?;
+            code = abbrev.code.read(&mut bits);
+            bits.at = self.pass_fields(bits, &abbrev.fields, abbrev.tail)?;
+            if abbrev.tail == Tail::Blob {
+                bits.at = self.pass_blob(bits)?;
+            }
+        }
+        self.bits.at = bits.at;
+        self.check_end().map(|()| code as u32)
+    }
+
+    /// Where `fields` and any array after them end.
+    #[inline(always)]
+    fn pass_fields(&self, mut bits: Bits<'_>, fields: &[Operand], tail: Tail) -> Checked<usize> {
+        fields.iter().for_each(|operand| _ = operand.read(&mut bits));
+        if let Tail::Array(element) = tail {
+            let length = self.length(&mut bits, element.least_width())?;
+            match element {
+                Operand::Vbr(6) => bits.skip_vbr6(length),
+                Operand::Vbr(width) => (0..length).for_each(|_| _ = bits.vbr(width)),
+                _ => bits.at += length as usize * element.least_width() as usize,
+            }
+        }
+        Ok(bits.at)
+    }
+
+    #[inline(never)]
+    fn pass_blob(&mut self, mut bits: Bits<'_>) -> Checked<usize> {
+        let length = self.length(&mut bits, 8)? as usize;
+        bits.align();
+        self.blob = Some(bits.at / 8..bits.at / 8 + length);
+        Ok((bits.at + 8 * length).next_multiple_of(WORD))
+    }
+
+    /// Copies the record that comes next to a block with the same abbreviations, with the first field
+    /// that `renumber` makes of its code and that field. For `None` it is left out.
+    #[inline]
+    pub(crate) fn copy_renumbered(
+        &mut self,
+        layout: Layout,
+        out: &mut BitWriter,
+        renumber: impl Fn(u32, u64) -> Checked<Option<u64>>,
+    ) -> Checked<()> {
+        // The other fields are not decoded if their bits can stay.
+        if layout.0 != UNABBREVIATED
+            && let abbrev = self.abbrev(layout)?
+            && let [first, others @ ..] = &abbrev.fields[..]
+            && abbrev.tail != Tail::Blob
+        {
+            let mut bits = self.bits;
+            let code = abbrev.code.read(&mut bits) as u32;
+            let head = self.entry..bits.at;
+            let new = renumber(code, first.read(&mut bits))?;
+            let end = self.pass_fields(bits, others, abbrev.tail)?;
+            if new.is_none_or(|new| first.holds(new)) {
+                if let Some(new) = new {
+                    out.copy(bits.bytes, head);
+                    first.write(new, out);
+                    out.copy(bits.bytes, bits.at..end);
+                }
+                self.bits.at = end;
+                return self.check_end();
+            }
+        }
+        let mut fields = Vec::new();
+        let code = self.record(layout, &mut fields)?;
+        let first = fields.first_mut().ok_or_else(|| self.fault("a record has too few fields"))?;
+        if let Some(new) = renumber(code, *first)? {
+            *first = new;
+            out.record(super::Style::plain(self.width), code, &fields);
+        }
+        Ok(())
+    }
+}

@@ -127,10 +127,12 @@ fn stream_of(bytes: &[u8]) -> Checked<Range<usize>> {
         let range = word(WRAPPER_SIZE_OFFSET - 4).zip(word(WRAPPER_SIZE_OFFSET));
         let range = range.map(|(start, size)| start..start.saturating_add(size));
         let is_inside = |range: &Range<usize>| {
-            range.start > WRAPPER_SIZE_OFFSET && range.start % 4 == 0 && range.end <= bytes.len()
+            range.start > WRAPPER_SIZE_OFFSET
+                && range.start.is_multiple_of(4)
+                && range.end <= bytes.len()
         };
         let message = "the wrapper points outside the file, which may be cut short";
-        stream = range.filter(is_inside).ok_or_else(|| Fault::new(64, message))?;
+        stream = range.filter(is_inside).ok_or_else(|| Fault::new(0, message))?;
     }
     if !bytes[stream.clone()].starts_with(MAGIC) {
         return Err(Fault::new(8 * stream.start, "this is not bitcode"));

@@ -83,7 +83,7 @@ define void @memory(ptr %p, i64 %n, ptr addrspace(3) %q, <vscale x 2 x i64> %ste
   %found = extractvalue { i8, i1 } %pair, 1
   %sure = load ptr, ptr %buffer, align 8, !nonnull !0, !noundef !0
   call void @llvm.memset.p0.i64(ptr %buffer, i8 -1, i64 24, i1 false)
-  call void @llvm.memset.p0.i64(ptr %sure, i8 -1, i64 noundef 24, i1 %found)
+  call void @llvm.memset.p0.i64(ptr %sure, i8 %byte, i64 noundef 24, i1 false)
   call void @llvm.memset.p0.i64(ptr null, i8 undef, i64 noundef 24, i1 true)
   ret void
 

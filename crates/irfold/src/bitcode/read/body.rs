@@ -112,9 +112,8 @@ impl<'a> BodyReader<'a> {
     /// The table of the last body, for a caller that keeps them all. The nodes of the next body
     /// are numbered after its own.
     pub(crate) fn take_records(&mut self) -> Records {
-        let mut next = Records::default();
-        next.node_offset = self.records.node_offset + self.records.nodes.len();
-        std::mem::replace(&mut self.records, next)
+        let node_offset = self.records.node_offset + self.records.nodes.len();
+        std::mem::replace(&mut self.records, Records { node_offset, ..Records::default() })
     }
 }
 

@@ -12,6 +12,8 @@ mod module;
 mod nodes;
 mod pieces;
 mod summary;
+#[cfg(test)]
+mod tests;
 mod wants;
 
 use hashbrown::HashMap;

@@ -12,6 +12,7 @@ use crate::ir::{
     self, Const, Detail, Flags, GlobalFlags, GlobalId, GlobalKind, InstId, Intrinsic, Opcode, Pool,
     SlotRole, TypeId, Typed, ValueFlags,
 };
+use crate::num::Width;
 
 impl Module {
     /// Fails unless `ty` belongs to this module and can be written in it.
@@ -406,6 +407,7 @@ fn allows(
     use Intrinsic::*;
     let lanes = |ty| pool.types.lanes(ty).map_or(0, |lanes| i64::from(lanes.count));
     let width = pool.types.int_width(result).map_or(0, |width| i64::from(width.bits()));
+    let number_is_flag = number.width() == Width::BOOL;
     let number = number.to_i64().unwrap_or(i64::MIN);
     let holds_part = |whole: TypeId, part: TypeId| {
         let is_scalable = |ty| pool.types.lanes(ty).is_some_and(|lanes| lanes.scalable);
@@ -417,6 +419,7 @@ fn allows(
     match intrinsic {
         SMulFix | SMulFixSat => (0..width).contains(&number),
         UMulFix | UMulFixSat => (0..=width).contains(&number),
+        GetVectorLength => number > 0 || number_is_flag,
         IsFpClass => (0..1 << 10).contains(&number),
         VectorSplice => (-lanes(result)..lanes(result)).contains(&number),
         VectorSpliceLeft => (0..lanes(result)).contains(&number),

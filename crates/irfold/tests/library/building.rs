@@ -119,6 +119,19 @@ fn only_a_variadic_function_starts_a_list_of_arguments() -> Result {
 }
 
 #[test]
+fn a_vector_length_needs_a_positive_factor() -> Result {
+    let name = "llvm.experimental.get.vector.length.i32";
+    let module = Module::parse(format!("declare i32 @{name}(i32, i32, i1)  declare void @f(i32)"))?;
+    let mut builder = start(&module, "f")?;
+    let count = builder.params()[0];
+    for factor in [-1, 0, 4] {
+        let arguments = [count, count.ty().int(factor)?.into(), module.bool(true).into()];
+        assert_eq!(builder.call(module.global(name).unwrap(), &arguments).is_ok(), factor > 0);
+    }
+    Ok(())
+}
+
+#[test]
 fn structs_have_names_and_a_global_may_hold_its_own_address() -> Result {
     let module = Module::new();
     let i32 = module.parse_type("i32")?;

@@ -47,7 +47,6 @@ self_cell::self_cell! {
 pub(in crate::api) struct BitcodeFormat {
     kept: Kept,
     no_text: NoText,
-    has_debug_version: bool,
     /// What the caller set in place of the module's own.
     data_layout: Option<String>,
     triple: Option<String>,
@@ -78,11 +77,6 @@ impl BitcodeFormat {
             Recorded { index, tables: records }
         });
         let format = Self {
-            has_debug_version: kept
-                .borrow_dependent()
-                .index
-                .module_flag(&mut pool, debug_info::VERSION_FLAG)
-                .is_some(),
             kept,
             no_text: NoText::default(),
             data_layout: target.data_layout.map(str::to_owned),
@@ -247,7 +241,7 @@ impl Format for BitcodeFormat {
     }
 
     fn has_debug_version(&self) -> bool {
-        self.has_debug_version
+        self.file().index.module_flag(debug_info::VERSION_FLAG).is_some()
     }
 
     fn location(&self, node: Node) -> Option<SourceLocation> {

@@ -138,7 +138,7 @@ impl Body<'_> {
                 }
                 Entry::End => break,
             };
-            let code = cursor.record_unless(code::LOCATION, layout, record)?;
+            let code = cursor.record_if(|code| code != code::LOCATION, layout, record)?;
             let fields = Fields::new(record, cursor.entry);
             match code {
                 code::LOCATION | code::LOCATION_AGAIN => {

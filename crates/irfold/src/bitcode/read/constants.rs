@@ -48,11 +48,11 @@ impl Index<'_> {
         let (mut cursor, mut record) = (self.info.enter(self.bytes, block), Vec::new());
         let (mut ty, position) = (TypeId::I32, self.constant_blocks.len() as u32);
         while let Some(layout) = cursor.next_layout()? {
-            if cursor.code(layout)? == code::SET_TYPE {
-                cursor.record(layout, &mut record)?;
+            if cursor.record_if(|code| code == code::SET_TYPE, layout, &mut record)?
+                == code::SET_TYPE
+            {
                 ty = self.types.value_type(types, &mut Fields::new(&record, cursor.entry))?;
             } else {
-                cursor.skip(layout)?;
                 self.values.push(ModuleValue::Constant(Listed {
                     at: cursor.entry,
                     ty,
@@ -120,12 +120,10 @@ impl Index<'_> {
 fn block_addresses(mut cursor: Cursor<'_>, found: &mut Vec<(u32, u32)>) -> Checked<()> {
     let mut record = Vec::new();
     while let Some(layout) = cursor.next_layout()? {
-        if cursor.code(layout)? == code::BLOCK_ADDRESS {
-            cursor.record(layout, &mut record)?;
+        let is_address = |code| code == code::BLOCK_ADDRESS;
+        if is_address(cursor.record_if(is_address, layout, &mut record)?) {
             let [_type, function, block] = Fields::new(&record, cursor.entry).array()?;
             found.push((function as u32, block as u32));
-        } else {
-            cursor.skip(layout)?;
         }
     }
     Ok(())

@@ -1,6 +1,7 @@
 //! The records of global variables, functions and aliases.
 
 use super::index::{Index, ModuleValue};
+use super::metadata::Metadata;
 use super::types::{address_space, is_stored};
 use crate::bitcode::codes::{self, GlobalFields, module};
 use crate::bitcode::fault::{Checked, Fault};
@@ -157,7 +158,9 @@ impl Index<'_> {
                 pool.globals_mut()[global].flags |= GlobalFlags::ABSOLUTE;
             }
         }
-        let interposition = self.module_flag(pool, b"SemanticInterposition");
+        let flag = self.module_flag(b"SemanticInterposition");
+        let interposition =
+            flag.and_then(|node| Metadata { index: self, local: None }.constant(pool, node));
         pool.semantic_interposition = interposition.is_some_and(|value| !pool.is_zero(value));
         if !self.attributes.unknown.is_empty() {
             pool.distrust_globals();

@@ -173,12 +173,10 @@ impl<'a> Index<'a> {
             block::CONSTANTS => return self.list_constants(block, &pool.types),
             block::METADATA => return self.nodes.read_module_block(cursor, block, self.bytes),
             block::METADATA_KINDS => return Kind::read_all(cursor, &mut self.kinds),
-            block::INFO => {
-                self.info = BlockInfo::read(self.bytes, block)?;
-                if (0..63).any(|kind| seen >> kind & 1 == 1 && !self.info.of(kind).is_empty()) {
-                    return Err(Fault::unknown(block.header, "abbreviations for an earlier block"));
-                }
+            block::INFO if seen >> block::FUNCTION & 1 == 1 => {
+                return Err(Fault::unknown(block.header, "abbreviations after a body"));
             }
+            block::INFO => self.info = BlockInfo::read(self.bytes, block)?,
             block::TYPES => self.types = TypeTable::read(cursor, &mut pool.types)?,
             block::ATTRIBUTE_GROUPS => {
                 self.attributes.read_groups((cursor, block), &self.types, pool)?

@@ -96,13 +96,11 @@ impl Nodes {
     ) -> Checked<()> {
         let (mut record, mut name) = (Vec::new(), Vec::new());
         while let Some(layout) = cursor.next_layout()? {
-            let code = cursor.code(layout)?;
+            let code = cursor.record_if(|code| !is_node(code), layout, &mut record)?;
             if is_node(code) {
-                cursor.skip(layout)?;
                 self.items.push(Item::record(cursor.entry, self.blocks.len()));
                 continue;
             }
-            cursor.record(layout, &mut record)?;
             let fields = &mut Fields::new(&record, cursor.entry);
             match code {
                 code::STRINGS => self.read_strings(fields, &mut cursor, bytes)?,
@@ -164,11 +162,9 @@ impl Nodes {
         record: &mut Vec<u64>,
     ) -> Checked<()> {
         while let Some(layout) = cursor.next_layout()? {
-            let code = match cursor.code(layout)? {
-                code::VALUE if self.tail.is_none() => cursor.record(layout, record)?,
-                code::STRINGS => cursor.record(layout, record)?,
-                _ => cursor.skip(layout)?,
-            };
+            let is_wanted =
+                |code| code == code::STRINGS || code == code::VALUE && self.tail.is_none();
+            let code = cursor.record_if(is_wanted, layout, record)?;
             let is_local = || record.get(1).is_some_and(|&value| value >= first_local.into());
             match (code, self.tail) {
                 (code::VALUE | code::ARG_LIST, Some(_)) => {}
@@ -325,14 +321,14 @@ impl<'r> Metadata<'r> {
 }
 
 impl Index<'_> {
-    /// The constant that the module flag `name` is set to.
-    pub(crate) fn module_flag(&self, pool: &mut Pool, name: &[u8]) -> Option<ConstId> {
+    /// The node that the module flag `name` is set to.
+    pub(crate) fn module_flag(&self, name: &[u8]) -> Option<u64> {
         let metadata = Metadata { index: self, local: None };
         // A malformed flag is the verifier's to report.
         let value = |&flag: &u64| match metadata.tuple(flag)?[..] {
             [_behaviour, key, value] if *metadata.string(key?)? == *name => value,
             _ => None,
         };
-        metadata.constant(pool, self.nodes.list(b"llvm.module.flags").iter().find_map(value)?)
+        self.nodes.list(b"llvm.module.flags").iter().find_map(value)
     }
 }

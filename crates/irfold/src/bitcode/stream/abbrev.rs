@@ -2,76 +2,12 @@
 
 use smallvec::SmallVec;
 
-use super::{BitWriter, Bits, FIRST_ABBREV};
+use super::{BitWriter, Bits, FIRST_ABBREV, mask};
 
 /// A literal takes no bits, so this bounds how many fields a few bits can stand for.
 const MAX_OPERANDS: u64 = 64;
 
 const CHAR6: &[u8; 64] = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._";
-
-/// How one field is encoded.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Operand {
-    Literal(u64),
-    Fixed(u32),
-    Vbr(u32),
-    Char6,
-}
-
-impl Operand {
-    #[inline(always)]
-    pub(super) fn read(self, bits: &mut Bits<'_>) -> u64 {
-        match self {
-            Self::Literal(value) => value,
-            Self::Fixed(width) => bits.fixed(width),
-            Self::Vbr(width) => bits.vbr(width),
-            Self::Char6 => CHAR6[bits.fixed(6) as usize].into(),
-        }
-    }
-
-    /// Names are copied and never encoded, so nothing is put in six-bit characters.
-    #[inline(always)]
-    pub(super) fn holds(self, field: u64) -> bool {
-        match self {
-            Self::Literal(value) => field == value,
-            Self::Fixed(width) => field >> width == 0,
-            Self::Vbr(_) => true,
-            Self::Char6 => false,
-        }
-    }
-
-    #[inline(always)]
-    pub(super) fn write(self, field: u64, out: &mut BitWriter) {
-        match self {
-            Self::Fixed(width) => out.fixed(field, width),
-            Self::Vbr(width) => out.vbr(field, width),
-            Self::Literal(_) | Self::Char6 => {}
-        }
-    }
-
-    /// The fewest bits that a field takes.
-    pub(super) fn least_width(self) -> u32 {
-        match self {
-            Self::Literal(_) => 0,
-            Self::Fixed(width) | Self::Vbr(width) => width,
-            Self::Char6 => 6,
-        }
-    }
-
-    fn define(self, out: &mut BitWriter) {
-        let (encoding, argument) = match self {
-            Self::Literal(value) => {
-                out.fixed(1, 1);
-                return out.vbr(value, 8);
-            }
-            Self::Fixed(width) => (FIXED, Some(width)),
-            Self::Vbr(width) => (VBR, Some(width)),
-            Self::Char6 => (SIX_BIT, None),
-        };
-        out.fixed(encoding << 1, 4);
-        argument.inspect(|&width| out.vbr(width.into(), 5));
-    }
-}
 
 /// The encodings, as a definition numbers them.
 const FIXED: u64 = 1;
@@ -79,6 +15,88 @@ const VBR: u64 = 2;
 const ARRAY: u64 = 3;
 const SIX_BIT: u64 = 4;
 const BLOB: u64 = 5;
+
+/// How one field is encoded: as a literal, in a fixed width, in chunks, or as a six-bit character.
+/// One form covers the usual case of them all, so that reading or writing it takes no choice: the
+/// field is `base` with the lowest `width` bits of the stream flipped, if none of those is `special`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Operand {
+    pub(super) base: u64,
+    /// The bits that the usual case may have.
+    pub(super) plain: u64,
+    /// A chunk's highest bit, which says that another follows, or all those of a character.
+    pub(super) special: u32,
+    /// The fewest bits that a field takes.
+    pub(super) width: u32,
+}
+
+impl Operand {
+    /// That of each field of a record with no abbreviation.
+    pub(super) const VBR6: Self = Self::vbr(6);
+    const CHAR6: Self = Self { base: CHAR6[0] as u64, plain: 0, special: 63, width: 6 };
+
+    const fn literal(value: u64) -> Self {
+        Self { base: value, plain: 0, special: 0, width: 0 }
+    }
+
+    const fn fixed(width: u32) -> Self {
+        Self { base: 0, plain: mask(width), special: 0, width }
+    }
+
+    const fn vbr(width: u32) -> Self {
+        Self { base: 0, plain: mask(width - 1), special: 1 << (width - 1), width }
+    }
+
+    #[inline(always)]
+    pub(super) fn is_vbr(&self) -> bool {
+        self.special.is_power_of_two()
+    }
+
+    #[inline(always)]
+    pub(super) fn read(&self, bits: &mut Bits<'_>) -> u64 {
+        let window = bits.peek();
+        if window as u32 & self.special == 0 {
+            bits.at += self.width as usize;
+            self.base ^ window & self.plain
+        } else if self.base == 0 {
+            bits.vbr_from(window, self.width)
+        } else {
+            CHAR6[bits.fixed(6) as usize].into()
+        }
+    }
+
+    /// Reads the definition of an operand, or else gives the number of an encoding that is not one.
+    /// `None` if it is malformed.
+    fn read_definition(bits: &mut Bits<'_>) -> Option<Result<Self, u64>> {
+        if bits.fixed(1) == 1 {
+            return Some(Ok(Self::literal(bits.vbr(8))));
+        }
+        Some(Ok(match bits.fixed(3) {
+            encoding @ (FIXED | VBR) => match (encoding, bits.vbr(5)) {
+                (_, 0) => Self::literal(0),
+                (FIXED, width @ 1..=32) => Self::fixed(width as u32),
+                (VBR, width @ 2..=32) => Self::vbr(width as u32),
+                (VBR, 1) => return Some(Err(encoding)),
+                _ => return None,
+            },
+            SIX_BIT => Self::CHAR6,
+            encoding @ (ARRAY | BLOB) => return Some(Err(encoding)),
+            _ => return None,
+        }))
+    }
+
+    fn define(&self, out: &mut BitWriter) {
+        if self.width == 0 {
+            out.fixed(1, 1);
+            out.vbr(self.base, 8);
+        } else if *self == Self::CHAR6 {
+            out.fixed(SIX_BIT << 1, 4);
+        } else {
+            out.fixed(if self.is_vbr() { VBR } else { FIXED } << 1, 4);
+            out.vbr(self.width.into(), 5);
+        }
+    }
+}
 
 /// What follows the single fields of a record.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -88,63 +106,47 @@ pub(crate) enum Tail {
     Array(Operand),
     /// A length, and so many bytes from the next word on.
     Blob,
+    /// The operands make no layout. Zig defines such abbreviations, and only using one is an error.
+    Malformed,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Abbrev {
     pub(super) code: Operand,
-    pub(super) fields: SmallVec<[Operand; 8]>,
+    pub(super) fields: Box<[Operand]>,
     pub(super) tail: Tail,
 }
 
 impl Abbrev {
     /// A record with this code that is one blob.
     pub(crate) fn blob(code: u32) -> Self {
-        Self { code: Operand::Literal(code.into()), fields: SmallVec::new(), tail: Tail::Blob }
+        Self { code: Operand::literal(code.into()), fields: Box::default(), tail: Tail::Blob }
     }
 
-    /// Reads a definition. `None` if it is malformed.
+    /// Reads a definition. `None` if there is no telling where it ends.
     pub(super) fn read(bits: &mut Bits<'_>) -> Option<Self> {
-        /// An operand, or else the number of an encoding that is not one.
-        fn operand(bits: &mut Bits<'_>) -> Result<Operand, u64> {
-            if bits.fixed(1) == 1 {
-                return Ok(Operand::Literal(bits.vbr(8)));
-            }
-            match bits.fixed(3) {
-                encoding @ (FIXED | VBR) => match (encoding, bits.vbr(5)) {
-                    (_, 0) => Ok(Operand::Literal(0)),
-                    (FIXED, width @ 1..=32) => Ok(Operand::Fixed(width as u32)),
-                    (VBR, width @ 2..=32) => Ok(Operand::Vbr(width as u32)),
-                    _ => Err(encoding),
-                },
-                SIX_BIT => Ok(Operand::Char6),
-                other => Err(other),
-            }
-        }
         let count = Some(bits.vbr(5)).filter(|count| (1..=MAX_OPERANDS).contains(count))?;
-        let code = operand(bits).ok()?;
-        let mut fields = SmallVec::new();
-        for left in (1..count).rev() {
-            let tail = match (operand(bits), left) {
-                (Ok(field), _) => {
-                    fields.push(field);
-                    continue;
-                }
-                (Err(ARRAY), 2) => {
-                    Tail::Array(operand(bits).ok().filter(|element| element.least_width() > 0)?)
-                }
-                (Err(BLOB), 1) => Tail::Blob,
-                _ => return None,
-            };
-            return Some(Self { code, fields, tail });
+        let operands = (0..count).map(|_| Operand::read_definition(bits));
+        let operands = operands.collect::<Option<SmallVec<[_; 16]>>>()?;
+        let (single, tail) = match &operands[..] {
+            [single @ .., Err(ARRAY), Ok(element)] if element.width > 0 => {
+                (single, Tail::Array(*element))
+            }
+            [single @ .., Err(BLOB)] => (single, Tail::Blob),
+            single => (single, Tail::None),
+        };
+        if let [Ok(code), fields @ ..] = single
+            && let Ok(fields) = fields.iter().copied().collect()
+        {
+            return Some(Self { code: *code, fields, tail });
         }
-        Some(Self { code, fields, tail: Tail::None })
+        Some(Self { tail: Tail::Malformed, ..Self::blob(0) })
     }
 
     /// The inverse of [`Self::read`].
     pub(super) fn define(&self, out: &mut BitWriter) {
         let (extra, encoding, element) = match self.tail {
-            Tail::None => (0, None, None),
+            Tail::None | Tail::Malformed => (0, None, None),
             Tail::Array(element) => (2, Some(ARRAY), Some(element)),
             Tail::Blob => (1, Some(BLOB), None),
         };
@@ -153,23 +155,20 @@ impl Abbrev {
         encoding.inspect(|encoding| out.fixed(encoding << 1, 4));
         element.inspect(|element| element.define(out));
     }
-
-    #[inline(always)]
-    pub(super) fn holds(&self, fields: &[u64]) -> bool {
-        let Some((single, rest)) = fields.split_at_checked(self.fields.len()) else { return false };
-        let holds_rest = match self.tail {
-            Tail::None => rest.is_empty(),
-            Tail::Array(element) => rest.iter().all(|&field| element.holds(field)),
-            Tail::Blob => false,
-        };
-        holds_rest && self.fields.iter().zip(single).all(|(operand, &field)| operand.holds(field))
-    }
 }
 
-/// The abbreviations that a writer may use in some kind of block, with their ids, by record code.
+/// An abbreviation that a writer may use.
+#[derive(Clone, Debug)]
+pub(super) struct Choice {
+    pub(super) id: u64,
+    pub(super) fields: Box<[Operand]>,
+    pub(super) array: Option<Operand>,
+}
+
+/// The abbreviations that a writer may use in some kind of block, by record code.
 #[derive(Debug, Default)]
 pub(crate) struct Choices {
-    by_code: Vec<Vec<(u64, Abbrev)>>,
+    by_code: Vec<Vec<Choice>>,
     /// The narrowest ids that reach them all.
     pub(super) width: u32,
 }
@@ -182,10 +181,15 @@ impl Choices {
 
     pub(crate) fn new(abbrevs: &[Abbrev]) -> Self {
         let mut by_code = Vec::<Vec<_>>::new();
-        for (id, abbrev) in (FIRST_ABBREV..).zip(abbrevs) {
-            if let Operand::Literal(code @ ..128) = abbrev.code {
+        for (id, Abbrev { code, fields, tail }) in (FIRST_ABBREV..).zip(abbrevs) {
+            let array = match *tail {
+                Tail::None => None,
+                Tail::Array(element) => Some(element),
+                Tail::Blob | Tail::Malformed => continue,
+            };
+            if let Operand { base: code @ ..128, width: 0, .. } = *code {
                 by_code.resize_with(by_code.len().max(code as usize + 1), Vec::new);
-                by_code[code as usize].push((id, abbrev.clone()));
+                by_code[code as usize].push(Choice { id, fields: fields.clone(), array });
                 by_code[code as usize].truncate(Self::MOST);
             }
         }
@@ -193,7 +197,7 @@ impl Choices {
     }
 
     #[inline(always)]
-    pub(super) fn of(&self, code: u32) -> &[(u64, Abbrev)] {
+    pub(super) fn of(&self, code: u32) -> &[Choice] {
         self.by_code.get(code as usize).map_or(&[], Vec::as_slice)
     }
 }

@@ -15,7 +15,7 @@ impl Bits<'_> {
     pub(crate) const WINDOW: u32 = 56;
 
     #[inline(always)]
-    fn peek(&self) -> u64 {
+    pub(super) fn peek(&self) -> u64 {
         let byte = self.at / 8;
         match self.bytes.get(byte..byte + 8).and_then(<[u8]>::first_chunk) {
             Some(&window) => u64::from_le_bytes(window) >> (self.at % 8),
@@ -43,7 +43,13 @@ impl Bits<'_> {
     /// Bits beyond the 64th are dropped.
     #[inline(always)]
     pub(crate) fn vbr(&mut self, width: u32) -> u64 {
-        let (mut window, more) = (self.peek(), 1 << (width - 1));
+        self.vbr_from(self.peek(), width)
+    }
+
+    /// As [`Self::vbr`], given what [`Self::peek`] gives.
+    #[inline(always)]
+    pub(super) fn vbr_from(&mut self, mut window: u64, width: u32) -> u64 {
+        let more = 1 << (width - 1);
         let (mut number, mut place, mut used) = (window & (more - 1), 0, width);
         while window & more != 0 {
             if used + width > Self::WINDOW {

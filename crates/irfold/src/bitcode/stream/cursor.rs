@@ -46,6 +46,8 @@ pub(crate) enum Entry {
 #[derive(Debug, Default)]
 pub(crate) struct BlockInfo {
     abbrevs: Vec<Vec<Abbrev>>,
+    /// A block of the file that starts before this gets none.
+    from: usize,
 }
 
 impl BlockInfo {
@@ -56,7 +58,7 @@ impl BlockInfo {
     /// Each block that defines one of its own takes a copy of these.
     const MOST: usize = 256;
 
-    pub(crate) const NONE: &Self = &Self { abbrevs: Vec::new() };
+    pub(crate) const NONE: &Self = &Self { abbrevs: Vec::new(), from: 0 };
 
     pub(crate) fn read(bytes: &[u8], block: Block) -> Checked<Self> {
         let mut abbrevs = vec![Vec::new(); Self::KINDS];
@@ -72,7 +74,7 @@ impl BlockInfo {
                 }
             }
             match entry {
-                Entry::End => return Ok(Self { abbrevs }),
+                Entry::End => return Ok(Self { abbrevs, from: block.end }),
                 Entry::Block(_) => {}
                 Entry::Record(layout) => {
                     if cursor.record(layout, &mut fields)? == Self::SET_KIND {
@@ -88,7 +90,18 @@ impl BlockInfo {
     }
 
     #[inline]
+    fn inherited(&self, block: Block) -> &[Abbrev] {
+        if block.start < self.from { &[] } else { self.of(block.id) }
+    }
+
+    /// Enters a block of the file.
+    #[inline]
     pub(crate) fn enter<'a>(&'a self, bytes: &'a [u8], block: Block) -> Cursor<'a> {
+        Cursor::new(bytes, block.start..block.end, block.width, self.inherited(block))
+    }
+
+    /// Enters a block that is to stand among the functions, and is not in the file.
+    pub(crate) fn enter_new<'a>(&'a self, bytes: &'a [u8], block: Block) -> Cursor<'a> {
         Cursor::new(bytes, block.start..block.end, block.width, self.of(block.id))
     }
 
@@ -102,7 +115,7 @@ impl BlockInfo {
         fields: &mut Vec<u64>,
     ) -> Checked<u32> {
         let Bookmark { block, own } = mark;
-        let abbrevs = own.as_deref().unwrap_or_else(|| self.of(block.id));
+        let abbrevs = own.as_deref().unwrap_or_else(|| self.inherited(*block));
         let code = Cursor::new(bytes, at..block.end, block.width, abbrevs).next_record(fields)?;
         code.ok_or_else(|| Fault::new(at, "expected a record"))
     }
@@ -150,6 +163,16 @@ impl<'a> Cursor<'a> {
     #[inline(always)]
     pub(crate) fn position(&self) -> usize {
         self.bits.at
+    }
+
+    /// All that it reads from.
+    pub(crate) fn bytes(&self) -> &'a [u8] {
+        self.bits.bytes
+    }
+
+    /// The bits in each id.
+    pub(crate) fn width(&self) -> u32 {
+        self.width
     }
 
     /// Goes to an entry that the stream has pointed to.
@@ -257,18 +280,6 @@ impl<'a> Cursor<'a> {
         abbrev.ok_or_else(|| self.fault("a record has an abbreviation that is not defined"))
     }
 
-    /// The code of the record that comes next, which is left to be read or skipped.
-    #[inline(always)]
-    pub(crate) fn code(&self, layout: Layout) -> Checked<u32> {
-        let mut bits = self.bits;
-        let code = if layout.0 == UNABBREVIATED {
-            bits.vbr(6)
-        } else {
-            self.abbrev(layout)?.code.read(&mut bits)
-        };
-        Ok(code as u32)
-    }
-
     /// The length of an array, which the rest of the block must have room for.
     #[inline(always)]
     fn length(&self, bits: &mut Bits<'_>, element_width: u32) -> Checked<u64> {
@@ -284,72 +295,66 @@ impl<'a> Cursor<'a> {
     /// Reads the record that comes next into `fields`, and gives its code.
     #[inline]
     pub(crate) fn record(&mut self, layout: Layout, fields: &mut Vec<u64>) -> Checked<u32> {
-        let mut bits = self.bits;
-        fields.clear();
-        let code;
-        if layout.0 == UNABBREVIATED {
-            code = bits.vbr(6);
-            let length = self.length(&mut bits, 6)?;
-            fields.extend((0..length).map(|_| bits.vbr(6)));
-        } else {
-            let abbrev = self.abbrev(layout)?;
-            code = abbrev.code.read(&mut bits);
-            fields.extend(abbrev.fields.iter().map(|operand| operand.read(&mut bits)));
-            match abbrev.tail {
-                Tail::None => {}
-                Tail::Array(element) => {
-                    let length = self.length(&mut bits, element.least_width())?;
-                    fields.extend((0..length).map(|_| element.read(&mut bits)));
-                }
-                Tail::Blob => bits.at = self.pass_blob(bits)?,
-            }
-        }
-        self.bits.at = bits.at;
-        self.check_end().map(|()| code as u32)
-    }
-
-    /// As [`Self::record`], except that one with the code `unread` is skipped.
-    #[inline(always)]
-    pub(crate) fn record_unless(
-        &mut self,
-        unread: u32,
-        layout: Layout,
-        fields: &mut Vec<u64>,
-    ) -> Checked<u32> {
-        if self.code(layout)? == unread { self.skip(layout) } else { self.record(layout, fields) }
+        self.record_if(|_| true, layout, fields)
     }
 
     /// Passes the record that comes next, and gives its code.
     #[inline]
     pub(crate) fn skip(&mut self, layout: Layout) -> Checked<u32> {
+        self.record_if(|_| false, layout, &mut Vec::new())
+    }
+
+    /// Gives the code of the record that comes next. Its fields are read if that `is_wanted`, and
+    /// else passed.
+    #[inline(always)]
+    pub(crate) fn record_if(
+        &mut self,
+        is_wanted: impl Fn(u32) -> bool,
+        layout: Layout,
+        fields: &mut Vec<u64>,
+    ) -> Checked<u32> {
         let mut bits = self.bits;
-        let code;
-        if layout.0 == UNABBREVIATED {
-            code = bits.vbr(6);
-            let length = self.length(&mut bits, 6)?;
-            bits.skip_vbr6(length);
+        let (code, single, tail) = if layout.0 == UNABBREVIATED {
+            (bits.vbr(6) as u32, &[][..], &Tail::Array(Operand::VBR6))
         } else {
             let abbrev = self.abbrev(layout)?;
-            code = abbrev.code.read(&mut bits);
-            bits.at = self.pass_fields(bits, &abbrev.fields, abbrev.tail)?;
-            if abbrev.tail == Tail::Blob {
-                bits.at = self.pass_blob(bits)?;
+            let code =
+                if abbrev.code.width == 0 { abbrev.code.base } else { abbrev.code.read(&mut bits) };
+            (code as u32, &*abbrev.fields, &abbrev.tail)
+        };
+        if is_wanted(code) {
+            fields.clear();
+            for operand in single {
+                fields.push(operand.read(&mut bits));
             }
+            if let Tail::Array(element) = *tail {
+                for _ in 0..self.length(&mut bits, element.width)? {
+                    fields.push(element.read(&mut bits));
+                }
+            }
+        } else {
+            bits.at = self.pass_fields(bits, single, tail)?;
         }
-        self.bits.at = bits.at;
-        self.check_end().map(|()| code as u32)
+        self.bits.at = match tail {
+            Tail::None | Tail::Array(_) => bits.at,
+            Tail::Blob => self.pass_blob(bits)?,
+            Tail::Malformed => return Err(self.fault("a record has a malformed abbreviation")),
+        };
+        self.check_end().map(|()| code)
     }
 
     /// Where `fields` and any array after them end.
     #[inline(always)]
-    fn pass_fields(&self, mut bits: Bits<'_>, fields: &[Operand], tail: Tail) -> Checked<usize> {
-        fields.iter().for_each(|operand| _ = operand.read(&mut bits));
+    fn pass_fields(&self, mut bits: Bits<'_>, fields: &[Operand], tail: &Tail) -> Checked<usize> {
+        for operand in fields {
+            operand.read(&mut bits);
+        }
         if let Tail::Array(element) = tail {
-            let length = self.length(&mut bits, element.least_width())?;
-            match element {
-                Operand::Vbr(6) => bits.skip_vbr6(length),
-                Operand::Vbr(width) => (0..length).for_each(|_| _ = bits.vbr(width)),
-                _ => bits.at += length as usize * element.least_width() as usize,
+            let length = self.length(&mut bits, element.width)?;
+            match (element.is_vbr(), element.width) {
+                (true, 6) => bits.skip_vbr6(length),
+                (true, width) => (0..length).for_each(|_| _ = bits.vbr(width)),
+                (false, width) => bits.at += length as usize * width as usize,
             }
         }
         Ok(bits.at)
@@ -376,17 +381,17 @@ impl<'a> Cursor<'a> {
         if layout.0 != UNABBREVIATED
             && let abbrev = self.abbrev(layout)?
             && let [first, others @ ..] = &abbrev.fields[..]
-            && abbrev.tail != Tail::Blob
+            && matches!(abbrev.tail, Tail::None | Tail::Array(_))
         {
             let mut bits = self.bits;
             let code = abbrev.code.read(&mut bits) as u32;
             let head = self.entry..bits.at;
             let new = renumber(code, first.read(&mut bits))?;
-            let end = self.pass_fields(bits, others, abbrev.tail)?;
-            if new.is_none_or(|new| first.holds(new)) {
+            let end = self.pass_fields(bits, others, &abbrev.tail)?;
+            if new.is_none_or(|new| first.is_vbr() || new ^ first.base <= first.plain) {
                 if let Some(new) = new {
                     out.copy(bits.bytes, head);
-                    first.write(new, out);
+                    out.field(first, new);
                     out.copy(bits.bytes, bits.at..end);
                 }
                 self.bits.at = end;

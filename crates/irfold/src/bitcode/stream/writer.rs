@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::abbrev::Tail;
+use super::abbrev::{Choice, Operand};
 use super::{
     Abbrev, Bits, Choices, DEFINE_ABBREV, END_BLOCK, ENTER_SUBBLOCK, FIRST_ABBREV, UNABBREVIATED,
     WORD,
@@ -52,6 +52,76 @@ pub(crate) struct BitWriter {
     count: u32,
 }
 
+/// A [`BitWriter`] whose pending bits can stay in registers for a while.
+struct Packer<'a> {
+    bytes: &'a mut Vec<u8>,
+    pending: u64,
+    count: u32,
+}
+
+impl Packer<'_> {
+    #[inline(always)]
+    fn fixed(&mut self, number: u64, width: u32) {
+        self.pending |= number << self.count;
+        self.count += width;
+        if self.count >= 64 {
+            self.bytes.extend_from_slice(&self.pending.to_le_bytes());
+            self.count -= 64;
+            self.pending = number >> (width - self.count);
+        }
+    }
+
+    #[inline(always)]
+    fn vbr(&mut self, mut number: u64, width: u32) {
+        let more = 1 << (width - 1);
+        while number >= more {
+            self.fixed(number & (more - 1) | more, width);
+            number >>= width - 1;
+        }
+        self.fixed(number, width);
+    }
+
+    /// Writes a field if `operand` holds it, and says whether it does.
+    #[inline(always)]
+    fn field(&mut self, operand: &Operand, field: u64) -> bool {
+        if field ^ operand.base <= operand.plain {
+            self.fixed(field ^ operand.base, operand.width);
+        } else if operand.is_vbr() {
+            self.vbr(field, operand.width);
+        } else {
+            return false;
+        }
+        true
+    }
+
+    #[inline(always)]
+    fn start_record(&mut self, width: u32, code: u32, length: usize) {
+        self.fixed(UNABBREVIATED, width);
+        self.vbr(code.into(), 6);
+        self.vbr(length as u64, 6);
+    }
+
+    /// Writes a record as far as `choice` holds it, and says whether that is all of it.
+    #[inline(always)]
+    fn abbreviated(&mut self, width: u32, choice: &Choice, single: &[u64], rest: &[u64]) -> bool {
+        self.fixed(choice.id, width);
+        for (operand, &field) in choice.fields.iter().zip(single) {
+            if !self.field(operand, field) {
+                return false;
+            }
+        }
+        if let Some(element) = choice.array {
+            self.vbr(rest.len() as u64, 6);
+            for &field in rest {
+                if !self.field(&element, field) {
+                    return false;
+                }
+            }
+        }
+        true
+    }
+}
+
 impl BitWriter {
     /// How many bits have been written.
     #[inline]
@@ -82,23 +152,21 @@ impl BitWriter {
     /// `number` has no more than `width` bits, which is at most [`Bits::WINDOW`].
     #[inline(always)]
     pub(crate) fn fixed(&mut self, number: u64, width: u32) {
-        self.pending |= number << self.count;
-        self.count += width;
-        if self.count >= 64 {
-            self.bytes.extend_from_slice(&self.pending.to_le_bytes());
-            self.count -= 64;
-            self.pending = number >> (width - self.count);
-        }
+        self.pack(|out| out.fixed(number, width));
     }
 
     #[inline(always)]
-    pub(crate) fn vbr(&mut self, mut number: u64, width: u32) {
-        let more = 1 << (width - 1);
-        while number >= more {
-            self.fixed(number & (more - 1) | more, width);
-            number >>= width - 1;
-        }
-        self.fixed(number, width);
+    pub(crate) fn vbr(&mut self, number: u64, width: u32) {
+        self.pack(|out| out.vbr(number, width));
+    }
+
+    #[inline(always)]
+    fn pack<T>(&mut self, write: impl FnOnce(&mut Packer<'_>) -> T) -> T {
+        let mut packer =
+            Packer { bytes: &mut self.bytes, pending: self.pending, count: self.count };
+        let result = write(&mut packer);
+        (self.pending, self.count) = (packer.pending, packer.count);
+        result
     }
 
     /// Fills the word with zeros, and leaves nothing pending.
@@ -130,28 +198,40 @@ impl BitWriter {
         self.copy(&other.pending.to_le_bytes(), 0..other.count as usize);
     }
 
+    /// Writes a record with the first abbreviation that holds it, or else with none.
     #[inline]
     pub(crate) fn record(&mut self, style: Style<'_>, code: u32, fields: &[u64]) {
-        let choice = style.choices.of(code).iter().find(|(_, abbrev)| abbrev.holds(fields));
-        let Some((id, abbrev)) = choice else {
-            self.start_record(style.width, code, fields.len());
-            return fields.iter().for_each(|&field| self.vbr(field, 6));
-        };
-        self.fixed(*id, style.width);
-        let (single, rest) = fields.split_at(abbrev.fields.len());
-        abbrev.fields.iter().zip(single).for_each(|(operand, &field)| operand.write(field, self));
-        if let Tail::Array(element) = abbrev.tail {
-            self.vbr(rest.len() as u64, 6);
-            rest.iter().for_each(|&field| element.write(field, self));
+        let (length, pending, count) = (self.bytes.len(), self.pending, self.count);
+        for choice in style.choices.of(code) {
+            let Some((single, rest)) = fields.split_at_checked(choice.fields.len()) else {
+                continue;
+            };
+            if choice.array.is_some() || rest.is_empty() {
+                if self.pack(|out| out.abbreviated(style.width, choice, single, rest)) {
+                    return;
+                }
+                self.bytes.truncate(length);
+                (self.pending, self.count) = (pending, count);
+            }
         }
+        self.pack(|out| {
+            out.start_record(style.width, code, fields.len());
+            for &field in fields {
+                out.vbr(field, 6);
+            }
+        });
+    }
+
+    /// One field, which `operand` must hold.
+    #[inline(always)]
+    pub(super) fn field(&mut self, operand: &Operand, field: u64) {
+        self.pack(|out| out.field(operand, field));
     }
 
     /// What comes before the fields of a record with no abbreviation.
     #[inline]
     pub(crate) fn start_record(&mut self, width: u32, code: u32, length: usize) {
-        self.fixed(UNABBREVIATED, width);
-        self.vbr(code.into(), 6);
-        self.vbr(length as u64, 6);
+        self.pack(|out| out.start_record(width, code, length));
     }
 
     pub(crate) fn define(&mut self, width: u32, abbrev: &Abbrev) {

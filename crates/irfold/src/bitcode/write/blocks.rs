@@ -5,7 +5,7 @@ use hashbrown::HashMap;
 use crate::bitcode::codes::{block, constant};
 use crate::bitcode::fault::{Checked, Fault};
 use crate::bitcode::read::Index;
-use crate::bitcode::stream::{BitWriter, Block, Entry, Style, WORD};
+use crate::bitcode::stream::{BitWriter, Block, Cursor, Entry, Style, WORD};
 
 pub(super) enum Fate {
     Kept,
@@ -13,27 +13,19 @@ pub(super) enum Fate {
     Dropped,
 }
 
-/// Copies the entries of `block`, all but its end, to `out`. `edit` is given the code, the position
+/// Copies the entries of a block, all but its end, to `out`. `edit` is given the code, the position
 /// and the fields of each record whose code `is_wanted`.
 pub(super) fn edit_records(
-    index: &Index<'_>,
-    bytes: &[u8],
-    block: Block,
+    mut cursor: Cursor<'_>,
     out: &mut BitWriter,
     is_wanted: impl Fn(u32) -> bool,
     mut edit: impl FnMut(u32, usize, &mut Vec<u64>) -> Checked<Fate>,
 ) -> Checked<()> {
-    let (mut cursor, mut copied, mut fields) =
-        (index.info.enter(bytes, block), block.start, Vec::new());
+    let (bytes, mut copied, mut fields) = (cursor.bytes(), cursor.position(), Vec::new());
     while let Some(layout) = cursor.next_layout()? {
-        let code = cursor.code(layout)?;
-        let fate = if is_wanted(code) {
-            cursor
-                .record(layout, &mut fields)
-                .and_then(|_| edit(code, cursor.entry, &mut fields))?
-        } else {
-            cursor.skip(layout).map(|_| Fate::Kept)?
-        };
+        let code = cursor.record_if(&is_wanted, layout, &mut fields)?;
+        let fate =
+            if is_wanted(code) { edit(code, cursor.entry, &mut fields)? } else { Fate::Kept };
         // A blob starts at a word, so its bits hold only where they are within one.
         if cursor.blob.take().is_some() && out.position() % WORD != copied % WORD {
             return Err(Fault::unwritable(cursor.entry, "a blob in this place"));
@@ -42,7 +34,7 @@ pub(super) fn edit_records(
             copied = cursor.position();
         }
         if let Fate::Changed = fate {
-            out.record(Style::plain(block.width), code, &fields);
+            out.record(Style::plain(cursor.width()), code, &fields);
         }
     }
     out.copy(bytes, copied..cursor.entry);
@@ -56,13 +48,8 @@ pub(super) struct MovedBlocks(pub(super) HashMap<(u64, u64), u32>);
 
 impl MovedBlocks {
     /// The contents of a block of constants, with its addresses brought up to date.
-    pub(super) fn in_constants(
-        &self,
-        index: &Index<'_>,
-        bytes: &[u8],
-        block: Block,
-    ) -> Checked<Vec<u8>> {
-        let mut out = BitWriter::default();
+    pub(super) fn in_constants(&self, cursor: Cursor<'_>) -> Checked<Vec<u8>> {
+        let (mut out, width) = (BitWriter::default(), cursor.width());
         let renumber = |_, _, fields: &mut Vec<u64>| match &mut fields[..] {
             [_type, function, block] if let Some(&new) = self.0.get(&(*function, *block)) => {
                 *block = new.into();
@@ -70,15 +57,8 @@ impl MovedBlocks {
             }
             _ => Ok(Fate::Kept),
         };
-        edit_records(
-            index,
-            bytes,
-            block,
-            &mut out,
-            |code| code == constant::BLOCK_ADDRESS,
-            renumber,
-        )?;
-        out.end(block.width);
+        edit_records(cursor, &mut out, |code| code == constant::BLOCK_ADDRESS, renumber)?;
+        out.end(width);
         Ok(out.into_bytes())
     }
 
@@ -91,12 +71,12 @@ impl MovedBlocks {
     ) -> Checked<Vec<u8>> {
         let function =
             Block { id: block::FUNCTION, width, header: 0, start: 0, end: 8 * contents.len() };
-        let mut cursor = index.info.enter(contents, function);
+        let mut cursor = index.info.enter_new(contents, function);
         loop {
             match cursor.next()? {
                 Entry::Record(layout) => _ = cursor.skip(layout)?,
                 Entry::Block(old @ Block { id: block::CONSTANTS, .. }) => {
-                    let new = self.in_constants(index, contents, old)?;
+                    let new = self.in_constants(index.info.enter_new(contents, old))?;
                     // The word before a block's contents is their length.
                     let (before, length) =
                         (&contents[..(old.start - WORD) / 8], (8 * new.len() / WORD) as u32);

@@ -120,19 +120,9 @@ impl Body<'_> {
         self.function_attachments(own, subprogram)?;
         let blocks = self.number_values()?;
 
-        for inst in function.instructions() {
-            let of_form = |form| {
-                function.debug.before(inst).filter(move |&id| function.debug[id].form == form)
-            };
-            let has_records = function.debug.before(inst).next().is_some();
-            if has_records {
-                of_form(DebugForm::Intrinsic).try_for_each(|id| self.debug_call(id))?;
-            }
-            self.instruction(inst)?;
-            self.state.next += u32::from(function[inst].ty != TypeId::VOID);
-            self.annotate(inst)?;
-            if has_records {
-                of_form(DebugForm::Record).try_for_each(|id| self.debug_record(id))?;
+        for block in function.blocks() {
+            for inst in function.insts(block) {
+                self.statement(inst)?;
             }
         }
         if let Some(bits) = records.address_users.clone().filter(|_| self.is_from_file()) {
@@ -173,6 +163,20 @@ impl Body<'_> {
         })
     }
 
+    /// Writes an instruction, with all that goes with it.
+    #[inline(always)]
+    fn statement(&mut self, inst: InstId) -> Checked<()> {
+        let debug = &self.function.debug;
+        let has_records = !debug.is_empty() && debug.before(inst).next().is_some();
+        if has_records {
+            self.debug_records(inst, DebugForm::Intrinsic)?;
+        }
+        self.instruction(inst)?;
+        self.state.next += u32::from(self.function[inst].ty != TypeId::VOID);
+        self.annotate(inst)?;
+        if has_records { self.debug_records(inst, DebugForm::Record) } else { Ok(()) }
+    }
+
     /// Numbers the parameters, the constants, the new nodes, the instructions and the blocks. Gives
     /// how many blocks there are.
     fn number_values(&mut self) -> Checked<u32> {
@@ -186,27 +190,28 @@ impl Body<'_> {
         for &(constant, number) in &self.records.shared {
             self.out.constants.set(constant, number);
         }
-        let (mut blocks, mut portables) = (0, HashMap::new());
+        let (mut blocks, mut results, mut portables) = (0, 0, HashMap::new());
         for block in function.blocks() {
             self.state.block_numbers[block] = blocks;
             blocks += 1;
             for inst in function.insts(block) {
+                self.state.numbers[inst] = results;
+                results += u32::from(function[inst].ty != TypeId::VOID);
                 self.number_operands(inst, &mut portables)?;
                 if !function.debug.is_empty() {
-                    function
-                        .debug
-                        .before(inst)
-                        .try_for_each(|id| self.number_record(id, &mut portables))?;
+                    for id in function.debug.before(inst) {
+                        self.number_record(id, &mut portables)?;
+                    }
                 }
             }
         }
-        function
-            .params()
-            .zip(first..)
-            .for_each(|(param, number)| self.state.numbers[param] = number);
         self.state.next = self.out.constants.next;
-        let results = function.instructions().filter(|&inst| function[inst].ty != TypeId::VOID);
-        results.zip(self.state.next..).for_each(|(inst, number)| self.state.numbers[inst] = number);
+        for inst in self.state.numbers.ids() {
+            self.state.numbers[inst] += self.state.next;
+        }
+        for (param, number) in function.params().zip(first..) {
+            self.state.numbers[param] = number;
+        }
         Ok(blocks)
     }
 
@@ -216,31 +221,45 @@ impl Body<'_> {
         inst: InstId,
         portables: &mut HashMap<ConstId, ConstId>,
     ) -> Checked<()> {
-        let (function, mut slots) = (self.function, self.function.use_slots(inst));
-        match function[inst].opcode {
-            // Their indices are plain fields.
-            Opcode::ExtractValue => slots.end = slots.start + 1,
-            Opcode::InsertValue => slots.end = slots.start + 2,
-            Opcode::Alloca if slots.is_empty() => _ = self.one()?,
-            _ => {}
-        }
-        for slot in slots.clone() {
-            let Some(constant) = self.state.uses[slot].as_const() else { continue };
-            if self.out.pool.is_expression(constant.into()) {
-                let is_as_read = function.carried(inst).is_none()
-                    && self.records.uses.get(slot) == Some(&constant.into());
-                self.state.uses[slot] = self.number_expression(constant, is_as_read, portables)?;
-            } else if self.out.constants.get(constant).is_none() {
-                match self.out.pool.get(constant) {
-                    Const::Opaque => self.number_opaque(inst, slot - slots.start, portables)?,
-                    Const::String(_) => _ = self.string_node(constant),
-                    _ => _ = self.out.constant(constant)?,
-                }
+        let function = self.function;
+        for (position, used) in function.uses(inst).iter().enumerate() {
+            if let Some(constant) = used.as_const()
+                && (self.out.constants.get(constant).is_none()
+                    || self.out.pool.is_expression(*used))
+            {
+                self.number_operand(inst, position, constant, portables)?;
             }
+        }
+        if function[inst].opcode == Opcode::Alloca && !function[inst].has_uses() {
+            self.one()?;
         }
         function
             .carried(inst)
             .map_or(Ok(()), |carried| self.number_attachments(&carried.attachments))
+    }
+
+    /// `constant` has this position among the uses of `inst`.
+    #[inline(never)]
+    fn number_operand(
+        &mut self,
+        inst: InstId,
+        position: usize,
+        constant: ConstId,
+        portables: &mut HashMap<ConstId, ConstId>,
+    ) -> Checked<()> {
+        let slot = self.function.use_slots(inst).start + position;
+        match (self.function[inst].opcode, position, self.out.pool.get(constant)) {
+            // These indices are plain fields.
+            (Opcode::ExtractValue, 1.., _) | (Opcode::InsertValue, 2.., _) => {}
+            (.., Const::Opaque) => self.number_opaque(inst, position, portables)?,
+            (.., Const::String(_)) => _ = self.string_node(constant),
+            _ => {
+                let is_as_read = self.function.carried(inst).is_none()
+                    && self.records.uses.get(slot) == Some(&constant.into());
+                self.state.uses[slot] = self.number_expression(constant, is_as_read, portables)?;
+            }
+        }
+        Ok(())
     }
 
     /// Gives the form in which `constant` is written.

@@ -168,7 +168,17 @@ impl Body<'_> {
         self.kept_node(self.records.debug[record.origin.start as usize].assignment)
     }
 
-    pub(super) fn debug_record(&mut self, id: RecordId) -> Checked<()> {
+    /// Writes those before `inst` that have this form.
+    #[inline(never)]
+    pub(super) fn debug_records(&mut self, inst: InstId, form: DebugForm) -> Checked<()> {
+        let debug = &self.function.debug;
+        debug.before(inst).filter(|&id| debug[id].form == form).try_for_each(|id| match form {
+            DebugForm::Record => self.debug_record(id),
+            DebugForm::Intrinsic => self.debug_call(id),
+        })
+    }
+
+    fn debug_record(&mut self, id: RecordId) -> Checked<()> {
         let record = &self.function.debug[id];
         for node in [record.source_location, record.variable] {
             let node = self.required(node)?;
@@ -205,7 +215,7 @@ impl Body<'_> {
         Ok(())
     }
 
-    pub(super) fn debug_call(&mut self, id: RecordId) -> Checked<()> {
+    fn debug_call(&mut self, id: RecordId) -> Checked<()> {
         let (record, records) = (&self.function.debug[id], self.records);
         let read = (!record.origin.is_empty())
             .then(|| records.debug[record.origin.start as usize].call)

@@ -259,7 +259,7 @@ impl<'a> Assembler<'a, '_> {
                 None => return Ok(()),
             },
             block::CONSTANTS if !self.moved.0.is_empty() => {
-                self.moved.in_constants(index, index.bytes, old)?.into()
+                self.moved.in_constants(index.info.enter(index.bytes, old))?.into()
             }
             table if is_table && self.amendments.has(table) => self.amended(old)?.into(),
             _ => old.contents(index.bytes).into(),
@@ -288,7 +288,7 @@ impl<'a> Assembler<'a, '_> {
             Ok(Fate::Changed)
         };
         let mut out = BitWriter::default();
-        edit_records(self.index, self.index.bytes, table, &mut out, is_count, recount)?;
+        edit_records(self.index.info.enter(self.index.bytes, table), &mut out, is_count, recount)?;
         self.amendments.write(table.id, table.width, &mut out);
         out.end(table.width);
         Ok(out.into_bytes())
@@ -315,7 +315,7 @@ impl<'a> Assembler<'a, '_> {
             let mut contents = new.resolve(&self.granted);
             if id == block::CONSTANTS && self.appendix.has_block_addresses {
                 let block = Block { id, width, header: 0, start: 0, end: 8 * contents.len() };
-                contents = self.moved.in_constants(self.index, &contents, block)?;
+                contents = self.moved.in_constants(self.index.info.enter_new(&contents, block))?;
             }
             self.out.block(self.width, id, width, contents);
         }

@@ -156,7 +156,7 @@ impl Body<'_> {
             }
             _ => Err(Fault::unwritable(at, "debug info with no compile unit")),
         };
-        edit_records(index, index.bytes, block, &mut list.block.bits, |_| true, renumber)
+        edit_records(index.info.enter(index.bytes, block), &mut list.block.bits, |_| true, renumber)
     }
 
     /// The new number of the node that the file calls `old`.

@@ -51,7 +51,7 @@ pub(super) fn update(
             }
             _ => Ok(Fate::Kept),
         };
-    edit_records(index, index.bytes, block, &mut out, |_| true, edit)?;
+    edit_records(index.info.enter(index.bytes, block), &mut out, |_| true, edit)?;
     out.end(block.width);
     Ok(out.into_bytes())
 }

@@ -101,6 +101,10 @@ pub fn refines(before: &Program, after: &Program, samples: usize) -> Result<Cove
         let mut other = Machine::new(before, uses_memory, Choices::enumerating());
         loop {
             other.run(&inputs, run as u64);
+            // With other choices, other objects may have escaped.
+            if uses_memory {
+                new.run_after(&other.trace, &inputs, run as u64);
+            }
             if other.trace.difference(&new.trace).is_none() {
                 exhaustive &= other.trace.is_complete();
                 break;

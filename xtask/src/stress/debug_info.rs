@@ -1,11 +1,14 @@
 //! Gives a random function debug info, and takes it away again. Each instruction is on one line.
 
 use std::fmt::Write;
+use std::process::Command;
 use std::sync::LazyLock;
 
 use foldhash::HashMap;
 use irfold::{Function, Opcode, Type, TypeKind, Value};
 use regex::Regex;
+
+use crate::process::piped;
 
 /// What any number of functions in one module share.
 pub const UNIT: &str = r#"!llvm.dbg.cu = !{!0}
@@ -80,8 +83,17 @@ pub fn with_debug_info(text: &str, function: Function) -> String {
     out + UNIT + &own.collect::<String>()
 }
 
-/// The function in `text`, without debug info or blank lines.
-pub fn code(text: &str) -> String {
-    let end = text.find("\n}").unwrap_or(text.len());
-    ADDED.replace_all(&text[text.find("define ").unwrap_or_default()..end], "").into()
+/// The function in `text`, up to its closing brace.
+fn definition(text: &str) -> &str {
+    &text[text.find("define ").unwrap_or_default()..text.find("\n}").unwrap_or(text.len())]
+}
+
+/// Whether the functions in `twin` and `plain` differ only in the debug info of `twin`.
+pub fn has_same_code(twin: &str, plain: &str) -> bool {
+    let [ours, theirs] = [twin, plain].map(|text| ADDED.replace_all(definition(text), ""));
+    // An instruction that loses its location is printed anew, so `i1 0` may become `i1 false`.
+    let respelled = |code: &str| {
+        piped(Command::new("opt-22").arg("-S"), &plain.replacen(definition(plain), code, 1)).ok()
+    };
+    ours == theirs || respelled(&ours).is_some_and(|ours| Some(ours) == respelled(&theirs))
 }

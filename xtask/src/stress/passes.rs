@@ -89,14 +89,15 @@ impl<'t> Input<'t> {
         let options = choice.options();
         let (output, report) = simplify(&options, self.text)?;
         let (twin, _) = simplify(&options, &self.with_debug_info)?;
-        if debug_info::code(&twin) != debug_info::code(&output) {
+        if !debug_info::has_same_code(&twin, &output) {
             return Err(Fault::DebugInfo);
         } else if output == self.text || self.outputs.iter().any(|earlier| earlier.0 == output) {
             return Ok(());
         }
         let (module, program) = load(&output).map_err(|error| Fault::Output(error.to_string()))?;
         let coverage = refines(&self.program, &program, SAMPLES).map_err(Fault::Miscompile)?;
-        if size(&module) > self.size {
+        // A run that stops half way may leave the jumps that would pay for a select.
+        if size(&module) > self.size && choice.fuel.is_none() {
             return Err(Fault::Growth(self.size, size(&module)));
         }
         let is_settled = choice.label() != "all" || simplify(&options, &output)?.0 == output;

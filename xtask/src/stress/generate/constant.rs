@@ -96,6 +96,7 @@ impl Generator<'_> {
                     [start, end] => format!(" range({} {start}, {end})", ty.scalar),
                 },
                 Scalar::Float(_) => format!(" nofpclass({})", self.rng.u16(1..1023)),
+                Scalar::Pointer(_) if ty.lanes > 0 => " align 4".into(),
                 Scalar::Pointer(_) => self.pick(&[" nonnull", " align 4"]).into(),
             };
         }

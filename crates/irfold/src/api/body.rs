@@ -137,8 +137,8 @@ impl Body {
     }
 
     /// The instructions that name `global`, be it deep in a constant.
-    pub(super) fn users_of_global(&self, pool: &Pool, global: GlobalId) -> &[InstId] {
-        let users = self.derived.global_users.get_or_init(|| {
+    pub(super) fn global_users(&self, pool: &Pool) -> &HashMap<GlobalId, Vec<InstId>> {
+        self.derived.global_users.get_or_init(|| {
             let (mut users, mut named) = (HashMap::<_, Vec<_>>::new(), HashMap::new());
             for inst in self.ir.instructions() {
                 for constant in self.ir.uses(inst).iter().filter_map(|used| used.as_const()) {
@@ -151,8 +151,7 @@ impl Body {
                 }
             }
             users
-        });
-        users.get(&global).map_or(&[], Vec::as_slice)
+        })
     }
 }
 

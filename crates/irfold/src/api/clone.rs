@@ -2,6 +2,7 @@
 
 use super::body::{Body, Slot};
 use super::editing::Editing;
+use super::rules::has_numbered_block;
 use super::{Constant, Function, Misuse};
 use crate::ir::{
     self, Attachment, Attribute, Const, ConstId, DebugKind, Extent, FunctionFlags, GlobalId, Id,
@@ -12,7 +13,7 @@ use crate::ir::{
 const DEBUG_KINDS: [&[u8]; 4] =
     [Attachment::LOCATION, b"DIAssignID", b"heapallocsite", b"llvm.loop"];
 /// The attributes that are about parameters by their position, or that need those which are.
-const POSITIONAL: [&str; 2] = ["allocsize", "allockind"];
+const POSITIONAL: [&[u8]; 3] = [b"allocsize", b"allockind", b"modular-format"];
 
 impl<'m> Function<'m> {
     /// Adds a copy of the function to the module, under a new name. Each of `bound` is the position
@@ -82,6 +83,11 @@ impl Editing<'_> {
         let global = pool.global(function.global());
         let is_addressed = function.blocks().any(|block| function.is_address_taken(block));
         Misuse::refuse(is_addressed, "cloning a function with a block whose address is taken")?;
+        let mut constants = function.all_uses().iter().filter_map(|used| used.as_const());
+        let is_early = constants.any(|constant| has_numbered_block(pool, constant));
+        Misuse::refuse(is_early, "cloning a function that has the address of an unnamed block")?;
+        let is_elsewhere = pool.types.address_space(global.ty) != Some(pool.layout.program_space);
+        Misuse::refuse(is_elsewhere, "cloning a function outside the program's address space")?;
         let is_coroutine = global.attrs.flags.contains(FunctionFlags::PRESPLIT_COROUTINE);
         Misuse::refuse(is_coroutine, "cloning a coroutine")?;
         Misuse::refuse(global.attrs.has_unknown(), "cloning a function with an unknown attribute")?;
@@ -134,7 +140,10 @@ impl Editing<'_> {
             state.additions.interface(&mut state.pool, self.function.module.source(), original);
         interface.arguments = unbound(interface.arguments, bound);
         if bound.iter().any(Option::is_some) {
-            let is_positional = |one: &Attribute| matches!(one, Attribute::Keyword(name, _) if POSITIONAL.contains(&&**name));
+            let is_positional = |one: &Attribute| match one {
+                Attribute::Keyword(name, _) => POSITIONAL.contains(&name.as_bytes()),
+                Attribute::String(name, _) => POSITIONAL.contains(&&**name),
+            };
             interface.function.retain(|attribute| !is_positional(attribute));
         }
         let own = state.pool.global(original).clone();

@@ -119,7 +119,8 @@ pub(super) const EDGES_WITH_TOKENS: &str = "a change of control flow in a functi
 
 /// Edits.
 impl<'m> Value<'m> {
-    /// Makes every instruction and debug record that uses this parameter or result use `new`.
+    /// Makes every instruction and debug record that uses this parameter or result use `new`. If `new`
+    /// is computed from it, call [`Instruction::set_operand`] on the other [`users`](Self::users) instead.
     ///
     /// ```
     /// let module = irfold::Module::parse("define i8 @f(i8 %x) { %y = mul i8 %x, %x  ret i8 %y }")?;
@@ -310,6 +311,11 @@ impl<'m> Instruction<'m> {
         if editing.body.ir.terminator(old).is_none() {
             return Err(Misuse::BlockNotEnded(editing.block_name(old)));
         }
+        let (function, pool) = (&editing.body.ir, &editing.state.pool);
+        let escapes = std::iter::successors(Some(self.id), |&inst| function.next(inst))
+            .filter_map(|inst| function.named_callee(pool, inst))
+            .any(|callee| pool.global(callee).name.starts_with(b"llvm.localescape"));
+        Misuse::refuse(escapes, "moving `llvm.localescape` out of the entry block")?;
         let id = editing.rewrite(|editor| {
             let new = editor.split_block(self.id);
             let jump = editor.last(old).expect("splitting ends the block");

@@ -1,6 +1,7 @@
 //! Functions.
 
 use std::fmt;
+use std::sync::atomic::Ordering;
 use std::sync::{PoisonError, RwLockReadGuard, RwLockWriteGuard};
 
 use super::body::{Body, Slot};
@@ -43,6 +44,7 @@ impl<'m> Function<'m> {
     }
 
     pub(super) fn lock(self) -> RwLockWriteGuard<'m, Body> {
+        self.module.edits.fetch_add(1, Ordering::Relaxed);
         self.slot().body.write().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -78,7 +80,16 @@ impl<'m> Function<'m> {
     /// Fails unless `value` can be written in this function.
     pub(super) fn operand(self, value: Value<'_>, operand: usize) -> Result<ir::Value, Misuse> {
         self.module.operand(value, operand)?;
-        if self.has(value) { Ok(value.raw) } else { Err(Misuse::Foreign) }
+        if !self.has(value) {
+            return Err(Misuse::Foreign);
+        }
+        let pool = &self.module.read().pool;
+        let global = pool.global(self.slot().global);
+        let count = || pool.types.signature(global.value_type).map_or(0, |own| own.params.len());
+        let is_hidden = global.attrs.flags.contains(ir::FunctionFlags::NAKED)
+            && value.raw.as_inst().is_some_and(|inst| ir::Id::index(inst) < count());
+        Misuse::unless(!is_hidden, operand, "other than a parameter of a `naked` function")?;
+        Ok(value.raw)
     }
 
     pub(super) fn own_block(self, block: Block<'m>) -> Result<BlockId, Misuse> {

@@ -1,9 +1,13 @@
 //! Global variables, functions and aliases, as symbols.
 
 use std::fmt;
+use std::sync::PoisonError;
+use std::sync::atomic::Ordering;
+
+use hashbrown::HashMap;
 
 use super::{Constant, Function, Instruction, Module, Type, handle};
-use crate::ir::{self, GlobalFlags, GlobalId, GlobalKind, Linkage};
+use crate::ir::{self, GlobalFlags, GlobalId, GlobalKind, InstId, Linkage};
 use crate::text::Printer;
 
 /// A global variable, function, alias or ifunc of one [`Module`].
@@ -88,14 +92,30 @@ impl<'m> Global<'m> {
     /// The instructions of the module that name it, each once and in order: as an operand, as
     /// their callee, or inside a constant. Initializers and aliases are not searched.
     pub fn users(self) -> Vec<Instruction<'m>> {
-        let mut users = Vec::new();
-        for function in self.module.functions() {
-            let body = function.read();
-            let own = body.users_of_global(&self.module.read().pool, self.id);
-            users.extend(own.iter().map(|&id| function.instruction(id)));
+        let module = self.module;
+        let mut known = module.global_users.lock().unwrap_or_else(PoisonError::into_inner);
+        let stamp = Some((module.edits.load(Ordering::Relaxed), module.read().body_of.len()));
+        if known.stamp != stamp {
+            *known = GlobalUsers { stamp, users: HashMap::new() };
+            for function in module.functions() {
+                let body = function.read();
+                for (&global, own) in body.global_users(&module.read().pool) {
+                    let own = own.iter().map(|&id| (function.position, id));
+                    known.users.entry(global).or_default().extend(own);
+                }
+            }
         }
-        users
+        let users = known.users.get(&self.id).into_iter().flatten();
+        users.map(|&(position, id)| Function { module, position }.instruction(id)).collect()
     }
+}
+
+/// The users of every global, each as the position of a body and an instruction there.
+#[derive(Default)]
+pub(super) struct GlobalUsers {
+    /// The module's number of edits and of bodies when they were found.
+    stamp: Option<(u64, usize)>,
+    users: HashMap<GlobalId, Vec<(usize, InstId)>>,
 }
 
 /// As IR spells it: `@name`.

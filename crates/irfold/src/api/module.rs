@@ -3,6 +3,7 @@
 //! Each body has a lock, and all the rest has one. A body's is always taken first.
 
 use std::fmt;
+use std::sync::atomic::AtomicU64;
 use std::sync::{Mutex, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
 
 use hashbrown::HashMap;
@@ -10,13 +11,14 @@ use hashbrown::HashMap;
 use super::additions::Additions;
 use super::body::{Body, Slot};
 use super::format::{BitcodeFormat, Format, Reading, TextFormat};
+use super::global::GlobalUsers;
 use super::workspace::{Caches, Copies};
 use super::{Constant, Function, Global, Misuse};
 use crate::Bitcode;
 use crate::fold::{FoldCache, Folder, Kinds};
 use crate::ir::{
-    ByteOrder, ConstId, DataLayout, Extent, FunctionAttrs, GlobalId, LlvmVersion, Pool, Source,
-    TypeId,
+    ByteOrder, ConstId, DataLayout, Extent, FunctionAttrs, GlobalFlags, GlobalId, LlvmVersion,
+    Pool, Source, TypeId,
 };
 use crate::text::{Error, Target};
 
@@ -49,6 +51,9 @@ pub struct Module {
     /// Every body that has been read or begun, whether or not it is in the module.
     pub(super) slots: boxcar::Vec<Slot>,
     pub(super) copies: Mutex<Copies>,
+    /// How often a body has been locked for a change.
+    pub(super) edits: AtomicU64,
+    pub(super) global_users: Mutex<GlobalUsers>,
     /// The strings that have been lent out for the life of the module.
     strings: boxcar::Vec<Box<str>>,
     string_positions: Mutex<HashMap<Box<str>, usize>>,
@@ -132,12 +137,23 @@ impl Module {
             let body = Body::read(function, Extent::of(&pool));
             body_of.insert(global, slots.push(Slot::new(&pool, body)));
         }
-        let names = pool.globals().iter().map(|(id, global)| (global.name.clone(), id)).collect();
+        // A global that is named "0" hides the unnamed `@0`.
+        let (numbered, named): (Vec<_>, Vec<_>) = pool
+            .globals()
+            .iter()
+            .partition(|(_, global)| global.flags.contains(GlobalFlags::NUMBERED));
+        let names = numbered
+            .into_iter()
+            .chain(named)
+            .map(|(id, global)| (global.name.clone(), id))
+            .collect();
         Self {
             format,
             state: State { pool, names, body_of, ..State::default() }.into(),
             slots,
             copies: Mutex::default(),
+            edits: AtomicU64::new(0),
+            global_users: Mutex::default(),
             strings: boxcar::Vec::new(),
             string_positions: Mutex::default(),
         }

@@ -44,6 +44,11 @@ impl Module {
         Misuse::unless(has_address, operand, "free of intrinsics, which have no address")?;
         let is_modelled = all(&|part| *part != Const::Opaque);
         Misuse::unless(is_modelled, operand, "other than inline assembly or a metadata node")?;
+        Misuse::unless(
+            !has_numbered_block(pool, id),
+            operand,
+            "free of addresses of unnamed blocks",
+        )?;
         let expressions = || parts.iter().filter_map(|&part| pool.as_expr(part));
         let is_known = expressions().all(|expr| release_has(pool, expr.opcode, Flags::NONE));
         Misuse::unless(is_known, operand, "a constant that the module's release of LLVM can read")?;
@@ -54,6 +59,16 @@ impl Module {
             self.format.has_typed_pointers() && has_opaque_pointer(pool, inner.chain([value.ty]));
         Misuse::unless(!clashes, operand, "free of `ptr`, in a module with typed pointers")
     }
+}
+
+/// Whether `constant` has the address of a block with no name. Text can take that only before the
+/// block's function, and what is added to a module comes last.
+pub(super) fn has_numbered_block(pool: &Pool, constant: ir::ConstId) -> bool {
+    let mut found = false;
+    for_each_symbolic_part(pool, constant, |part| {
+        found |= matches!(pool.get(part), Const::BlockAddress { numbered: true, .. });
+    });
+    found
 }
 
 fn has_opaque_pointer(pool: &Pool, types: impl IntoIterator<Item = TypeId>) -> bool {

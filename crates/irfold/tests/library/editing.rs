@@ -271,3 +271,43 @@ fn bytes_that_are_not_utf_8_survive_an_edit() -> Result {
     assert_eq!(bytes, b"; \xff\n@s = constant [1 x i8] c\"\xe9\", section \"\xe9\", align 2\n");
     Ok(())
 }
+
+#[test]
+fn what_the_verifier_ties_to_a_place_stays_there() -> Result {
+    let module = Module::parse(
+        "@table = global ptr blockaddress(@jumps, %1)
+         declare void @llvm.localescape(...)
+         define void @jumps() { br label %1
+           ret void }
+         define void @escapes() { %a = alloca i8
+           call void (...) @llvm.localescape(ptr %a)
+           ret void }
+         define i8 @bare(i8 %x) naked { ret i8 0 }
+         define void @far() addrspace(1) { ret void }",
+    )?;
+    let function = |name| module.function(name).unwrap();
+    let address = module.global("table").unwrap().initializer().unwrap();
+    assert!(module.define_constant("copy", address, Linkage::External).is_err());
+    assert!(function("escapes").instructions().nth(1).unwrap().split_block("rest").is_err());
+    let ret = function("bare").instructions().next().unwrap();
+    assert!(ret.set_operand(0, function("bare").params()[0]).is_err());
+    assert!(function("far").clone_as("near", Linkage::Internal, &[]).is_err());
+    Ok(())
+}
+
+#[test]
+fn the_users_of_a_global_follow_edits() -> Result {
+    let module = Module::parse(
+        r#"@0 = global i8 0
+           @"0" = global i16 0
+           define void @f() { store i16 1, ptr @"0"
+             ret void }"#,
+    )?;
+    let (global, f) = (module.global("0").unwrap(), module.function("f").unwrap());
+    assert_eq!(global.users().len(), 1);
+    f.clone_as("g", Linkage::Internal, &[])?;
+    assert_eq!(global.users().len(), 2);
+    global.users()[0].erase()?;
+    assert_eq!(global.users().len(), 1);
+    Ok(())
+}

@@ -136,7 +136,8 @@ impl<'m> Builder<'m> {
     }
 
     /// Makes `phi`, which may be any of the function's, be `value` when control comes from `block`,
-    /// by however many edges.
+    /// by however many edges. To change a value that it has already, [remove](Self::remove_incoming)
+    /// that first.
     pub fn add_incoming(
         &mut self,
         phi: Value<'m>,

@@ -48,8 +48,12 @@ fn check(path: &Path) {
     assert_eq!(plain, without_debug_info(&output), "debug info changes the code");
 
     // Wherever a run stops, and whichever reason it may not give, what it writes is well formed.
-    let reads_back =
-        |options: Options| run(&Options::new().check_only(true), &run(&options, &input).0);
+    let reads_back = |options: Options| {
+        let output = run(&options, &input).0;
+        let is_empty_phi = |line: &str| line.contains(" = phi ") && !line.contains('[');
+        assert!(!output.lines().any(is_empty_phi), "LLVM 14 cannot read\n{output}");
+        run(&Options::new().check_only(true), &output)
+    };
     let changes: usize = report.rule_counts().map(|(_, count)| count).sum();
     for fuel in (0..changes).step_by(1 + changes / FUEL_STEPS) {
         reads_back(options.clone().fuel(fuel as u64));

@@ -16,6 +16,7 @@ pub const ALL: &[Shape] = &[
     ("stores through pointers that may alias", 100_000, aliasing_stores),
     ("branches that each decide the next", 100_000, decided_branches),
     ("empty blocks before a phi", 100_000, empty_blocks),
+    ("invokes that share a landing pad", 100_000, quiet_invokes),
     ("blocks in a chain", 100_000, shapes::chain),
     ("nested blocks", 100_000, shapes::nested),
     ("nested loops", 100_000, shapes::nested_loops),
@@ -28,6 +29,19 @@ fn function(body: &str) -> String {
     format!(
         "declare void @use(i32)\ndeclare i1 @test()\n\
          define void @f(i32 %x, ptr %p) {{\nentry:\n{body}  ret void\n}}\n"
+    )
+}
+
+fn quiet_invokes(n: usize) -> String {
+    let invokes = lines(n, |i, next| {
+        format!("b{i}:\n  invoke void @quiet() to label %b{next} unwind label %pad")
+    });
+    let incoming: Vec<_> = (0..n).map(|i| format!("[ {i}, %b{i} ]")).collect();
+    format!(
+        "declare void @quiet() nounwind\ndeclare i32 @personality(...)\n\
+         define i32 @f() personality ptr @personality {{\n{invokes}b{n}:\n  ret i32 0\n\
+         pad:\n  %from = phi i32 {}\n  %caught = landingpad i32 cleanup\n  ret i32 %from\n}}\n",
+        incoming.join(", ")
     )
 }
 

@@ -87,7 +87,7 @@ impl ValueAttrs {
 
 bit_set! {
     /// The attributes of a function or call that have no argument.
-    pub(crate) struct FunctionFlags(u16) {
+    pub(crate) struct FunctionFlags(u32) {
         NOUNWIND = 1;
         WILLRETURN = 1 << 1;
         NORETURN = 1 << 2;
@@ -107,8 +107,11 @@ bit_set! {
         /// The calling convention is not C's.
         FOREIGN_CONVENTION = 1 << 12;
         PRESPLIT_COROUTINE = 1 << 13;
+        /// `convergent`, `nomerge` or `returns_twice`: two calls differ even with equal operands.
+        UNIQUE_CALLS = 1 << 14;
         /// It, its result or one of its parameters has a keyword that no LLVM up to 23 has.
         UNKNOWN = 1 << 15;
+        NAKED = 1 << 16;
     }
 }
 

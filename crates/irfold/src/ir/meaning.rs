@@ -117,8 +117,12 @@ impl FunctionAttrs {
             b"builtin" => self.flags |= FunctionFlags::BUILTIN,
             b"strictfp" => self.flags |= FunctionFlags::STRICTFP,
             b"null_pointer_is_valid" => self.flags |= FunctionFlags::NULL_POINTER_IS_VALID,
+            b"naked" => self.flags |= FunctionFlags::NAKED,
             b"optnone" => self.flags |= FunctionFlags::OPTNONE,
             b"presplitcoroutine" => self.flags |= FunctionFlags::PRESPLIT_COROUTINE,
+            b"convergent" | b"nomerge" | b"returns_twice" => {
+                self.flags |= FunctionFlags::UNIQUE_CALLS
+            }
             b"readnone" => self.untouched |= Untouched::ALL,
             b"readonly" => self.untouched |= Untouched::WRITES,
             b"writeonly" => self.untouched |= Untouched::READS,

@@ -134,6 +134,7 @@ impl Stages {
                 break;
             }
         }
+        editor.erase_emptied_phis();
     }
 
     /// Gives the revision of the function in which the stage would find nothing more, if it knows one.
@@ -161,7 +162,7 @@ impl Stages {
                 simplifier.run(editor, flow, journal.settings, branches, journal.limit());
                 journal.add_folds(simplifier.folds());
                 let settled = editor.revision();
-                if passes.has(Pass::SimplifyCfg) {
+                if decides {
                     let is_taken = |from, to| simplifier.may_take_edge(flow, from, to);
                     control_flow.drop_untaken_edges(editor, journal, is_taken);
                 }

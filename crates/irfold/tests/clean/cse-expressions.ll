@@ -59,10 +59,11 @@ define void @calls(i32 %x, ptr %p) {
   %c2 = call i32 @peek(ptr %p)
   %d2 = call i32 @lanes(i32 %x)
   store i32 1, ptr %p
+  %b3 = call i32 @may_hang(i32 %x)
   %a3 = call i32 @pure(i32 %x)
   %c3 = call i32 @peek(ptr %p)
   %e3 = call i32 @copied(ptr byval(i32) %p)
-  call void (...) @use(i32 %a, i32 %b, i32 %c, i32 %d, i32 %e, i32 %b2, i32 %c2, i32 %d2, i32 %a3, i32 %c3, i32 %e3)
+  call void (...) @use(i32 %a, i32 %b, i32 %c, i32 %d, i32 %e, i32 %b2, i32 %c2, i32 %d2, i32 %a3, i32 %b3, i32 %c3, i32 %e3)
   ret void
 }
 
@@ -70,6 +71,14 @@ define void @calls(i32 %x, ptr %p) {
 define void @call_attributes(i32 %x) {
   %a = call range(i32 0, 4) i32 @pure(i32 %x)
   %b = call i32 @pure(i32 %x)
+  call void (...) @use(i32 %a, i32 %b)
+  ret void
+}
+
+; Each call bounds another argument.
+define void @commuted_attributes(i32 %x, i32 %y) {
+  %a = call i32 @llvm.umin.i32(i32 range(i32 0, 10) %x, i32 %y)
+  %b = call i32 @llvm.umin.i32(i32 range(i32 0, 10) %y, i32 %x)
   call void (...) @use(i32 %a, i32 %b)
   ret void
 }

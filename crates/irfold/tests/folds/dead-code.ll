@@ -86,3 +86,13 @@ define void @volatile_intrinsic(ptr %p) {
   %b = call <4 x i8> @llvm.matrix.column.major.load.v4i8.i64(ptr %p, i64 2, i1 false, i32 2, i32 2)  ; dead
   ret void
 }
+; ---
+; These have the names of libm's functions, but say that they are something else.
+declare double @sin(double) noreturn
+declare fastcc double @cosh(double)
+
+define void @unlike_libm() {
+  %a = call fastcc double @cosh(double 0.0)
+  %b = call double @sin(double 0.0)
+  ret void
+}

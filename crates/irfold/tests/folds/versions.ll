@@ -393,3 +393,11 @@ define i64 @offset() {
   %r = ptrtoint ptr %field to i64  ; => 16 by constant_fold
   ret i64 %r
 }
+; ---
+; Only a release that promises no power of two accepts these bounds.
+declare i64 @llvm.vscale.i64()
+
+define i64 @three() vscale_range(3,3) {
+  %r = call i64 @llvm.vscale.i64()  ; => 3 by known_value
+  ret i64 %r
+}

@@ -105,6 +105,13 @@ fn a_narrow_index_keeps_its_sign() {
 }
 
 #[test]
+fn a_narrow_result_wraps_before_the_expression_shifts_it() {
+    let body = "%r = add i8 %x, 200\n#dbg_value(i8 %r, !0, \
+                !DIExpression(DW_OP_constu, 1, DW_OP_shr, DW_OP_stack_value), !0)";
+    assert_eq!(evaluate(&record("", "i8 %x", body), 64, [5, 0]), 102);
+}
+
+#[test]
 fn lanes_are_packed() {
     let body = "%r = getelementptr <4 x i24>, ptr %x, i64 0, i64 1\n\
                 #dbg_value(ptr %r, !0, !DIExpression(), !0)";

@@ -199,10 +199,13 @@ pub(super) fn lane_op_facts(cx: &mut Context<'_>, op: Op<'_>, width: Width) -> I
 
 /// A `vscale` too great for `width` gives poison.
 fn vscale_facts(cx: &Context<'_>, width: Width) -> IntFacts {
-    let (least, _) = cx.folder.caller.vscale_range;
+    let (least, most) = cx.folder.caller.vscale_range;
     let below = at_most(width, Some(u64::from(least.max(1)) - 1));
     let facts = at_most(width, cx.most_vscale()).within(&below.range().complement());
-    let is_power_of_two = least > 0 && cx.pool().version.vscale_range_is_of_powers_of_two();
+    // Only a release that makes no such promise accepts other bounds.
+    let is_power_of_two = least.is_power_of_two()
+        && most.count_ones() <= 1
+        && cx.pool().version.vscale_range_is_of_powers_of_two();
     if is_power_of_two { facts.with_single_bit() } else { facts }
 }
 

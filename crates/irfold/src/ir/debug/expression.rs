@@ -117,6 +117,18 @@ impl Expression {
     /// LLVM gives up on a variable rather than describe it with more operators and arguments.
     pub(crate) const MAX_ELEMENTS: usize = 128;
 
+    /// Whether the low bits of the result may depend on higher bits of an operand.
+    pub(super) fn reads_high_bits(&self) -> bool {
+        use Dwarf::*;
+        [Shr, Shra, Div, Mod, Eq, Ne, Lt, Le, Gt, Ge].into_iter().any(|operator| self.has(operator))
+    }
+
+    /// An expression for the same part of the variable, that computes nothing.
+    pub(crate) fn only_fragment(mut self) -> Self {
+        self.0.retain(|operation| operation.0 == Dwarf::Fragment);
+        self
+    }
+
     fn has(&self, operator: Dwarf) -> bool {
         self.0.iter().any(|operation| operation.0 == operator)
     }

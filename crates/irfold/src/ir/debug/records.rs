@@ -189,7 +189,9 @@ impl DebugRecords {
     }
 
     /// Every record that has been added, the erased ones too.
-    pub(crate) fn ids(&self) -> impl DoubleEndedIterator<Item = RecordId> + use<> {
+    pub(crate) fn ids(
+        &self,
+    ) -> impl DoubleEndedIterator<Item = RecordId> + ExactSizeIterator + use<> {
         self.entries.ids()
     }
 

@@ -34,6 +34,8 @@ pub(crate) struct Salvage<'a> {
     describes: Describes,
     /// Whether the module's LLVM knows DWARF's comparisons, as every one that has records does.
     may_compare: bool,
+    /// Whether the expression, as it was, would see what a narrow operation leaves above its width.
+    must_wrap: bool,
     operands: SmallVec<[Value; 2]>,
     /// The operations that compute the instruction at hand from its first operand.
     program: Vec<Operation>,
@@ -48,7 +50,15 @@ impl<'a> Salvage<'a> {
         operands: &[Value],
     ) -> Self {
         let (may_compare, operands) = (form == DebugForm::Record, operands.into());
-        Self { pool, function, describes, may_compare, operands, program: Vec::new() }
+        Self {
+            pool,
+            function,
+            describes,
+            may_compare,
+            must_wrap: false,
+            operands,
+            program: Vec::new(),
+        }
     }
 
     /// What the operands and `expression` become once no operand is erased. `is_list` says whether
@@ -61,6 +71,7 @@ impl<'a> Salvage<'a> {
         if expression.gives_address() {
             self.describes = Describes::Address;
         }
+        self.must_wrap = expression.reads_high_bits();
         expression.push_first_operand();
         for _ in 0..MAX_STEPS {
             let erased = self.operands.iter().enumerate().find_map(|(position, value)| {
@@ -121,7 +132,7 @@ impl<'a> Salvage<'a> {
             }
         }
         // A variable takes up whole bytes, so a debugger shows the bits above an `i1`.
-        self.extend(width, (width.bits() % 8 != 0).then_some(Unsigned));
+        self.extend(width, (self.must_wrap || width.bits() % 8 != 0).then_some(Unsigned));
         Some(())
     }
 

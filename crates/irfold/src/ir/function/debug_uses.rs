@@ -6,6 +6,10 @@ use crate::ir::{
     BlockId, DebugForm, DebugKind, DebugLocation, DebugRecord, Describes, Expression, ExpressionId,
     Gap, InstId, Opcode, RecordId, Salvage, Span, Value,
 };
+use crate::num::Width;
+
+/// Records are repeated only up to this many, since a chain of diamonds doubles them at each step.
+const MOST_RECORDS_PER_INST: usize = 32;
 
 impl Editor<'_> {
     /// Rewrites each record that names an erased instruction.
@@ -142,6 +146,43 @@ impl Editor<'_> {
             self.function.debug.shift(Gap::Before(inst), Gap::Before(top));
             next = self.previous(inst);
         }
+    }
+
+    /// Repeats at the top of `heir` what `block` says of values, for the edges that now go past that.
+    /// The variables get no value if `block` computes it, or unless all ways to `heir` were through it.
+    pub(crate) fn repeat_records(&mut self, block: BlockId, heir: BlockId, was_only_way: bool) {
+        if self.debug.is_empty() || self.debug.ids().len() > MOST_RECORDS_PER_INST * self.len() {
+            return;
+        }
+        let Some(top) = self.insts(heir).find(|&inst| self[inst].opcode != Opcode::Phi) else {
+            return;
+        };
+        let records: Vec<_> = self.insts(block).flat_map(|inst| self.debug.before(inst)).collect();
+        for id in records {
+            let DebugRecord {
+                kind: DebugKind::Value | DebugKind::Assign,
+                location: Some(location),
+                ..
+            } = self.debug[id]
+            else {
+                continue;
+            };
+            let Some(expression) = self.debug_expression(&location) else { continue };
+            let is_outside =
+                |value: Value| value.as_inst().is_none_or(|inst| self[inst].block != block);
+            let (operand, expression) = match *self.debug.operands_of(&location) {
+                [value] if was_only_way && !location.is_list && is_outside(value) => {
+                    (value, expression)
+                }
+                _ => {
+                    let bit = self.pool.types.int(Width::BOOL);
+                    (self.pool.undef(bit).into(), expression.only_fragment())
+                }
+            };
+            let expression = self.add_debug_expression(expression);
+            self.add_record(id, DebugKind::Value, operand, expression, Gap::End(heir));
+        }
+        self.function.debug.shift(Gap::End(heir), Gap::Before(top));
     }
 
     fn is_erased(&self, value: Value) -> bool {

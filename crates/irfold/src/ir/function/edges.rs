@@ -185,6 +185,19 @@ impl Editor<'_> {
         self.settle_merges();
     }
 
+    /// Replaces by poison the phis of the blocks that have lost all their edges. LLVM 14 and 15
+    /// cannot read a phi with no incoming value.
+    pub(crate) fn erase_emptied_phis(&mut self) {
+        self.settle_phis();
+        for phi in std::mem::take(&mut self.emptied_phis) {
+            if !self[phi].is_erased && !self[phi].has_uses() {
+                let poison = self.pool.poison(self[phi].ty);
+                self.replace_all_uses(phi, poison.into());
+                self.erase(phi);
+            }
+        }
+    }
+
     fn settle_lost_edges(&mut self) {
         if self.stale_phis.lost_edges.is_empty() {
             return;
@@ -207,6 +220,7 @@ impl Editor<'_> {
                     }
                 }
                 self.set_incoming(phi, &values, &blocks);
+                self.emptied_phis.extend(values.is_empty().then_some(phi));
                 values.clear();
                 blocks.clear();
             }

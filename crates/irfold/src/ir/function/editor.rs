@@ -32,6 +32,8 @@ pub(crate) struct Editor<'a> {
     pub(crate) pool: &'a mut Pool,
     pub(crate) source: &'a dyn Source,
     pub(super) stale_phis: StalePhis,
+    /// The phis that have lost their last incoming value.
+    pub(super) emptied_phis: Vec<InstId>,
     /// The instructions that have been erased, and that debug records may still name.
     pub(super) erased: Vec<InstId>,
 }
@@ -54,8 +56,8 @@ impl Function {
         source: &dyn Source,
         edit: impl FnOnce(&mut Editor<'_>) -> T,
     ) -> T {
-        let (stale_phis, erased) = Default::default();
-        let mut editor = Editor { function: self, pool, source, stale_phis, erased };
+        let (stale_phis, emptied_phis, erased) = Default::default();
+        let mut editor = Editor { function: self, pool, source, stale_phis, emptied_phis, erased };
         let result = edit(&mut editor);
         editor.settle_phis();
         editor.salvage_debug_records();

@@ -119,15 +119,15 @@ impl Run<'_, '_, '_> {
         {
             return None;
         }
-        let mut hints = self.editor.attachments(self.editor.source, end);
-        hints.retain(|attachment| *attachment.kind == *b"llvm.loop");
+        let hint = self.own.graph.retreats(block, target).then(|| self.loop_hint(end)).flatten();
         let mut redirected = 0;
         for position in 0..edge_count {
             let edge = self.own.graph.edges_into(block)[position];
-            redirected += usize::from(self.redirect(edge, block, target, hints.first()).is_some());
+            redirected += usize::from(self.redirect(edge, block, target, hint.as_ref()).is_some());
         }
-        if redirected == edge_count {
-            self.editor.pass_on_records(block, target);
+        if redirected > 0 {
+            let is_only_way = self.own.graph.edge_count(target) == 1;
+            self.editor.repeat_records(block, target, is_only_way);
         }
         Some(())
     }
@@ -167,6 +167,7 @@ impl Run<'_, '_, '_> {
         let known = incoming.row(edge.from);
         if known.is_some_and(|known| !known.iter().map(|cell| &cell.0).eq(&values))
             || hint.is_some() && !self.can_take_hint(edge.from)
+            || self.own.graph.retreats(block, target) && self.loop_hint(branch).is_some()
         {
             return None;
         }
@@ -186,10 +187,8 @@ impl Run<'_, '_, '_> {
     /// Whether a hint about a loop, put on the terminator of `block`, would be about no other loop.
     fn can_take_hint(&self, block: BlockId) -> bool {
         let (graph, successors) = (&self.own.graph, self.editor.successors(block));
-        let attachments = self.editor.attachments(self.editor.source, self.terminator(block));
         successors.len() <= MAX_SUCCESSORS
             && !successors.iter().any(|&to| graph.retreats(block, to))
-            && attachments.iter().all(|attachment| *attachment.kind != *b"llvm.loop")
     }
 
     /// Gives the target's phis a value for each edge that it has gained.

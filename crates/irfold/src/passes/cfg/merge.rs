@@ -7,6 +7,23 @@ use crate::ir::{BlockId, InstId, Opcode, TypeId};
 use crate::simplify::Pins;
 
 impl Run<'_, '_, '_> {
+    /// Turns invokes into calls where the blocks can then be merged. Says whether there were any.
+    pub(super) fn demote_invokes(&mut self) -> bool {
+        let revision = self.editor.revision();
+        for position in 0..self.own.graph.postorder().len() {
+            let end = self.terminator(self.own.graph.postorder()[position]);
+            if let (Opcode::Invoke, &[next, _]) =
+                (self.editor[end].opcode, self.editor.blocks_of(end))
+                && self.own.graph.edge_count(next) == 1
+                && !self.editor.is_address_taken(next)
+            {
+                self.demote_invoke(end);
+            }
+        }
+        self.editor.settle_phis();
+        self.editor.revision() != revision
+    }
+
     /// Says whether that may let a terminator be folded.
     pub(super) fn merge_blocks(&mut self) -> bool {
         let mut enables = self.replace_single_entry_phis();
@@ -16,19 +33,11 @@ impl Run<'_, '_, '_> {
             let block = self.own.graph.postorder()[position];
             while self.editor.has_block(block) {
                 let end = self.terminator(block);
-                let next = match (self.editor[end].opcode, self.editor.blocks_of(end)) {
-                    (Opcode::Br, &[next]) | (Opcode::Invoke, &[next, _]) => next,
-                    _ => break,
-                };
-                if !self.is_mergeable(next) || has_convergence_tokens && self.defines_token(next) {
-                    break;
-                }
-                if self.editor[end].opcode == Opcode::Invoke {
-                    if !self.demote_invoke(end) {
-                        break;
-                    }
-                    self.has_stale_graph = true;
-                } else if !self.journal.admits(&MERGED_BLOCKS, end) {
+                let Some(next) = self.jump_target(block) else { break };
+                if !self.is_mergeable(next)
+                    || has_convergence_tokens && self.defines_token(next)
+                    || !self.journal.admits(&MERGED_BLOCKS, end)
+                {
                     break;
                 }
                 enables |= self.editor[self.terminator(next)].opcode == Opcode::Unreachable;

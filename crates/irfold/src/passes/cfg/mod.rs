@@ -14,7 +14,7 @@ mod undefined;
 
 use super::journal::{Journal, reasons};
 use super::{Pass, round_limit};
-use crate::ir::{BlockId, Editor, Function, InstId, Op, Opcode, Replacements, TypeId};
+use crate::ir::{Attachment, BlockId, Editor, Function, InstId, Op, Opcode, Replacements, TypeId};
 use graph::Graph;
 use incoming::Incoming;
 
@@ -49,38 +49,45 @@ struct Run<'a, 'e, 'j> {
     journal: &'a mut Journal<'j>,
     /// Whether code that has become unreachable uses values that are gone, and so must go too.
     has_dangling_uses: bool,
-    /// Whether edges have gone since the graph was searched.
-    has_stale_graph: bool,
+    /// Whether the graph has been searched in this run. It still tells which edges close a cycle.
+    has_graph: bool,
 }
 
 impl ControlFlow {
-    /// Drops the edges for which `is_taken` is false. The blocks that this leaves unreachable are for
-    /// [`Self::run`] to remove.
+    fn start<'a, 'e, 'j>(
+        &'a mut self,
+        editor: &'a mut Editor<'e>,
+        journal: &'a mut Journal<'j>,
+    ) -> Run<'a, 'e, 'j> {
+        Run { own: self, editor, journal, has_dangling_uses: false, has_graph: false }
+    }
+
+    /// Drops the edges for which `is_taken` is false, and the blocks that only they led to.
     pub(super) fn drop_untaken_edges(
         &mut self,
         editor: &mut Editor<'_>,
         journal: &mut Journal<'_>,
         is_taken: impl Fn(BlockId, BlockId) -> bool,
     ) {
-        let mut run =
-            Run { own: self, editor, journal, has_dangling_uses: false, has_stale_graph: false };
-        let mut next = Some(Function::ENTRY);
+        let mut run = self.start(editor, journal);
+        let (revision, mut next) = (run.editor.revision(), Some(Function::ENTRY));
         while let Some(block) = next {
             let end = run.terminator(block);
-            // A test of a constant is for `fold_terminators`, which can say so.
             if matches!(run.editor[end].opcode, Opcode::Br | Opcode::Switch)
-                && run.editor.operands(end).first().is_some_and(|tested| !tested.is_const())
+                && run.editor[end].has_uses()
             {
                 run.drop_untaken_edges(end, |to| is_taken(block, to));
             }
             next = run.editor.next_block(block);
         }
-        run.editor.settle_phis();
+        if run.editor.revision() != revision {
+            run.editor.settle_phis();
+            run.remove_unreachable_blocks();
+        }
     }
 
     pub(super) fn run(&mut self, editor: &mut Editor<'_>, journal: &mut Journal<'_>) {
-        let mut run =
-            Run { own: self, editor, journal, has_dangling_uses: false, has_stale_graph: false };
+        let mut run = self.start(editor, journal);
         run.cut_at_undefined_behaviour();
         for _ in 0..round_limit(run.editor) {
             run.editor.settle_phis();
@@ -89,9 +96,12 @@ impl ControlFlow {
             if !run.remove_unreachable_blocks() {
                 break;
             }
+            let demoted = run.demote_invokes();
             let merged = run.merge_blocks();
-            let is_stale = std::mem::take(&mut run.has_stale_graph);
-            if !is_stale && !run.bypass_blocks() && !run.make_selects() && !merged && !emptied {
+            if demoted {
+                // One of the new calls may not return. The graph still has their landing pads.
+                run.cut_at_undefined_behaviour();
+            } else if !run.bypass_blocks() && !run.make_selects() && !merged && !emptied {
                 break;
             }
         }
@@ -113,12 +123,27 @@ impl Run<'_, '_, '_> {
         }
     }
 
-    /// Ends `block` with a jump to one of its successors. Weights no longer fit, but the jump may
-    /// still be the back edge of a loop.
+    /// Ends `block` with a jump to one of its successors. Weights no longer fit. A hint about a loop
+    /// stays if the jump is the one back edge that the block had.
     fn jump(&mut self, block: BlockId, target: BlockId) {
         let old = self.terminator(block);
+        let keeps_hint = self.loop_hint(old).is_some() && {
+            if !std::mem::replace(&mut self.has_graph, true) {
+                self.own.graph.search(self.editor);
+            }
+            let mut successors = self.editor.blocks_of(old).iter();
+            successors.all(|&to| self.own.graph.retreats(block, to) == (to == target))
+        };
         let jump = self.editor.terminate(block, Op::new(Opcode::Br, TypeId::VOID, &[]), &[target]);
-        self.editor.copy_attachments(old, jump, &[b"dbg", b"llvm.loop", b"annotation"]);
+        let kinds: &[&[u8]] = &[b"llvm.loop", b"dbg", b"annotation"];
+        self.editor.copy_attachments(old, jump, &kinds[usize::from(!keeps_hint)..]);
+    }
+
+    /// The `!llvm.loop` of `terminator`. It is about whichever loop that closes, and may promise that
+    /// the loop ends, so it must never come to close another.
+    fn loop_hint(&self, terminator: InstId) -> Option<Attachment> {
+        let attachments = self.editor.attachments(self.editor.source, terminator);
+        attachments.into_iter().find(|attachment| *attachment.kind == *b"llvm.loop")
     }
 
     /// Ends `block` with `unreachable`, at the place in the program of `like`.

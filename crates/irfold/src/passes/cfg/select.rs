@@ -15,6 +15,8 @@ use crate::ir::{
 /// How many instructions may come to run although their side is not taken.
 const MAX_SPECULATED: usize = 4;
 const MAX_SELECTS: usize = 3;
+/// The attachments that promise nothing.
+const HINTS: [&[u8]; 5] = [b"fpmath", b"prof", b"unpredictable", b"annotation", b"nosanitize"];
 
 impl Run<'_, '_, '_> {
     /// Says whether any branch went.
@@ -131,10 +133,11 @@ impl Run<'_, '_, '_> {
                 self.editor.move_to(inst, Place::Before(jump));
             }
         }
-        // A debugger must not stop at a line that the program does not run.
+        // A debugger must not stop at a line that the program does not run, and what metadata promises
+        // may hold on this side alone.
         let mut next = self.editor.first(side);
         while let Some(inst) = next.filter(|&inst| inst != jump) {
-            self.editor.retain_attachments(inst, |attachment| *attachment.kind != *b"dbg");
+            self.editor.retain_attachments(inst, |attachment| HINTS.contains(&&*attachment.kind));
             next = self.editor.next(inst);
         }
         let (condition, side_is_yes) =

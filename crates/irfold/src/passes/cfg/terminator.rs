@@ -94,6 +94,8 @@ impl Run<'_, '_, '_> {
             // The first edge that is taken is the default's, or else takes its place.
             let cases = self.cases(terminator, first, |to| to != first && is_taken(to));
             self.rebuild_switch(terminator, cases, &UNTAKEN_EDGE);
+        } else if self.editor.operands(terminator)[0].is_const() {
+            self.decide(terminator, first);
         } else if self.journal.admits(&UNTAKEN_EDGE, terminator) {
             self.jump(self.editor[terminator].block, first);
         }
@@ -130,14 +132,14 @@ impl Run<'_, '_, '_> {
 
     /// Turns an `invoke` into a call, if its landing pad adds nothing. The jump that this takes is
     /// paid for by merging the block with the next.
-    pub(super) fn demote_invoke(&mut self, invoke: InstId) -> bool {
-        let &[_, pad] = self.editor.blocks_of(invoke) else { return false };
+    pub(super) fn demote_invoke(&mut self, invoke: InstId) {
+        let &[_, pad] = self.editor.blocks_of(invoke) else { return };
         let mut insts = self.editor.insts(pad).skip(self.editor.phis(pad).take(8).count());
         // Funclets can catch faults, which `nounwind` does not rule out.
         let Some(landing) =
             insts.next().filter(|&inst| self.editor[inst].opcode == Opcode::LandingPad)
         else {
-            return false;
+            return;
         };
         let is_marker =
             |&inst: &InstId| self.editor[inst].opcode == Opcode::Intrinsic(Intrinsic::LifetimeEnd);
@@ -148,11 +150,10 @@ impl Run<'_, '_, '_> {
                 && !self.editor[landing].has_uses()
         });
         let flags = self.editor.call_flags(self.editor.pool, invoke);
-        let demotes = (only_passes_on || flags.contains(FunctionFlags::NOUNWIND))
-            && self.journal.admits(&NO_UNWINDING, invoke);
-        if demotes {
+        if (only_passes_on || flags.contains(FunctionFlags::NOUNWIND))
+            && self.journal.admits(&NO_UNWINDING, invoke)
+        {
             self.editor.demote_invoke(invoke);
         }
-        demotes
     }
 }

@@ -5,7 +5,8 @@ use smallvec::SmallVec;
 
 use super::{BEFORE_UNREACHABLE, NO_RETURN, Run, UNREACHABLE_BLOCK};
 use crate::ir::{
-    BlockId, Const, Detail, Function, FunctionFlags, InstId, Intrinsic, Opcode, TypeId, Value,
+    AddressSpace, BlockId, Const, Detail, Function, FunctionFlags, InstId, Intrinsic, Opcode,
+    TypeId, Value,
 };
 
 impl Run<'_, '_, '_> {
@@ -19,6 +20,7 @@ impl Run<'_, '_, '_> {
                     .editor
                     .next(last)
                     .is_some_and(|next| self.editor[next].opcode != Opcode::Unreachable)
+                && !self.needs_rest_of_block(last)
                 && self.journal.admits(&NO_RETURN, last)
             {
                 while let Some(after) = self.editor.next(last) {
@@ -30,6 +32,17 @@ impl Run<'_, '_, '_> {
             }
             next = self.editor.next_block(block);
         }
+    }
+
+    /// A deoptimisation needs its `ret`, and other functions need an `llvm.localescape`.
+    fn needs_rest_of_block(&self, last: InstId) -> bool {
+        let pool = &*self.editor.pool;
+        let callees = std::iter::successors(Some(last), |&inst| self.editor.next(inst))
+            .filter_map(|inst| self.editor.named_callee(pool, inst));
+        callees.map(|callee| &pool.global(callee).name).any(|name| {
+            name.starts_with(b"llvm.experimental.deoptimize")
+                || name.starts_with(b"llvm.localescape")
+        })
     }
 
     #[inline]
@@ -46,7 +59,18 @@ impl Run<'_, '_, '_> {
                 function.operands(inst)[0].as_const().is_some_and(|truth| pool.is_zero(truth))
             }
             (Opcode::Store, Detail::Access(access)) => {
-                !access.volatile && is_undefined(function.operands(inst)[1])
+                let pointer = function.operands(inst)[1];
+                let is_null = || {
+                    let flags = pool.global(function.global()).attrs.flags;
+                    constant(pointer) == Some(&Const::Null)
+                        && !flags.contains(FunctionFlags::NULL_POINTER_IS_VALID)
+                        && pool.types.address_space(function.type_of(pool, pointer))
+                            == Some(AddressSpace::default())
+                        && pool
+                            .fixed_size(function.type_of(pool, function.operands(inst)[0]))
+                            .is_some_and(|bytes| bytes > 0)
+                };
+                !access.volatile && pointer.is_const() && (is_undefined(pointer) || is_null())
             }
             _ => false,
         }
@@ -86,6 +110,7 @@ impl Run<'_, '_, '_> {
     /// `unreachable`.
     pub(super) fn remove_unreachable_blocks(&mut self) -> bool {
         self.own.graph.search(self.editor);
+        self.has_graph = true;
         let is_left_as_it_is = |block: BlockId| {
             self.own.graph.is_reachable(block)
                 || self.editor.is_address_taken(block)

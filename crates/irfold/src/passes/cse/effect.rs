@@ -13,6 +13,8 @@ pub(super) enum Effect {
     Computes,
     /// Its result follows from its operands and from memory, and it writes nothing.
     Inspects,
+    /// Its result follows from its operands, but it may leave the function, or never end.
+    ComputesOrLeaves,
     /// It writes nothing, but may read memory, or leave the function so that another does.
     ReadsAnything,
     /// It may also write, or let the writes of another thread be seen.
@@ -90,7 +92,8 @@ fn of_call(function: &Function, pool: &Pool, call: InstId) -> Effect {
         !untouched.contains(Untouched::READS) || (0..function.operands(call).len()).any(is_copied);
     match (is_repeatable(function, pool, call), reads || !function.always_continues(pool, call)) {
         (true, false) => Effect::Computes,
-        (true, true) => Effect::Inspects,
+        (true, true) if reads => Effect::Inspects,
+        (true, true) => Effect::ComputesOrLeaves,
         (false, false) => Effect::None,
         (false, true) => Effect::ReadsAnything,
     }
@@ -129,7 +132,9 @@ fn is_repeatable(function: &Function, pool: &Pool, call: InstId) -> bool {
         && function.call(call).is_some_and(|call| !call.must_tail)
         && function.bundles(call).next().is_none()
         && !function.uses(call).iter().any(is_opaque)
-        && !function.call_flags(pool, call).contains(FunctionFlags::STRICTFP)
+        && !function
+            .call_flags(pool, call)
+            .intersects(FunctionFlags::STRICTFP | FunctionFlags::UNIQUE_CALLS)
         && !function.result_attrs(pool, call).flags.contains(ValueFlags::NOALIAS)
         && !depends_on_place(function, pool, call)
 }

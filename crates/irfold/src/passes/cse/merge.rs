@@ -2,8 +2,7 @@
 //! `combineMetadataForCSE`.
 
 use crate::ir::{
-    Access, Attachment, Attribute, Detail, Editor, InstId, Interface, Opcode, ValueAttrs,
-    ValueFlags,
+    Access, Attachment, Detail, Editor, InstId, Interface, Opcode, ValueAttrs, ValueFlags,
 };
 
 /// The attachments that speak of an instruction's own run, and so stay true while it stays where it
@@ -29,9 +28,6 @@ const OWN_AFFAIRS: [&[u8]; 15] = [
 /// The attachments that make a result poison. Beside `!noundef` they rule that result out instead.
 const CONSTRAINTS: [&[u8]; 4] = [b"range", b"nonnull", b"align", b"nofpclass"];
 
-/// The attributes of a function whose calls are told apart by more than their operands.
-const UNIQUE_CALLS: [&str; 3] = ["convergent", "nomerge", "returns_twice"];
-
 /// Whether `kept` can stand for `dropped`, which has the same operation and operands.
 pub(super) fn is_possible(editor: &mut Editor<'_>, kept: InstId, dropped: InstId) -> bool {
     let (Some(first), Some(second)) = (editor.call(kept), editor.call(dropped)) else {
@@ -47,22 +43,26 @@ pub(super) fn is_possible(editor: &mut Editor<'_>, kept: InstId, dropped: InstId
     {
         return false;
     }
-    let header = callee.and_then(|callee| editor.source.header(editor.pool, callee));
-    let call = interface(editor, kept);
-    let is_unique = |attribute: &Attribute| matches!(attribute, Attribute::Keyword(name, _) if UNIQUE_CALLS.contains(&&**name));
-    call == interface(editor, dropped)
-        && !header.iter().chain([&call]).any(|said| said.function.iter().any(is_unique))
+    let (ours, mut theirs) = (interface(editor, kept), interface(editor, dropped));
+    // The attributes of an argument go with it where the two are commuted.
+    if editor.operands(kept) != editor.operands(dropped) {
+        theirs.arguments.swap(0, 1);
+    }
+    ours == theirs
 }
 
+/// What a call says itself, with an entry for each argument.
 fn interface(editor: &mut Editor<'_>, call: InstId) -> Interface {
     let origin = editor[call].origin;
-    match editor.carried(call) {
+    let mut interface = match editor.carried(call) {
         Some(carried) => {
             carried.call.as_ref().map(|call| call.interface.clone()).unwrap_or_default()
         }
         None if origin.is_empty() => Interface::default(),
         None => editor.source.call(editor.pool, origin).interface,
-    }
+    };
+    interface.arguments.resize(editor.operands(call).len(), Vec::new());
+    interface
 }
 
 /// Takes from `kept` each flag and attachment that could make its result poison where that of

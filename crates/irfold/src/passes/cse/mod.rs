@@ -119,8 +119,9 @@ impl Run<'_, '_, '_> {
             Effect::Computes => {
                 self.merge_expression(inst, None);
             }
-            Effect::Inspects => {
-                if !self.merge_expression(inst, Some(self.own.memory.version())) {
+            effect @ (Effect::Inspects | Effect::ComputesOrLeaves) => {
+                let version = matches!(effect, Effect::Inspects).then(|| self.own.memory.version());
+                if !self.merge_expression(inst, version) {
                     self.own.memory.read_anything();
                 }
             }

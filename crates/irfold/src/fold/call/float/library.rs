@@ -231,7 +231,12 @@ impl Folder<'_> {
             || callee.linkage.is_local();
         // An exponent that can be read off is exact in every mode, and raises nothing.
         let modes_matter = self.is_strict(site) && !matches!(symbol.function, Function::Ilogb);
+        // On ARM, C's convention has other names too.
+        let is_arm = ["arm", "thumb"].iter().any(|arch| self.pool.triple.starts_with(arch));
+        let is_unlike_libm = flags.contains(FunctionFlags::NORETURN)
+            || flags.contains(FunctionFlags::FOREIGN_CONVENTION) && !is_arm;
         let usable = !opted_out
+            && !is_unlike_libm
             && !is_own
             && !modes_matter
             && !self.is_turned_off(name)

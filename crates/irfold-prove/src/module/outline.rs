@@ -24,7 +24,7 @@ pub(super) enum FactKind {
     /// A conditional branch, a switch, an assume or a guard.
     Condition,
     /// Any other that has undefined behaviour for some operands.
-    Demand,
+    Precondition,
 }
 
 pub(super) struct BlockOutline<'m> {
@@ -112,7 +112,7 @@ fn cases(terminator: Instruction<'_>) -> HashMap<Block<'_>, Vec<Constant<'_>>> {
 
 fn fact_kind(instruction: Instruction<'_>) -> Option<FactKind> {
     use Opcode::{AtomicRmw, CmpXchg, IndirectBr, Load, Store, Unreachable};
-    let demands = match instruction.opcode() {
+    let has_precondition = match instruction.opcode() {
         Opcode::Br | Opcode::Switch => return tested(instruction).map(|_| FactKind::Condition),
         Opcode::Intrinsic(Intrinsic::Assume | Intrinsic::Guard) => {
             return Some(FactKind::Condition);
@@ -123,5 +123,5 @@ fn fact_kind(instruction: Instruction<'_>) -> Option<FactKind> {
         Load | Store | CmpXchg | AtomicRmw | IndirectBr | Unreachable => true,
         opcode => opcode.is_call() || opcode.is_int_division(),
     };
-    demands.then_some(FactKind::Demand)
+    has_precondition.then_some(FactKind::Precondition)
 }

@@ -15,8 +15,8 @@ pub(super) struct Reach {
     /// How many operands deep it goes from the fold, and from each condition.
     depth: usize,
     condition_depth: usize,
-    /// The same from each demand. Only the deeper slices ask what loads, stores and calls imply.
-    demand_depth: Option<usize>,
+    /// The same from each precondition. Only the deeper slices ask what loads, stores and calls imply.
+    precondition_depth: Option<usize>,
     /// How many times it looks for facts about the values that it has so far.
     rounds: usize,
     /// Whether it takes in every fact and every path, relevant or not.
@@ -27,10 +27,10 @@ pub(super) const REACHES: [Reach; 7] = {
     const fn reach(
         depth: usize,
         condition_depth: usize,
-        demand_depth: Option<usize>,
+        precondition_depth: Option<usize>,
         rounds: usize,
     ) -> Reach {
-        Reach { depth, condition_depth, demand_depth, rounds, everything: false }
+        Reach { depth, condition_depth, precondition_depth, rounds, everything: false }
     }
     [
         reach(1, 0, None, 0),
@@ -104,7 +104,7 @@ impl<'m> FoldChecker<'m> {
         let mut found = Vec::new();
         let kinds = [
             (FactKind::Condition, Some(reach.condition_depth)),
-            (FactKind::Demand, reach.demand_depth),
+            (FactKind::Precondition, reach.precondition_depth),
         ];
         for (kind, depth) in kinds {
             let Some(depth) = depth else { continue };

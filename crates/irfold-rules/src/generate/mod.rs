@@ -5,16 +5,16 @@
 //! here; the root's own are swapped by walking its trees twice, which halves the code.
 
 mod action;
+mod checklist;
 mod shadow;
 mod spell;
-mod steps;
 mod tree;
 
 use irfold_ops::Opcode;
 
 use crate::{Case, Error, NodeId, NodeKind, Rule};
 use action::Action;
-use steps::Steps;
+use checklist::Checklist;
 use tree::{Tree, operand_variables, variable};
 
 /// Lines of Rust.
@@ -107,7 +107,7 @@ fn add_rule(rule: &Rule, index: usize, roots: &mut Vec<Root>, actions: &mut Code
         let tree = root.trees[usize::from(asks_analyses)].get_or_insert_default();
         let forms = case.commute(case.ids().filter(|&id| id != case.root()));
         for form in forms.into_iter().filter(has_constants_last) {
-            let Steps { tests, paths } = Steps::of(&form);
+            let Checklist { tests, paths } = Checklist::of(&form);
             let arguments: String =
                 parameters.iter().map(|id| format!(", {}", variable(&paths[id.0]))).collect();
             tree.insert(&tests, format!("stop_at(self.{name}(it{arguments}))"));

@@ -2,7 +2,7 @@
 
 use irfold_ops::Opcode;
 
-use super::steps::{Path, Test};
+use super::checklist::{Path, Test};
 use super::{Code, spell};
 use crate::{Kinds, Literal};
 

@@ -25,7 +25,7 @@ pub(super) enum Allowance {
     /// The library's caller asks for each fold.
     #[default]
     Unlimited,
-    Steps(u64),
+    Left(u64),
     /// An expression's value is remembered, so it must not depend on what was folded before it.
     InExpression,
 }
@@ -66,7 +66,7 @@ impl FoldCache {
     pub(crate) fn admits(&mut self, pool: &Pool, function: &Function) -> bool {
         let share = self.share_of(pool, MODULE_STEPS);
         let steps = share + FUNCTION_STEPS + INSTRUCTION_STEPS * function.len() as u64;
-        self.allowance = Allowance::Steps(steps);
+        self.allowance = Allowance::Left(steps);
         let look = |inst| {
             let operands = function.operands(inst).iter().map(|&used| function.type_of(pool, used));
             wide_steps(pool, operands.chain([function[inst].ty])).unwrap_or(0)
@@ -77,7 +77,7 @@ impl FoldCache {
 
 impl Folder<'_> {
     fn spend(&mut self, steps: u64) -> Option<()> {
-        if let Allowance::Steps(left) = &mut self.cache.allowance {
+        if let Allowance::Left(left) = &mut self.cache.allowance {
             *left = left.checked_sub(steps)?;
         }
         Some(())

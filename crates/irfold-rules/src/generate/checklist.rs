@@ -31,12 +31,12 @@ pub(crate) enum Test {
 }
 
 /// What one form tests once its root's opcode is known, and where that finds each node.
-pub(crate) struct Steps {
+pub(crate) struct Checklist {
     pub(crate) tests: Vec<Test>,
     pub(crate) paths: Vec<Path>,
 }
 
-impl Steps {
+impl Checklist {
     /// Tests go level by level, opcodes first, so that many forms start alike.
     pub(crate) fn of(form: &Case) -> Self {
         let mut paths: Vec<Option<Path>> = vec![None; form.nodes.len()];

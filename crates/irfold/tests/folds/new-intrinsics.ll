@@ -65,3 +65,16 @@ define ptr @no_indices(ptr %p) {
   %r = call ptr (ptr, ...) @llvm.structured.gep.p0(ptr elementtype(i32) %p)  ; => %p by unmoved_pointer
   ret ptr %r
 }
+
+define i8 @bits_that_cannot_be_set(i8 %x, i8 %y) {
+  %deposited = call i8 @llvm.pdep.i8(i8 %x, i8 54)  ; dead
+  %outside = and i8 %deposited, 73  ; => 0 by known_value
+  %packed = call i8 @llvm.pext.i8(i8 %x, i8 54)  ; dead
+  %above = lshr i8 %packed, 4  ; => 0 by known_value
+  %even = shl i8 %x, 1  ; dead
+  %product = call i8 @llvm.clmul.i8(i8 %even, i8 %y)  ; dead
+  %odd = and i8 %product, 1  ; => 0 by known_value
+  %some = or i8 %outside, %above  ; => 0 by constant_fold
+  %any = or i8 %some, %odd  ; => 0 by constant_fold
+  ret i8 %any
+}

@@ -158,6 +158,30 @@ impl IntFacts {
         Self::from_bits(KnownBits::from_masks(!through(self.max_trailing_zeros()), ones))
     }
 
+    /// The factors' trailing zeros add up, and so do their lengths, less one as nothing carries.
+    pub(super) fn carryless_mul(&self, other: &Self) -> Self {
+        let low = self.bits.min_trailing_zeros() + other.bits.min_trailing_zeros();
+        let high = self.max(Unsigned).active_bits() + other.max(Unsigned).active_bits();
+        self.zero_outside(low, high.saturating_sub(1))
+    }
+
+    /// Bits move only upwards, and only to places that `mask` has set.
+    pub(super) fn deposit(&self, mask: &Self) -> Self {
+        self.zero_outside(self.bits.min_trailing_zeros(), self.width().bits()).and(mask)
+    }
+
+    /// Bits move only downwards, and there are no more of them than `mask` has set.
+    pub(super) fn extract(&self, mask: &Self) -> Self {
+        let count = (!mask.bits.zeros()).count_ones();
+        self.zero_outside(0, count.min(self.max(Unsigned).active_bits()))
+    }
+
+    /// The facts of a value of this width that can have bits set only at the places `low..high`.
+    fn zero_outside(&self, low: u32, high: u32) -> Self {
+        let below = |place: u32| Int::low_bits(self.width(), place.min(self.width().bits()));
+        Self::from_bits(KnownBits::from_masks(below(low) | !below(high), Int::zero(self.width())))
+    }
+
     pub(super) fn count_ones(&self) -> Self {
         let least = self.bits.ones().count_ones().max(self.non_zero.into());
         let max = self.max(Unsigned);

@@ -35,7 +35,8 @@ pub(super) fn binary_operations() -> Vec<Operation> {
     use Opcode::{AShr, Add, And, LShr, Mul, Or, SDiv, SRem, Shl, Sub, UDiv, URem, Xor};
     let operators = [Add, Sub, Mul, UDiv, SDiv, URem, SRem, Shl, LShr, AShr, And, Or, Xor];
     let saturating = [SAddSat, UAddSat, SSubSat, USubSat, SShlSat, UShlSat];
-    let intrinsics = [SMax, SMin, UMax, UMin, SCmp, UCmp, FShl, FShr].into_iter().chain(saturating);
+    let intrinsics = [SMax, SMin, UMax, UMin, SCmp, UCmp, FShl, FShr, ClMul, PDep, PExt];
+    let intrinsics = intrinsics.into_iter().chain(saturating);
     operators.into_iter().chain(intrinsics.map(Opcode::Intrinsic)).flat_map(variants).collect()
 }
 

@@ -119,6 +119,7 @@ fn precision_floor(op: Operation) -> usize {
         Opcode::Trunc | Opcode::Intrinsic(SMax | SMin | UMax | UMin) => 98,
         Opcode::Add | Opcode::Sub if op.flags.is_empty() => 95,
         Opcode::Intrinsic(SAddSat | UAddSat | SSubSat | USubSat | CtPop | Ctlz) => 90,
+        Opcode::Intrinsic(ClMul | PDep | PExt) => 20,
         Opcode::Mul if op.flags.contains(Flags::NSW) => 35,
         Opcode::Intrinsic(FShl | FShr | SShlSat | UShlSat) => 40,
         Opcode::Mul | Opcode::Intrinsic(BitReverse) => 55,

@@ -1,13 +1,13 @@
 //! No input makes irfold panic or hang, whichever passes run. It can read whatever it writes,
-//! and no function grows.
+//! no function grows, and no shortcut changes what is refused.
 
 #![no_main]
 
 mod mutate;
 
-use std::{io, panic};
+use std::{env, io, panic};
 
-use irfold::{Analyzer, Module, Options, Pass};
+use irfold::{Analyzer, Module, Options, Pass, Report};
 use libfuzzer_sys::{Corpus, fuzz_crossover, fuzz_mutator, fuzz_target, fuzzer_mutate};
 
 /// About a third of mutations keep a module well typed.
@@ -19,7 +19,7 @@ fuzz_target!(|input: &[u8]| -> Corpus {
     let options = Options::new().threads(1).explain(one_in(3)).keep_numbers(one_in(5));
     let options = options.keep_going(one_in(11));
     let mut output = Vec::new();
-    let Ok(report) = options.run(input, &mut output) else {
+    let Some(report) = run_both_ways(&options, input, &mut output) else {
         // What grows from a refused input is mostly refused too, so few are kept.
         return if one_in(16) { Corpus::Keep } else { Corpus::Reject };
     };
@@ -35,7 +35,7 @@ fuzz_target!(|input: &[u8]| -> Corpus {
     let options = if one_in(2) { options.passes(Pass::ALL) } else { options.passes(&[alone]) };
     let options = if one_in(13) { options.fuel(input.len() as u64 % 17) } else { options };
     output.clear();
-    options.run(input, &mut output).expect("the passes do not change what can be read");
+    run_both_ways(&options, input, &mut output).expect("the passes do not change what can be read");
     // A run that stops half way may leave the jumps that would pay for a select.
     check(&output, if one_in(13) { usize::MAX } else { report.instructions() });
     if one_in(7) {
@@ -46,6 +46,19 @@ fuzz_target!(|input: &[u8]| -> Corpus {
     }
     Corpus::Keep
 });
+
+/// Runs with the shortcuts and without them. Gives the report, unless the input is refused.
+fn run_both_ways(options: &Options, input: &[u8], output: &mut Vec<u8>) -> Option<Report> {
+    let mut thorough = Vec::new();
+    let is_read = options.clone().without_shortcuts().run(input, &mut thorough).is_ok();
+    let report = options.run(input, &mut *output).ok();
+    assert_eq!(report.is_some(), is_read, "a shortcut changes what is refused");
+    if is_read && *output != thorough {
+        // Shortcuts are known to miss a rare fold, which would end each run early.
+        assert!(env::var_os("EXACT_SHORTCUTS").is_none(), "a shortcut changes the output");
+    }
+    report
+}
 
 /// Gives the number of instructions.
 fn read_again(output: &[u8]) -> usize {

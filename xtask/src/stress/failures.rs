@@ -26,6 +26,8 @@ pub enum Fault {
     Growth(usize, usize),
     /// The code is different if the input has debug info.
     DebugInfo,
+    /// The output is different if no shortcut is taken.
+    Shortcut,
     /// A second run changes the output.
     Unfinished,
 }
@@ -48,6 +50,7 @@ impl fmt::Display for Fault {
             Self::Rejected(why) => write!(f, "LLVM rejects the output: {why}"),
             Self::Growth(old, new) => write!(f, "{old} instructions become {new}"),
             Self::DebugInfo => f.write_str("debug info changes the code"),
+            Self::Shortcut => f.write_str("a shortcut changes the output"),
             Self::Unfinished => f.write_str("a second run changes the output"),
         }
     }
@@ -116,12 +119,17 @@ impl Failures {
     pub fn finish(self, inputs: u64) -> Result<()> {
         let mut counts = self.counts.into_inner()?;
         let unfinished = counts.remove(&discriminant(&Fault::Unfinished)).unwrap_or_default();
+        let shortcut = counts.remove(&discriminant(&Fault::Shortcut)).unwrap_or_default();
         let (failed, folder) = (counts.values().sum::<usize>(), self.folder.display());
-        println!("{failed} failed, {unfinished} changed by a second run");
+        println!("{failed} failed, {unfinished} changed by a second run, {shortcut} by a shortcut");
         ensure!(failed == 0, "see {folder}");
         ensure!(
             unfinished as u64 <= inputs.div_ceil(100),
             "too many need a second run: see {folder}"
+        );
+        ensure!(
+            shortcut as u64 <= inputs.div_ceil(1000),
+            "shortcuts change too many: see {folder}"
         );
         Ok(())
     }

@@ -50,9 +50,12 @@ impl Tally {
 fn check(text: &str, prover: Option<&mut Prover>, tally: &mut Tally) -> Result<(), Fault> {
     let (old, before) = load(text).map_err(|error| Fault::Input(error.to_string()))?;
     let (output, report) = simplify(&Options::new(), text)?;
+    let is_same = simplify(&Options::new().without_shortcuts(), text)?.0 == output;
+    // This is tolerated now and then, so it must hide no other fault.
+    let verdict = if is_same { Ok(()) } else { Err(Fault::Shortcut) };
     if output == text {
         tally.unchanged += 1;
-        return Ok(());
+        return verdict;
     }
     for (name, count) in report.rule_counts() {
         tally.folds += count;
@@ -80,7 +83,7 @@ fn check(text: &str, prover: Option<&mut Prover>, tally: &mut Tally) -> Result<(
     if simplify(&Options::new(), &output)?.0 != output {
         return Err(Fault::Unfinished);
     }
-    Ok(())
+    verdict
 }
 
 /// Counts `found`, and shrinks and saves it if it is among the first of its kind.

@@ -229,7 +229,7 @@ impl Analysis<'_> {
     }
 
     /// Whether `a` and `b` share a value that they are computed from, or either has one that a
-    /// condition relates to another. If not, the order prover has no way from one to the other.
+    /// condition relates to another. If not, they are not searched for an order or a common term.
     #[inline(always)]
     pub(crate) fn may_be_linked(&self, a: Value, b: Value) -> bool {
         relations::may_be_linked(&self.cx, a, b)

@@ -3,9 +3,9 @@
 //! Most branches test a value that nothing looks at again. Knowing that, the walk need not work out
 //! what they say.
 
-use super::conditions;
 use super::context::Context;
 use super::flow::Flow;
+use super::{conditions, relations};
 use crate::ir::{BlockId, Function, InstId, Intrinsic, Opcode, PerValue, TypeId, Types, Value};
 
 /// A point in the walk: two for each block, its body and then the edges out of it.
@@ -114,7 +114,8 @@ pub(super) fn is_ever_read(cx: &Context<'_>, inst: InstId) -> bool {
     cx.state.readers.is_read_from(inst, NEVER + 1)
 }
 
-/// Whether learning about `value` could change an answer at `moment` or later.
+/// Whether learning about `value` could change an answer at `moment` or later. A relation may
+/// carry what is learnt to a value that is still read.
 #[inline]
 pub(super) fn matters_from(cx: &Context<'_>, value: Value, moment: Moment) -> bool {
     matters_within(cx, value, moment, MAX_DEPTH)
@@ -123,7 +124,9 @@ pub(super) fn matters_from(cx: &Context<'_>, value: Value, moment: Moment) -> bo
 #[inline(always)]
 fn matters_within(cx: &Context<'_>, value: Value, moment: Moment, depth: u32) -> bool {
     let Some(inst) = value.as_inst() else { return false };
-    cx.state.readers.is_read_from(inst, moment) || operands_matter(cx, inst, moment, depth)
+    cx.state.readers.is_read_from(inst, moment)
+        || relations::has_relations(cx, value)
+        || operands_matter(cx, inst, moment, depth)
 }
 
 fn operands_matter(cx: &Context<'_>, inst: InstId, moment: Moment, depth: u32) -> bool {

@@ -17,6 +17,8 @@ pub(crate) struct TypeLayout {
     pub(crate) align: Alignments,
     /// Whether the sizes and offsets are to be multiplied by `vscale`.
     pub(crate) scalable: bool,
+    /// Whether it, or a member at any depth, takes no space.
+    pub(crate) has_empty_part: bool,
     /// A struct's field offsets, in bytes.
     pub(crate) offsets: Arc<[u64]>,
 }
@@ -24,7 +26,8 @@ pub(crate) struct TypeLayout {
 impl TypeLayout {
     fn new(bits: u64, align: Alignments, scalable: bool) -> Option<Self> {
         let alloc_size = align.abi.round_up(bits.div_ceil(8))?;
-        Some(Self { bits, alloc_size, align, scalable, offsets: Arc::default() })
+        let has_empty_part = bits == 0;
+        Some(Self { bits, alloc_size, align, scalable, has_empty_part, offsets: Arc::default() })
     }
 
     /// The bytes that a load or store touches.
@@ -144,12 +147,15 @@ impl Pool {
             Type::Array { element, len } => {
                 let element = member(element)?;
                 let bits = element.alloc_size.checked_mul(len)?.checked_mul(8)?;
-                TypeLayout::new(bits, element.align, element.scalable)
+                let mut layout = TypeLayout::new(bits, element.align, element.scalable)?;
+                layout.has_empty_part |= element.has_empty_part;
+                Some(layout)
             }
             Type::Struct(id) => {
                 let body = self.types.struct_type(id);
                 let (mut offsets, mut end, mut widest, mut scalable) =
                     (Vec::new(), 0, Align::ONE, false);
+                let mut has_empty_part = false;
                 for &field in body.fields.as_deref()? {
                     let field = member(field)?;
                     let align = if body.packed { Align::ONE } else { field.align.abi };
@@ -158,13 +164,15 @@ impl Pool {
                     end = offset.checked_add(field.alloc_size)?;
                     widest = widest.max(align);
                     scalable |= field.scalable;
+                    has_empty_part |= field.has_empty_part;
                 }
                 let least = self.layout.aggregate;
                 let abi = if body.packed { Align::ONE } else { widest.max(least.abi) };
                 let align = Alignments { abi, preferred: widest.max(least.preferred) };
                 let layout =
                     TypeLayout::new(widest.round_up(end)?.checked_mul(8)?, align, scalable)?;
-                Some(TypeLayout { offsets: offsets.into(), ..layout })
+                has_empty_part |= layout.has_empty_part;
+                Some(TypeLayout { offsets: offsets.into(), has_empty_part, ..layout })
             }
             _ => None,
         }

@@ -37,10 +37,10 @@ impl Query<'_> {
         }
     }
 
-    /// Whether a GEP is a plain step forward or by a variable, which no fold applies to. A quarter
+    /// Whether a GEP plainly moves forward or by a variable, which no fold applies to. A quarter
     /// of all instructions are.
     #[inline(always)]
-    pub(super) fn is_plain_step(&self, gep: InstId) -> bool {
+    pub(super) fn is_plain_gep(&self, gep: InstId) -> bool {
         use Opcode::{AShr, GetElementPtr, LShr, SDiv, Sub, UDiv, Xor};
         let (function, pool) = (self.function, self.pool());
         let (&[base, ref middle @ .., last], Detail::Gep(source)) =
@@ -48,27 +48,38 @@ impl Query<'_> {
         else {
             return false;
         };
-        let forward = |index: ConstId| match pool.get(index) {
-            Const::Int(index) if !index.is_negative() => Some(index),
-            _ => None,
-        };
-        let none_goes_back = |indices: &[Value]| {
-            indices.iter().all(|index| index.as_const().is_none_or(|c| forward(c).is_some()))
-        };
         let moves = match last.kind() {
             ValueKind::Inst(last) => {
                 !matches!(function[last].opcode, Sub | Xor | SDiv | UDiv | AShr | LShr)
             }
-            ValueKind::Const(last) => forward(last).is_some_and(|index| !index.is_zero()),
+            ValueKind::Const(last) => {
+                self.forward_index(last).is_some_and(|index| !index.is_zero())
+            }
         };
         moves
             && base.as_inst().is_some_and(|base| {
                 !matches!(function[base].opcode, GetElementPtr)
                     || function.operands(base).len() <= MAX_GLANCED_OPERANDS
-                        && none_goes_back(&function.operands(base)[1..])
+                        && !self.may_go_back(&function.operands(base)[1..])
             })
-            && none_goes_back(middle)
-            && pool.fixed_size(source).is_some_and(|size| size > 0)
+            && !self.may_go_back(middle)
+            && pool.layout_of(source).is_some_and(|layout| !layout.has_empty_part)
+    }
+
+    /// The value of `index`, if it is a scalar that is not negative.
+    #[inline(always)]
+    fn forward_index(&self, index: ConstId) -> Option<&Int> {
+        match self.pool().get(index) {
+            Const::Int(index) if !index.is_negative() => Some(index),
+            _ => None,
+        }
+    }
+
+    /// Whether a constant among the `indices` of a GEP may be negative.
+    #[inline(always)]
+    fn may_go_back(&self, indices: &[Value]) -> bool {
+        let mut constants = indices.iter().filter_map(|index| index.as_const());
+        constants.any(|index| self.forward_index(index).is_none())
     }
 
     /// Folds a GEP whose indices are all zero, which is exactly its base whatever its flags.
@@ -108,13 +119,14 @@ impl Query<'_> {
             })
     }
 
-    /// The base of the GEP that `gep` exactly reverses.
+    /// The base of the GEP that `gep` exactly reverses. Two that go forward all the way round the
+    /// address space are left alone, as [`Self::is_plain_gep`] presumes.
     #[inline]
     fn undo_gep(&self, gep: Op<'_>) -> Option<Value> {
         let inner = self.def(gep.operands[0]).filter(|op| op.opcode == Opcode::GetElementPtr)?;
-        (self.constant_offset(inner)? + self.constant_offset(gep)?)
-            .is_zero()
-            .then_some(inner.operands[0])
+        let is_undone = (self.constant_offset(inner)? + self.constant_offset(gep)?).is_zero()
+            && [inner, gep].iter().any(|op| self.may_go_back(&op.operands[1..]));
+        is_undone.then_some(inner.operands[0])
     }
 
     /// Folds a GEP whose one step of `index` times `stride` bytes is a difference of addresses.

@@ -128,7 +128,7 @@ impl<'a> Query<'a> {
         let data = &self.function[inst];
         let may_fold = match (data.opcode, data.detail) {
             (Opcode::GetElementPtr, _) => {
-                !self.is_plain_step(inst) || !self.analysis.takes_shortcuts()
+                !self.is_plain_gep(inst) || !self.analysis.takes_shortcuts()
             }
             (Opcode::Load, Detail::Access(access))
                 if access.attrs.is_none()
@@ -323,6 +323,10 @@ impl<'a> Query<'a> {
     #[inline(always)]
     fn needs_determined_operands(&self, op: Op<'_>, origin: Option<InstId>) -> bool {
         use Opcode::{Add, SExt, Sub, Xor, ZExt};
+        // A single bit, or a value with itself, can cancel where the operands' facts do not show it.
+        if op.ty == TypeId::BOOL || matches!(op.operands, [a, b] if a == b) {
+            return false;
+        }
         match origin {
             Some(inst) => {
                 matches!(op.opcode, Add | SExt | ZExt)

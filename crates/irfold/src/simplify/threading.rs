@@ -109,9 +109,6 @@ impl Query<'_> {
         {
             return None;
         }
-        if self.facts_say_all(op, phi, other) && self.analysis.takes_shortcuts() {
-            return None;
-        }
         if count > FREE_INCOMING && !self.analysis.spend(count) {
             return None;
         }
@@ -146,17 +143,6 @@ impl Query<'_> {
             }
         }
         common
-    }
-
-    /// Whether the facts about `phi`, which join those of its incoming values, have already shown
-    /// all that the incoming values could about `op` on it and `other`.
-    fn facts_say_all(&mut self, op: Op<'_>, phi: InstId, other: Value) -> bool {
-        let is_number = self.as_int(other).is_some() || self.is_zero(other);
-        let is_ordering = matches!(op.opcode, Opcode::ICmp(predicate) if !predicate.is_equality());
-        is_number
-            && !matches!(op.opcode, Opcode::FCmp(_))
-            && self.function.operands(phi).iter().any(|entry| !entry.is_const())
-            && (is_ordering || self.analysis.int_facts(phi.into()).is_unknown())
     }
 
     /// What `op` simplifies to as control arrives by `phi`'s `entry`, or `None` if it never does.

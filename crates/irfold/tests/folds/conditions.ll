@@ -236,3 +236,32 @@ define void @frozen_for_a_device(ptr %p, i1 %c) {
   call void @llvm.assume(i1 %c)
   ret void
 }
+; ---
+; Nothing reads the condition after the second branch, but it rules an edge out.
+define i8 @tested_twice(i1 %c, i8 %x) {
+entry:
+  br i1 %c, label %again, label %other
+again:
+  br i1 %c, label %join, label %never
+never:
+  br label %join
+join:
+  %r = phi i8 [ %x, %again ], [ 7, %never ]  ; => %x by trivial_phi
+  ret i8 %r
+other:
+  ret i8 0
+}
+
+; Nothing reads `%a` after the switch, but it equals `%b`.
+define i1 @through_an_equality(i8 %a, i8 %b) {
+entry:
+  %same = icmp eq i8 %a, %b
+  br i1 %same, label %choose, label %other
+choose:
+  switch i8 %a, label %other [ i8 2, label %two ]
+two:
+  %r = icmp ult i8 1, %b  ; => true by decided_comparison
+  ret i1 %r
+other:
+  ret i1 false
+}

@@ -188,3 +188,25 @@ join:
   %kept = and i8 %mask, %x  ; => %x by thread_over_phi
   ret i8 %kept
 }
+
+; The value from the back edge is not zero on that edge, though the loop's guess cannot tell.
+define i1 @tested_on_each_edge(i32 %first, ptr %p) {
+entry:
+  %none = icmp eq i32 %first, 0
+  br i1 %none, label %stop, label %loop
+loop:
+  %count = phi i32 [ %first, %entry ], [ %next, %latch ]  ; dead
+  %more = call i1 @again()
+  br i1 %more, label %read, label %done
+read:
+  %next = load i32, ptr %p
+  %empty = icmp eq i32 %next, 0
+  br i1 %empty, label %stop, label %latch
+latch:
+  br label %loop
+done:
+  %r = icmp eq i32 %count, 0  ; => false by thread_over_phi
+  ret i1 %r
+stop:
+  ret i1 true
+}

@@ -109,3 +109,14 @@ define void @typed([4 x i8]* %p) {
   call void (...) @use([4 x i8]* %same, i8* %first)
   ret void
 }
+; ---
+declare void @use(...)
+
+; A member that takes no space leaves what follows it at the same address.
+define void @past_empty_members(ptr %p, i64 %i) {
+  %field = getelementptr { {}, i16, i8 }, ptr %p, i64 0, i32 1  ; => %p by unmoved_pointer
+  %moved = getelementptr { {}, i16, i8 }, ptr %p, i64 0, i32 2
+  %element = getelementptr { [4 x {}], i8 }, ptr %p, i64 0, i32 0, i64 %i  ; => %p by unmoved_pointer
+  call void (...) @use(ptr %field, ptr %moved, ptr %element)
+  ret void
+}

@@ -16,10 +16,14 @@ const MAX_PATH: usize = 8;
 /// A `switch` with more cases than this is charged to the budget.
 const FREE_CASES: usize = 12;
 
-/// Whether the condition at the end of `block` could change an answer at `moment` or later.
+/// Whether the condition at the end of `block` could change an answer at `moment` or later. One
+/// that is already known does, since it rules an edge out.
 #[inline(always)]
-pub(crate) fn branch_matters_from(cx: &Context<'_>, block: BlockId, moment: Moment) -> bool {
-    cx.tested_by(block).is_some_and(|tested| readers::matters_from(cx, tested, moment))
+pub(crate) fn branch_matters_from(cx: &mut Context<'_>, block: BlockId, moment: Moment) -> bool {
+    cx.tested_by(block).is_some_and(|tested| {
+        readers::matters_from(cx, tested, moment)
+            || !tested.is_const() && facts::is_determined(cx, tested)
+    })
 }
 
 /// As [`assume_edge`], in a new scope. If the edge cannot be taken, nothing is assumed.

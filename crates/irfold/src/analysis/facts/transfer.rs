@@ -40,7 +40,11 @@ pub(super) fn inputs_of<'a>(cx: &Context<'a>, inst: InstId) -> &'a [Value] {
 pub(super) fn declared_fact(cx: &mut Context<'_>, inst: InstId) -> Option<FactId> {
     let data = &cx.function[inst];
     let is_plain = match (data.opcode, data.detail) {
-        (Opcode::Load, Detail::Access(access)) if cx.reads_variable(inst) => access.attrs.is_none(),
+        (Opcode::Load, Detail::Access(access))
+            if cx.reads_variable(inst) && cx.state.shortcuts.are_taken() =>
+        {
+            access.attrs.is_none()
+        }
         (Opcode::Parameter | Opcode::Alloca, _) => false,
         _ => return None,
     };

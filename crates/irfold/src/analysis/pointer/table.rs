@@ -80,7 +80,7 @@ pub(super) fn table_facts(cx: &mut Context<'_>, load: InstId, address: Value) ->
 /// The constant global that a load reads, unless it is volatile.
 #[inline]
 fn constant_read_by(cx: &mut Context<'_>, load: InstId, address: Value) -> Option<GlobalId> {
-    if cx.reads_variable(load) {
+    if cx.reads_variable(load) && cx.state.shortcuts.are_taken() {
         return None;
     }
     let object = object_of(cx, address).as_const()?;

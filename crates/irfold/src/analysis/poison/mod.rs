@@ -98,12 +98,7 @@ fn is_surely_free(cx: &mut Context<'_>, value: Value, defect: Defect) -> bool {
     }
     let Defects { verdicts, noundef_uses } = &mut cx.state.defects;
     if value.is_const()
-        || !noundef_uses.gather(
-            cx.code.function,
-            cx.code.folder.pool,
-            &cx.state.flow,
-            cx.state.shortcuts,
-        )
+        || !noundef_uses.gather(cx.code.function, cx.code.folder.pool, &cx.state.flow)
     {
         return false;
     }

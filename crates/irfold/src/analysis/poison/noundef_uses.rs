@@ -7,7 +7,6 @@ use smallvec::SmallVec;
 use super::{Defect, poisoning_operands};
 use crate::analysis::flow::Flow;
 use crate::ir::{BlockId, Function, InstId, Intrinsic, Opcode, Pool, Position, Table, Value};
-use crate::shortcuts::Shortcuts;
 
 /// The place in `block` just before the first instruction at or after `position`.
 #[derive(Clone, Copy, Debug)]
@@ -61,17 +60,8 @@ impl NoundefUses {
 
     /// Says whether that gave any use that was not known.
     #[cold]
-    pub(super) fn gather(
-        &mut self,
-        function: &Function,
-        pool: &Pool,
-        flow: &Flow,
-        shortcuts: Shortcuts,
-    ) -> bool {
-        if std::mem::replace(&mut self.gathered, true)
-            || shortcuts.are_taken()
-                && !function.ids().any(|inst| may_fold_by_noundef_use(function, pool, inst))
-        {
+    pub(super) fn gather(&mut self, function: &Function, pool: &Pool, flow: &Flow) -> bool {
+        if std::mem::replace(&mut self.gathered, true) {
             return false;
         }
         self.latest.reset(function.len(), None);
@@ -128,18 +118,6 @@ impl NoundefUses {
         point: Point,
     ) -> bool {
         self.on(inst).any(|used| used.defects.contains(defects) && used.from.dominates(point, flow))
-    }
-}
-
-/// Whether `inst` is likely to fold for the sake of a noundef use. Few functions have such an
-/// instruction, and in the rest the gathering would cost more than all the questions.
-fn may_fold_by_noundef_use(function: &Function, pool: &Pool, inst: InstId) -> bool {
-    use Opcode::*;
-    let has_undef = |operand: &Value| operand.as_const().is_some_and(|c| pool.is_undef(c));
-    match function[inst].opcode {
-        Freeze => true,
-        Select | Phi | InsertValue | InsertElement => function.operands(inst).iter().any(has_undef),
-        _ => false,
     }
 }
 

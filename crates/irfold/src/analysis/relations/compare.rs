@@ -156,7 +156,8 @@ fn are_apart(cx: &mut Context<'_>, a: Value, b: Value, depth: u32) -> bool {
 }
 
 /// Whether `a` and `b` share a value that they are computed from, or either has one that a
-/// condition relates to another. If not, the order prover has no way from one to the other.
+/// condition relates to another. If not, the order prover is not asked. That is a limit on its
+/// reach and no shortcut: now and then it would find a way through the values' facts.
 pub(crate) fn may_be_linked(cx: &Context<'_>, a: Value, b: Value) -> bool {
     let (mut left, mut right) = ([a; MAX_SOURCES], [b; MAX_SOURCES]);
     let (left, right) = (sources_into(cx, &mut left), sources_into(cx, &mut right));

@@ -9,6 +9,17 @@ type Words = [(&'static str, u64)];
 const ACCESSES: [&str; 4] = ["none", "read", "write", "readwrite"];
 const CAPTURES: &Words =
     &[("address", 3), ("address_is_null", 1), ("provenance", 12), ("read_provenance", 4)];
+
+/// The word of a `captures(...)` that allows the most.
+pub(super) fn worst_capture(number: u64) -> &'static str {
+    const WRITES: u64 = 8 | 8 << 4;
+    match number {
+        0 => "none",
+        _ if number & WRITES == 0 => "read_provenance",
+        _ => "provenance",
+    }
+}
+
 #[rustfmt::skip]
 const ALLOCATIONS: &Words = &[
     ("alloc", 1), ("realloc", 2), ("free", 4), ("uninitialized", 8), ("zeroed", 16), ("aligned", 32),

@@ -21,6 +21,10 @@ bit_set! {
         ALLOCATED_POINTER = 1 << 8;
         /// `swifterror`
         SWIFT_ERROR = 1 << 9;
+        /// `readonly` or `readnone`.
+        READ_ONLY = 1 << 10;
+        /// A `captures(...)` without `provenance`: no copy of the pointer that is kept may write.
+        NO_WRITER_CAPTURED = 1 << 11;
         /// A keyword that no LLVM up to 23 has.
         UNKNOWN = 1 << 15;
     }
@@ -73,6 +77,16 @@ impl ValueAttrs {
         self.flags.contains(ValueFlags::NOUNDEF)
             || self.dereferenceable > 0
             || self.dereferenceable_or_null > 0
+    }
+
+    /// Whether passing a pointer so lets nothing write through it, during the call or later.
+    #[inline]
+    pub(crate) fn only_shows_memory(&self) -> bool {
+        use ValueFlags as F;
+        self.flags.contains(F::BYVAL)
+            || self.flags.contains(F::READ_ONLY)
+                && self.flags.intersects(F::NOCAPTURE | F::NO_WRITER_CAPTURED)
+                && !self.flags.intersects(F::RETURNED | F::CALLER_COPY)
     }
 
     /// Whether a value that breaks the attributes becomes poison.

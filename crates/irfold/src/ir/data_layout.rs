@@ -30,6 +30,11 @@ impl Align {
         self.0.into()
     }
 
+    /// What is left of it `offset` bytes further on.
+    pub(crate) fn at_offset(self, offset: u64) -> Self {
+        self.min(Self(offset.trailing_zeros() as u8))
+    }
+
     pub(crate) fn round_up(self, offset: u64) -> Option<u64> {
         offset.checked_next_multiple_of(self.bytes())
     }

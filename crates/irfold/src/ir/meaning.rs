@@ -17,6 +17,7 @@ impl ValueFlags {
             b"noalias" => Self::NOALIAS,
             b"returned" => Self::RETURNED,
             b"nocapture" => Self::NOCAPTURE,
+            b"readonly" | b"readnone" => Self::READ_ONLY,
             b"allocptr" => Self::ALLOCATED_POINTER,
             b"swifterror" => Self::SWIFT_ERROR,
             b"byval" => Self::BYVAL,
@@ -24,6 +25,15 @@ impl ValueFlags {
             b"sret" | b"byref" => Self::BY_REFERENCE,
             _ => return None,
         })
+    }
+
+    /// The flags that a `captures(...)` can have if one of its words is `component`.
+    pub(crate) fn despite_capture(component: &[u8]) -> Self {
+        match component {
+            b"none" => Self::NOCAPTURE | Self::NO_WRITER_CAPTURED,
+            b"address" | b"address_is_null" | b"read_provenance" => Self::NO_WRITER_CAPTURED,
+            _ => Self::NONE,
+        }
     }
 
     /// Whether an attribute with one of these flags names [`ValueAttrs::pointee`].

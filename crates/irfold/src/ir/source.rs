@@ -177,6 +177,9 @@ pub(crate) struct Carried {
     pub(crate) call: Option<Box<CarriedCall>>,
 }
 
+/// How many typedefs and qualifiers are looked through for the size of a variable.
+pub(crate) const MAX_TYPE_DEPTH: usize = 32;
+
 /// The file that functions were read from. Each method is given what a reader has checked.
 pub(crate) trait Source: Deferred {
     /// The attachments of the instruction at `origin`.
@@ -191,4 +194,8 @@ pub(crate) trait Source: Deferred {
     /// The debug expression that is spelled or referred to at `origin`. `None` if it is too long to add to, or has an operator that
     /// irfold does not know.
     fn expression(&self, origin: Span) -> Option<Expression>;
+
+    /// The size of a `DILocalVariable`: the first that is not zero of its type, and of the base type
+    /// of each `DIDerivedType` from there. Without it, no part of the variable can be described.
+    fn variable_bits(&self, pool: &mut Pool, variable: Node) -> Option<u64>;
 }

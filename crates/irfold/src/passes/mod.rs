@@ -118,7 +118,7 @@ impl Pipeline {
 impl Stages {
     /// Runs each stage again until the function is as that stage last left it.
     fn settle(&mut self, editor: &mut Editor<'_>, passes: Passes, journal: &mut Journal<'_>) {
-        self.slots.begin(editor);
+        self.slots.begin(editor, passes);
         self.flow.edge_revision = None;
         let mut left_at = [None; Stage::ALL.len()];
         for _ in 0..round_limit(editor) {

@@ -229,7 +229,9 @@ fn describe_value(attrs: &mut ValueAttrs, name: &str, argument: Argument, pool: 
     let flags = ValueFlags::of_keyword(name.as_bytes()).unwrap_or_default();
     attrs.flags |= flags;
     match argument {
-        Argument::Number(0) if name == "captures" => attrs.flags |= ValueFlags::NOCAPTURE,
+        Argument::Number(bits) if name == "captures" => {
+            attrs.flags |= ValueFlags::despite_capture(arguments::worst_capture(bits).as_bytes());
+        }
         Argument::Number(number) if let Some(measure) = Measure::named(name.as_bytes()) => {
             measure.set(attrs, number);
         }

@@ -9,7 +9,7 @@ use super::Index;
 use crate::bitcode::codes::{EXPRESSION_HEAD, metadata as code};
 use crate::bitcode::fault::{Checked, Fault};
 use crate::bitcode::stream::{Bits, Block, Bookmark, Cursor, Fields};
-use crate::ir::{Attachment, ConstId, Dwarf, Expression, Operation, Pool, Promise};
+use crate::ir::{Attachment, ConstId, Dwarf, Expression, MAX_TYPE_DEPTH, Operation, Pool, Promise};
 
 /// A kind of attachment.
 #[derive(Debug)]
@@ -304,6 +304,33 @@ impl<'r> Metadata<'r> {
             operations.push(operation);
         }
         (operations.len() <= 4 * Expression::MAX_ELEMENTS).then_some(Expression(operations))
+    }
+
+    /// See [`Source::variable_bits`](crate::ir::Source::variable_bits).
+    pub(super) fn variable_bits(self, pool: &mut Pool, variable: u64) -> Option<u64> {
+        let mut fields = Vec::new();
+        self.record(variable, &mut fields).filter(|(code, _)| *code == code::LOCAL_VARIABLE)?;
+        let mut ty = *fields.get(5)?;
+        for _ in 0..MAX_TYPE_DEPTH {
+            let (code, _) = self.record(ty.checked_sub(1)?, &mut fields)?;
+            // Since LLVM 21 a bit of the first field says that the size is a node.
+            let (position, is_node) = match code {
+                code::BASIC_TYPE => (3, 2),
+                code::DERIVED_TYPE => (7, 2),
+                code::COMPOSITE_TYPE => (7, 4),
+                _ => return None,
+            };
+            let mut bits = *fields.get(position)?;
+            if bits > 0 && fields[0] & is_node != 0 {
+                let constant = self.constant(pool, bits - 1)?;
+                bits = pool.as_int(constant)?.to_u64()?;
+            }
+            if bits > 0 {
+                return Some(bits);
+            }
+            ty = (code == code::DERIVED_TYPE).then(|| fields[6])?;
+        }
+        None
     }
 
     /// The name of the source file of a scope.

@@ -215,4 +215,9 @@ impl Source for Recorded<'_> {
     fn expression(&self, origin: Span) -> Option<Expression> {
         self.table(Records::owner(origin))?.metadata(self.index).expression(origin.start.into())
     }
+
+    fn variable_bits(&self, pool: &mut Pool, variable: Node) -> Option<u64> {
+        let (number, table) = self.find(variable)?;
+        self.metadata(table).variable_bits(pool, number)
+    }
 }

@@ -10,8 +10,9 @@ use super::edges::StalePhis;
 use super::users::User;
 use super::{Access, Detail, Function, Replacements};
 use crate::ir::{
-    Attachment, Attachments, BlockId, Carried, Const, Flags, Gap, InstId, Local, Op, Opcode, Pool,
-    Run, Source, TypeId, Value, ValueAttrs,
+    Align, Attachment, Attachments, Attribute, AttributeArgument, BlockId, Call, Carried,
+    CarriedCall, Const, Flags, FunctionAttrs, Gap, InstId, Interface, Local, Op, Opcode, Pool, Run,
+    Source, TypeId, Value, ValueAttrs,
 };
 
 /// Where an instruction goes.
@@ -92,6 +93,31 @@ impl Editor<'_> {
         let inst = self.change().create(Function::ENTRY, op, hidden, detail);
         self.link(inst, place);
         op.operands.iter().chain(hidden).for_each(|&used| self.note_use(used, User::Inst(inst)));
+        inst
+    }
+
+    /// Adds, before a `memcpy` or `memmove`, another with these operands. All that is said of it is
+    /// the alignment of its two ends, and its source location.
+    pub(crate) fn repeat_copy(
+        &mut self,
+        copy: InstId,
+        operands: &[Value],
+        aligns: [Align; 2],
+    ) -> InstId {
+        let (call, callee) = (self.call(copy).copied(), self.uses(copy).last().copied());
+        let (call, callee) = call.zip(callee).expect("a copy is a call");
+        let attrs = aligns.map(|align| ValueAttrs { align, ..ValueAttrs::default() });
+        let (arg_attrs, attrs) = (self.function.add_attrs(&attrs), FunctionAttrs::default());
+        let call = self.function.add_call(Call { arg_attrs, attrs, must_tail: false, ..call });
+        let op = Op::new(self[copy].opcode, TypeId::VOID, operands);
+        let inst = self.insert(Place::Before(copy), op, &[callee], Detail::Call(call));
+        let spelled = |align: Align| {
+            vec![Attribute::Keyword("align".into(), AttributeArgument::Number(align.bytes()))]
+        };
+        let interface = Interface { arguments: aligns.map(spelled).into(), ..Interface::default() };
+        self.carried_mut(inst).call =
+            Some(Box::new(CarriedCall { interface, ..Default::default() }));
+        self.copy_attachments(copy, inst, &[Attachment::LOCATION]);
         inst
     }
 

@@ -1,193 +1,244 @@
-//! Replaces a slot that is loaded and stored whole by values and phis: LLVM's `PromoteMemToReg`.
-//!
-//! A slot holds undef until it is written. So a phi of undef and one value is made like any other:
-//! whether that value can stand for it is the simplifier's question.
+//! Decides whether a slot is worth turning into values, and carries out the plan for it.
 //!
 //! A second return of `setjmp` is no edge. C says that a variable which has changed since the first
-//! has no value then unless it is volatile, and a slot with a volatile access is never promoted.
+//! has no value then unless it is volatile, and bytes with a volatile access stay in memory.
 
-use super::ssa::{Definition, PhiId, Write};
-use super::survey::{Slot, SlotId, Standing, Use, UseKind};
-use super::{PROMOTED_SLOT, Round};
+use std::collections::VecDeque;
+
+use hashbrown::HashSet;
+
+use super::convert::Converter;
+use super::pieces::{Home, Piece, Pieces, Subject};
+use super::plan::{Plan, Planner};
+use super::script::{Script, Term};
+use super::ssa::Ssa;
+use super::survey::{SlotId, Standing, Survey, Use, UseKind, is_undefining};
+use super::{PROMOTED_SLOT, Round, SPLIT_SLOT};
+use crate::fold::FoldCache;
 use crate::ir::{
-    Access, Attachment, BlockId, Detail, FunctionFlags, InstId, IntPredicate, Op, Opcode, Place,
-    Table, TypeId, Value, ValueFlags,
+    Attachment, Editor, FunctionFlags, Id, InstId, IntPredicate, Opcode, TypeId, Value, ValueFlags,
 };
 use crate::simplify::Pins;
 
+/// How many more instructions than it removes it may take to be rid of a slot that has to be split.
+const GROWTH_FOR_A_SLOT: usize = 8;
+
 #[derive(Debug, Default)]
 pub(super) struct Storage {
-    writes: Vec<Write>,
-    readers: Vec<BlockId>,
-    loads: Vec<(InstId, Found)>,
-    phis: Table<PhiId, InstId>,
-    values: Vec<Value>,
-    blocks: Vec<BlockId>,
+    pub(super) ssa: Ssa,
+    pieces: Pieces,
+    plan: Plan,
+    script: Script,
+    cache: FoldCache,
     pins: Pins,
-}
-
-/// What a load finds in the slot.
-#[derive(Clone, Copy, Debug)]
-enum Found {
-    /// What its own block put there.
-    Here(Definition),
-    /// What the slot holds at the top of this one of the readers.
-    AtTop(usize),
+    /// Those of the slot that is being split, block by block.
+    uses: Vec<Use>,
+    /// The addresses that its remaining accesses need.
+    addresses: HashSet<InstId>,
+    queue: VecDeque<SlotId>,
 }
 
 impl Round<'_, '_, '_> {
-    /// Says whether that may have freed other slots: one of these held an address of theirs.
-    pub(super) fn promote_slots(&mut self) -> bool {
+    pub(super) fn promote_slots(&mut self, splits: bool) {
         self.own.promotion.pins = Pins::default();
-        let (survey, mut frees_others) = (self.survey, false);
-        for slot in survey.with(Standing::Whole) {
-            if self.plan_promotion(slot).is_some()
-                && self.journal.admits(&PROMOTED_SLOT, survey.slots[slot].alloca)
-            {
-                frees_others |= self.promote(slot);
+        for slot in self.survey.slots.ids() {
+            if self.survey.slots[slot].has(Standing::Whole) {
+                self.promote(slot);
             }
+        }
+        if splits {
+            self.split_slots();
         }
         self.decide_null_tests();
         self.own.variables.settle_phi_records(self.editor);
-        frees_others
+    }
+
+    /// Splitting a slot turns its copies into loads and stores of other slots, which tell how to
+    /// split those. So they are tried again.
+    fn split_slots(&mut self) {
+        self.survey.slots.ids().for_each(|slot| self.enqueue(slot));
+        while let Some(slot) = self.own.promotion.queue.pop_front() {
+            let first_new = self.editor.len();
+            self.split(slot);
+            for inst in (first_new..self.editor.len()).map(InstId::new) {
+                self.survey.add(self.editor, self.editor.pool, inst);
+                for position in 0..self.editor.uses(inst).len() {
+                    if let Some(at) = self.survey.address(self.editor.uses(inst)[position]) {
+                        self.enqueue(at.slot);
+                    }
+                }
+            }
+            self.survey.slots[slot].is_queued = false;
+        }
+    }
+
+    fn enqueue(&mut self, id: SlotId) {
+        let slot = &mut self.survey.slots[id];
+        if slot.has(Standing::InParts)
+            && !self.editor[slot.alloca].is_erased
+            && !std::mem::replace(&mut slot.is_queued, true)
+        {
+            self.own.promotion.queue.push_back(id);
+        }
     }
 
     /// Whether the slot must outlive the frame of a coroutine, into which a value would be spilled.
-    pub(super) fn is_outside_frame(&self, slot: &Slot) -> bool {
+    fn is_outside_frame(&self, alloca: InstId) -> bool {
         let editor = &*self.editor;
         let is_mark = |attachment: &Attachment| *attachment.kind == *b"coro.outside.frame";
         editor.pool.global(editor.global()).attrs.flags.contains(FunctionFlags::PRESPLIT_COROUTINE)
-            && editor.attachments(editor.source, slot.alloca).iter().any(is_mark)
+            && editor.attachments(editor.source, alloca).iter().any(is_mark)
     }
 
-    /// Finds what each load gives, unless the slot must stay.
-    fn plan_promotion(&mut self, slot: SlotId) -> Option<()> {
-        (!self.is_outside_frame(&self.survey.slots[slot])).then_some(())?;
-        let (function, own) = (&**self.editor, &mut *self.own);
-        let Storage { writes, readers, loads, pins, .. } = &mut own.promotion;
-        writes.clear();
-        readers.clear();
-        loads.clear();
-        for &Use { inst, kind, .. } in self.survey.uses(slot) {
-            let block = function[inst].block;
-            let latest = writes.last_mut().filter(|write| write.0 == block);
-            let written = match kind {
-                UseKind::Store => Definition::Value(function.operands(inst)[0]),
-                UseKind::Start => Definition::Undefined,
-                UseKind::Load => {
-                    if latest.is_none() && readers.last() != Some(&block) {
-                        readers.push(block);
-                    }
-                    let here = latest.map(|write| Found::Here(write.1));
-                    loads.push((inst, here.unwrap_or_else(|| Found::AtTop(readers.len() - 1))));
-                    continue;
-                }
-                _ => continue,
-            };
-            match latest {
-                Some(write) => write.1 = written,
-                None => writes.push((block, written)),
-            }
-        }
-        own.ssa.solve(function, writes, readers, &mut own.budget)?;
-        let is_admitted = |&(load, found): &(InstId, Found)| match found.among(&own.ssa.answers) {
-            Definition::Value(value) => {
-                pins.admit(function, self.editor.pool, load, own.replacements.resolve(value))
-            }
-            _ => true,
+    /// Plans the slot's pieces, with `visit` going through its uses.
+    #[inline]
+    fn plan(
+        &mut self,
+        slot: SlotId,
+        visit: impl FnOnce(&mut Planner<'_>, &[Use]) -> Option<()>,
+    ) -> Option<()> {
+        let before = self.survey.slots[slot].alloca;
+        (!self.is_outside_frame(before)).then_some(())?;
+        let takes_notes = self.own.variables.select(self.editor, self.survey, slot);
+        let (source, own) = (self.editor.source, &mut *self.own);
+        let (pool, function) = self.editor.split();
+        let Storage { ssa, pieces, plan, script, cache, pins, uses, .. } = &mut own.promotion;
+        let mut planner = Planner {
+            plan,
+            steps: Converter { script, pool, function, source, cache, before },
+            pieces,
+            survey: self.survey,
+            replacements: &mut own.replacements,
+            budget: &mut own.budget,
+            takes_notes,
         };
-        loads.iter().all(is_admitted).then_some(())
+        planner.begin();
+        visit(&mut planner, uses)?;
+        planner.connect(ssa)?;
+        planner.finish();
+        let is_admitted = |&(load, term): &(InstId, Term)| match script.resolve(term) {
+            Term::Value(value) => pins.admit(function, pool, load, own.replacements.resolve(value)),
+            Term::Step(_) => true,
+        };
+        plan.loads.iter().all(is_admitted).then_some(())
     }
 
-    /// Says whether the slot held the address of another.
-    fn promote(&mut self, slot: SlotId) -> bool {
-        let Slot { alloca, ty, .. } = self.survey.slots[slot];
-        self.own.variables.select(self.editor, self.survey, slot);
-        if let Some(ty) = ty {
-            self.make_phis(ty);
-            for load in 0..self.own.promotion.loads.len() {
-                let (load, found) = self.own.promotion.loads[load];
-                self.replace_load(load, found.among(&self.own.ssa.answers));
-            }
+    fn promote(&mut self, slot: SlotId) -> Option<()> {
+        let (alloca, size) = (self.survey.slots[slot].alloca, self.survey.slots[slot].size);
+        let ty = self.survey.slots[slot].ty.unwrap_or(TypeId::VOID);
+        let pieces = &mut self.own.promotion.pieces.all;
+        pieces.clear();
+        let end = size.unwrap_or(0);
+        pieces.push(Piece { start: 0, end, home: Home::Value(ty), is_rejoined: false });
+        self.plan(slot, |planner, _| {
+            planner.survey.uses(slot).for_each(|found| planner.whole(found, ty));
+            Some(())
+        })?;
+        let removed = 1 + self.survey.uses(slot).filter(|one| one.kind != UseKind::Hint).count();
+        (self.has_room(self.own.promotion.script.length(), removed)
+            && self.journal.admits(&PROMOTED_SLOT, alloca))
+        .then_some(())?;
+        self.replace_loads();
+        self.own.variables.retire(self.editor, &[]);
+        for found in self.survey.uses(slot) {
+            drop_use(self.editor, self.survey, found);
         }
-        let (mut held_address, mut previous_place) = (false, None);
-        for &Use { inst, kind, .. } in self.survey.uses(slot) {
-            if kind != UseKind::Store {
-                self.drop_use(slot, inst, kind);
-                continue;
-            }
-            let value = self.editor.operands(inst)[0];
-            held_address |= self.survey.address(value).is_some();
-            let place = Some((self.editor[inst].block, self.editor.previous(inst)));
-            let overwrites = std::mem::replace(&mut previous_place, place) == place;
-            self.own.variables.assign(self.editor, value, inst, overwrites);
-            self.editor.erase(inst);
-        }
-        self.own.variables.retire(self.editor);
         self.editor.erase(alloca);
-        held_address
+        Some(())
     }
 
-    /// Removes a use of a slot that is going.
-    pub(super) fn drop_use(&mut self, slot: SlotId, inst: InstId, kind: UseKind) {
-        if kind == UseKind::Hint {
-            let survey = self.survey;
-            let is_of_slot = |used| survey.address(used).is_some_and(|at| at.slot == slot);
-            self.editor.ignore_bundles(inst, is_of_slot);
-        } else if !self.editor[inst].is_erased {
-            self.editor.erase(inst);
+    fn split(&mut self, slot: SlotId) -> Option<()> {
+        let (survey, own) = (&*self.survey, &mut *self.own);
+        let (pool, function) = self.editor.split();
+        let Storage { pieces, uses, .. } = &mut own.promotion;
+        survey.slots[slot].has(Standing::InParts).then_some(())?;
+        uses.clear();
+        uses.extend(survey.uses(slot).filter(|found| !function[found.inst].is_erased));
+        let has = |kind| uses.iter().any(|found| found.kind == kind);
+        (has(UseKind::Load) || !has(UseKind::Look)).then_some(())?;
+        if survey.slots[slot].has_added_uses() {
+            uses.sort_by_key(|found| (function[found.inst].block, function.position(found.inst)));
         }
+        pieces.cut(&mut Subject { survey, function, pool, slot, budget: &mut own.budget }, uses)?;
+        pieces.all.iter().any(|piece| piece.home != Home::Memory).then_some(())?;
+        self.plan(slot, |planner, uses| uses.iter().try_for_each(|&one| planner.in_parts(one)))?;
+        self.drop_leftovers();
+        let alloca = self.survey.slots[slot].alloca;
+        (self.is_worth_splitting() && self.journal.admits(&SPLIT_SLOT, alloca)).then_some(())?;
+        self.replace_loads();
+        let Storage { pieces, plan, .. } = &self.own.promotion;
+        self.own
+            .variables
+            .retire(self.editor, if plan.kept.is_empty() { &[] } else { &pieces.all });
+        for &found in &plan.dropped {
+            drop_use(self.editor, self.survey, found);
+        }
+        if plan.kept.is_empty() {
+            self.editor.erase(alloca);
+        }
+        Some(())
     }
 
-    fn make_phis(&mut self, ty: TypeId) {
-        self.own.promotion.phis.clear();
-        for (_, phi) in self.own.ssa.phis.iter() {
-            let phi = self.editor.insert_phi(Place::Start(phi.block), ty);
-            self.own.promotion.phis.push(phi);
-            self.own.variables.merge(self.editor, phi);
-        }
-        let (ssa, Storage { phis, values, blocks, .. }) = (&self.own.ssa, &mut self.own.promotion);
-        for (id, &phi) in phis.iter() {
-            values.clear();
-            blocks.clear();
-            for &(from, brought) in ssa.incoming(id) {
-                values
-                    .push(brought.value(phis).unwrap_or_else(|| self.editor.pool.undef(ty).into()));
-                blocks.push(from);
+    /// Adds to the plan the markers, hints and addresses that no remaining access needs.
+    fn drop_leftovers(&mut self) {
+        let Storage { plan, uses, addresses, .. } = &mut self.own.promotion;
+        let is_note = |kind| matches!(kind, UseKind::Start | UseKind::Marker | UseKind::Hint);
+        let notes = uses.iter().filter(|found| is_note(found.kind));
+        if plan.kept.is_empty() { &mut plan.dropped } else { &mut plan.kept }.extend(notes);
+        addresses.clear();
+        for found in &plan.kept {
+            for &(mut pointer) in self.editor.uses(found.inst) {
+                while self.survey.address(pointer).is_some_and(|at| at.slot == found.at.slot)
+                    && let Some(inst) = pointer.as_inst().filter(|&inst| addresses.insert(inst))
+                    && let Some(&base) = self.editor.operands(inst).first()
+                {
+                    pointer = base;
+                }
             }
-            for from in ssa.unreachable_predecessors(self.editor[phi].block) {
-                values.push(self.editor.pool.poison(ty).into());
-                blocks.push(from);
-            }
-            self.editor.set_incoming(phi, values, blocks);
         }
+        let is_unneeded =
+            |one: &&Use| one.kind == UseKind::Derive && !addresses.contains(&one.inst);
+        plan.dropped.extend(uses.iter().filter(is_unneeded));
     }
 
-    fn replace_load(&mut self, load: InstId, definition: Definition) {
-        let (own, ty) = (&mut *self.own, self.editor[load].ty);
-        let value = definition.value(&own.promotion.phis).map(|one| own.replacements.resolve(one));
-        // In unreachable code, what was stored may be the load itself.
-        let value = value.filter(|&value| value != load.into());
-        let value = value.unwrap_or_else(|| self.editor.pool.undef(ty).into());
-        own.replacements.insert(load, value);
-        let pool = &*self.editor.pool;
-        if value.as_const().is_some_and(|value| pool.is_undef(value) || pool.is_poison(value))
-            && self.editor.result_attrs(pool, load).flags.contains(ValueFlags::NOUNDEF)
-        {
-            self.mark_undefined(load);
-        }
+    fn is_worth_splitting(&self) -> bool {
+        let Storage { plan, script, .. } = &self.own.promotion;
+        let is_typed = |&found: &Use| {
+            matches!(found.kind, UseKind::Load | UseKind::Store)
+                && !is_undefining(self.editor, self.editor.pool, found)
+        };
+        let removed = plan.dropped.iter().filter(|found| found.kind != UseKind::Hint).count()
+            + usize::from(plan.kept.is_empty());
+        // What becomes an access to another slot is likely to go in its turn.
+        let passed_on: usize = plan.passed_on.iter().map(|s| script.count_needed(s.clone())).sum();
+        let is_worthwhile = if plan.kept.is_empty() {
+            script.length() - passed_on <= removed + GROWTH_FOR_A_SLOT
+        } else {
+            // Two slots that stay could otherwise hand a load back and forth for ever.
+            script.length() < removed && plan.dropped.iter().any(is_typed)
+        };
+        is_worthwhile && self.has_room(script.length(), removed)
     }
 
-    /// Keeps what `!noundef` said of a load of undef, as LLVM does: by a store to poison.
-    fn mark_undefined(&mut self, load: InstId) {
-        let editor = &mut *self.editor;
-        let like = editor.type_of(editor.pool, editor.operands(load)[0]);
-        let pointer = editor.pool.types.pointer_like(like, TypeId::BOOL);
-        let operands =
-            [editor.pool.bool(TypeId::BOOL, true).into(), editor.pool.poison(pointer).into()];
-        let (op, access) = (Op::new(Opcode::Store, TypeId::VOID, &operands), Access::default());
-        let store = editor.insert(Place::Before(load), op, &[], Detail::Access(access));
-        editor.copy_attachments(load, store, &[Attachment::LOCATION]);
+    /// Whether the function would still be no larger than it was before the first pass.
+    pub(super) fn has_room(&self, added: usize, removed: usize) -> bool {
+        added <= removed || self.editor.instruction_count() + added <= self.own.size_limit + removed
+    }
+
+    fn replace_loads(&mut self) {
+        let (own, editor) = (&mut *self.own, &mut *self.editor);
+        let Storage { plan, script, .. } = &mut own.promotion;
+        script.perform(editor);
+        for &(load, term) in &plan.loads {
+            let value = script.value(term).map(|value| own.replacements.resolve(value));
+            // In unreachable code, what was stored may be the load itself.
+            let value = value.filter(|&value| value != Value::from(load));
+            let ty = editor[load].ty;
+            own.replacements.insert(load, value.unwrap_or_else(|| editor.pool.undef(ty).into()));
+        }
+        for note in &plan.notes {
+            own.variables.describe(editor, note, note.term.and_then(|term| script.value(term)));
+        }
     }
 
     /// Uses what `!nonnull` said of the loads that have gone. An `assume` would keep it for later,
@@ -209,22 +260,12 @@ impl Round<'_, '_, '_> {
     }
 }
 
-impl Found {
-    fn among(self, answers: &[Definition]) -> Definition {
-        match self {
-            Self::Here(definition) => definition,
-            Self::AtTop(reader) => answers[reader],
-        }
-    }
-}
-
-impl Definition {
-    /// `None` for undef.
-    fn value(self, phis: &Table<PhiId, InstId>) -> Option<Value> {
-        match self {
-            Self::Undefined => None,
-            Self::Value(value) => Some(value),
-            Self::Phi(phi) => Some(phis[phi].into()),
-        }
+#[inline]
+fn drop_use(editor: &mut Editor<'_>, survey: &Survey, found: Use) {
+    if found.kind == UseKind::Hint {
+        let is_of_slot = |used| survey.address(used).is_some_and(|at| at.slot == found.at.slot);
+        editor.ignore_bundles(found.inst, is_of_slot);
+    } else if !editor[found.inst].is_erased {
+        editor.erase(found.inst);
     }
 }

@@ -12,8 +12,9 @@ use std::ops::Range;
 
 use super::Budget;
 use super::frontiers::Frontiers;
+use super::script::Term;
 use crate::analysis::Flow;
-use crate::ir::{BlockId, Function, Table, Value, id};
+use crate::ir::{BlockId, Function, Table, id};
 
 id! {
     /// A phi that is yet to be made.
@@ -26,7 +27,7 @@ const PHI_STEPS: usize = 8;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Definition {
     Undefined,
-    Value(Value),
+    Written(Term),
     Phi(PhiId),
 }
 

@@ -1,10 +1,11 @@
 //! Finds the stack slots of a function, and all that is done with each: LLVM's `AllocaSlices`.
 
+use std::iter::successors;
 use std::ops::Range;
 
 use crate::ir::{
-    Detail, Function, FunctionFlags, InstId, IntPredicate, Intrinsic, Opcode, PerValue, Pool,
-    SlotRole, Table, TypeId, Value, id,
+    Align, Detail, Function, FunctionFlags, InstId, IntPredicate, Intrinsic, Opcode, PerValue,
+    Pool, SlotRole, Table, TypeId, Value, id,
 };
 
 id! {
@@ -51,11 +52,16 @@ pub(super) struct Slot {
     pub(super) alloca: InstId,
     /// `None` if it is not a constant, or is too large.
     pub(super) size: Option<u32>,
+    pub(super) align: Align,
     pub(super) standing: Standing,
+    /// Whether a phi or a select has an address in it.
+    is_merged: bool,
+    /// Whether it waits to be split.
+    pub(super) is_queued: bool,
     /// The type of its loads and stores while it is [`Standing::Whole`], if it has any.
     pub(super) ty: Option<TypeId>,
-    pub(super) has_atomic_access: bool,
     uses: Range<u32>,
+    latest_added: Option<u32>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -68,6 +74,10 @@ pub(super) enum UseKind {
     CopyIn,
     /// A `memset`.
     Fill,
+    /// Any of those, if it is volatile.
+    Volatile,
+    /// A call that can only read the slot, or a comparison of its address.
+    Look,
     /// A `lifetime.start` of the whole slot, which leaves it undefined.
     Start,
     /// Any other lifetime marker.
@@ -83,6 +93,15 @@ pub(super) struct Use {
     pub(super) inst: InstId,
     pub(super) kind: UseKind,
     pub(super) at: Address,
+    /// How many bytes it accesses.
+    pub(super) len: u32,
+}
+
+impl Use {
+    /// The other pointer of a copy.
+    pub(super) fn far_end(self, function: &Function) -> Value {
+        function.operands(self.inst)[usize::from(self.kind == UseKind::CopyIn)]
+    }
 }
 
 #[derive(Debug, Default)]
@@ -93,6 +112,10 @@ pub(super) struct Survey {
     found: Vec<Use>,
     /// Those of the slots that do not escape, slot by slot.
     uses: Vec<Use>,
+    /// Those that splitting other slots has made, each with the one before it of the same slot.
+    added: Vec<(Use, Option<u32>)>,
+    /// The phis and selects of addresses.
+    pub(super) merges: Vec<InstId>,
     /// The tests for equality of a load with a constant.
     pub(super) tests: Vec<InstId>,
     late: Vec<InstId>,
@@ -115,19 +138,32 @@ impl Survey {
         self.group_uses()
     }
 
-    /// The uses of a slot that does not escape, in the order of the layout. A copy reads first.
-    pub(super) fn uses(&self, slot: SlotId) -> &[Use] {
-        let Range { start, end } = self.slots[slot].uses;
-        &self.uses[start as usize..end as usize]
+    /// The uses of a slot that does not escape: in the order of the layout, and then the added ones.
+    #[inline]
+    pub(super) fn uses(&self, slot: SlotId) -> impl Iterator<Item = Use> {
+        let Slot { uses: Range { start, end }, latest_added, .. } = self.slots[slot];
+        let entry = |position: Option<u32>| position.map(|position| self.added[position as usize]);
+        let added = successors(entry(latest_added), move |later| entry(later.1));
+        self.uses[start as usize..end as usize].iter().copied().chain(added.map(|entry| entry.0))
+    }
+
+    /// Takes in a new instruction, after any new address that it uses.
+    pub(super) fn add(&mut self, function: &Function, pool: &Pool, inst: InstId) {
+        if derives(function[inst].opcode) {
+            self.addresses.cover(inst, None);
+            self.derive(function, pool, inst);
+        }
+        for (position, &used) in function.uses(inst).iter().enumerate() {
+            if let Some(found) = self.classify(function, pool, inst, position, used) {
+                let latest = &mut self.slots[found.at.slot].latest_added;
+                self.added.push((found, latest.replace(self.added.len() as u32)));
+            }
+        }
     }
 
     #[inline]
     pub(super) fn address(&self, pointer: Value) -> Option<Address> {
         self.addresses[pointer]
-    }
-
-    pub(super) fn with(&self, standing: Standing) -> impl Iterator<Item = SlotId> {
-        self.slots.iter().filter(move |(_, slot)| slot.standing == standing).map(|(id, _)| id)
     }
 
     /// An address that this misses is a use that is not understood, so its slot escapes.
@@ -177,15 +213,16 @@ impl Survey {
 
     fn find_uses(&mut self, function: &Function, pool: &Pool) {
         self.found.clear();
+        self.added.clear();
+        self.merges.clear();
         self.tests.clear();
         for block in function.blocks() {
             for inst in function.insts(block) {
                 let uses = function.uses(inst);
                 for (position, &used) in uses.iter().enumerate().rev() {
-                    if let Some(at) = self.addresses[used]
-                        && !self.slots[at.slot].standing.escapes()
-                    {
-                        self.add_use(function, pool, inst, position, at);
+                    if let Some(found) = self.classify(function, pool, inst, position, used) {
+                        self.slots[found.at.slot].uses.end += 1;
+                        self.found.push(found);
                     }
                 }
                 if let Opcode::ICmp(IntPredicate::Eq | IntPredicate::Ne) = function[inst].opcode
@@ -198,15 +235,17 @@ impl Survey {
         }
     }
 
-    #[inline]
-    fn add_use(
+    /// What `inst` does with `used`, if that is in a slot that has not escaped.
+    #[inline(always)]
+    fn classify(
         &mut self,
         function: &Function,
         pool: &Pool,
         inst: InstId,
         position: usize,
-        at: Address,
-    ) {
+        used: Value,
+    ) -> Option<Use> {
+        let mut at = self.addresses[used].filter(|at| !self.slots[at.slot].standing.escapes())?;
         let is_derived = self.addresses[inst].is_some();
         let slot = &mut self.slots[at.slot];
         let understood = match function[inst].opcode {
@@ -214,18 +253,27 @@ impl Survey {
             Opcode::Load => slot.access(function, pool, inst, UseKind::Load, at),
             Opcode::Store if position == 1 => slot.access(function, pool, inst, UseKind::Store, at),
             Opcode::Intrinsic(_) => slot.intrinsic(function, pool, inst, position, at),
+            Opcode::ICmp(_) | Opcode::Call | Opcode::Invoke
+                if only_looks(function, pool, inst, position) =>
+            {
+                at.offset = 0;
+                slot.size.and_then(|size| slot.part(UseKind::Look, at, size.into()))
+            }
+            Opcode::Phi | Opcode::Select => {
+                slot.is_merged = true;
+                self.merges.extend(Some(inst).filter(|inst| self.merges.last() != Some(inst)));
+                return None;
+            }
             _ => None,
         };
         match understood {
-            Some((kind, _)) => {
-                slot.uses.end += 1;
-                self.found.push(Use { inst, kind, at });
-            }
+            Some((kind, len)) => return Some(Use { inst, kind, at, len }),
             None if matches!(function[inst].opcode, Opcode::Call | Opcode::Invoke) => {
                 slot.standing = Standing::Passed;
             }
             None => slot.standing = Standing::Escapes,
         }
+        None
     }
 
     /// Sorts the uses by slot, and says whether any slot does not escape.
@@ -251,8 +299,15 @@ impl Survey {
     }
 }
 
+fn only_looks(function: &Function, pool: &Pool, user: InstId, position: usize) -> bool {
+    let Some(call) = function.call(user) else { return true };
+    position < function.operands(user).len()
+        && !call.attrs.has_unknown()
+        && function.arg_attrs(pool, user, position).only_shows_memory()
+}
+
 #[inline]
-pub(super) fn derives(opcode: Opcode) -> bool {
+fn derives(opcode: Opcode) -> bool {
     matches!(opcode, Opcode::GetElementPtr | Opcode::BitCast | Opcode::AddrSpaceCast)
 }
 
@@ -262,8 +317,27 @@ pub(super) fn constant_number(pool: &Pool, value: Value) -> Option<u64> {
 
 impl Slot {
     #[inline]
+    pub(super) fn has(&self, standing: Standing) -> bool {
+        self.standing == standing && !self.is_merged
+    }
+
+    /// Whether all that is done with it is known.
+    pub(super) fn is_candidate(&self) -> bool {
+        !self.standing.escapes() && !self.is_merged
+    }
+
+    /// Whether it has uses that removing other slots may make plain.
+    pub(super) fn may_be_freed(&self) -> bool {
+        self.standing != Standing::Passed && !self.is_candidate()
+    }
+
+    pub(super) fn has_added_uses(&self) -> bool {
+        self.latest_added.is_some()
+    }
+
+    #[inline]
     fn of(function: &Function, pool: &Pool, alloca: InstId) -> Option<Self> {
-        let Detail::Alloca { allocated, role: SlotRole::Ordinary, .. } = function[alloca].detail
+        let Detail::Alloca { allocated, align, role: SlotRole::Ordinary } = function[alloca].detail
         else {
             return None;
         };
@@ -275,10 +349,13 @@ impl Slot {
         (size.is_some() || count == 1).then(|| Self {
             alloca,
             size: size.map(|size| size as u32),
+            align: align.unwrap_or(layout.align.abi),
             standing: Standing::Whole,
+            is_merged: false,
+            is_queued: false,
             ty: None,
-            has_atomic_access: false,
             uses: 0..0,
+            latest_added: None,
         })
     }
 
@@ -293,15 +370,17 @@ impl Slot {
         at: Address,
     ) -> Option<(UseKind, u32)> {
         let Detail::Access(access) = function[inst].detail else { return None };
-        (!access.volatile).then_some(())?;
-        self.has_atomic_access |= access.atomic.is_some();
+        let kind = if access.volatile { UseKind::Volatile } else { kind };
         let ty = accessed_type(function, pool, inst);
         let layout = pool.layout_of(ty)?;
         let fills_slot = || match self.size {
             Some(size) => !layout.scalable && layout.alloc_size == u64::from(size),
             None => function.op(self.alloca).source == Some(ty),
         };
-        if at.offset == 0 && self.ty.map_or_else(fills_slot, |whole| whole == ty) {
+        if !access.volatile
+            && at.offset == 0
+            && self.ty.map_or_else(fills_slot, |whole| whole == ty)
+        {
             self.ty = Some(ty);
             return Some((kind, layout.store_size() as u32));
         }
@@ -345,8 +424,8 @@ impl Slot {
             }
             (LifetimeStart | LifetimeEnd, _) => Some((UseKind::Marker, 0)),
             (MemCpy | MemMove | MemSet, &[_, _, len, volatile]) => {
-                (constant_number(pool, volatile)? == 0).then_some(())?;
                 let kind = match (intrinsic, position) {
+                    _ if constant_number(pool, volatile)? != 0 => UseKind::Volatile,
                     (MemSet, _) => UseKind::Fill,
                     (_, 0) => UseKind::CopyIn,
                     _ => UseKind::CopyOut,
@@ -356,6 +435,12 @@ impl Slot {
             _ => None,
         }
     }
+}
+
+/// Whether it is a store of undef, which like a `memset` can be cut anywhere.
+pub(super) fn is_undefining(function: &Function, pool: &Pool, found: Use) -> bool {
+    found.kind == UseKind::Store
+        && function.operands(found.inst)[0].as_const().is_some_and(|value| pool.is_undef(value))
 }
 
 /// The type that a load gives or a store takes.

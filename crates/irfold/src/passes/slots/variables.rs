@@ -5,13 +5,15 @@
 
 use std::ops::Range;
 
-use hashbrown::HashSet;
+use hashbrown::{HashMap, HashSet};
 
 use super::Budget;
-use super::survey::{Address, SlotId, Survey};
+use super::pieces::Piece;
+use super::plan::Note;
+use super::survey::{Address, SlotId, Standing, Survey};
 use crate::ir::{
-    BlockId, DebugKind, Dwarf, Editor, Expression, ExpressionId, Function, Gap, InstId, Operation,
-    RecordId, Value,
+    BlockId, ByteOrder, DebugKind, Dwarf, Editor, Expression, ExpressionId, Function, Gap, InstId,
+    Operation, RecordId, TypeId, Value,
 };
 
 /// What a record costs of the budget.
@@ -26,10 +28,10 @@ struct Resident {
     /// If the slot holds a pointer: what gives the variable's address from that.
     indirection: Option<Vec<Operation>>,
     fragment: Option<Operation>,
-    /// What gives the variable from the value of the slot, once a record has needed that.
+    /// The bits of the slot that it, or the pointer to it, takes up. Only a split slot needs this.
+    bits: Option<Range<u64>>,
+    /// What gives all of it from a value, once a record has needed that.
     from_value: Option<ExpressionId>,
-    /// The record of the latest store.
-    latest: Option<RecordId>,
 }
 
 #[derive(Debug, Default)]
@@ -39,9 +41,13 @@ pub(super) struct Variables {
     /// The declarations and assignments in each slot that does not escape, sorted.
     records: Vec<(SlotId, RecordId, u32)>,
     has_records: bool,
-    /// The records of the slot at hand.
-    selected: Range<usize>,
+    /// For each slot that has been split and has stayed, the records that have replaced those.
+    renewed: HashMap<SlotId, Vec<RecordId>>,
+    /// The records of the slot at hand, each with the offset of its address.
+    selected: Vec<(RecordId, u32)>,
     residents: Vec<Resident>,
+    /// The slot at hand, if it is being split.
+    split: Option<(SlotId, InstId)>,
     /// The blocks whose new phis have records before them.
     joins: Vec<BlockId>,
 }
@@ -55,29 +61,39 @@ impl Variables {
     pub(super) fn forget(&mut self) {
         self.has_records = false;
         self.residents.clear();
-        self.selected = 0..0;
+        self.selected.clear();
+        self.renewed.clear();
     }
 
-    /// Turns to the variables of `slot`.
+    /// Turns to the variables of `slot`, and says whether it has any.
     #[inline]
-    pub(super) fn select(&mut self, editor: &Editor<'_>, survey: &Survey, slot: SlotId) {
+    pub(super) fn select(&mut self, editor: &Editor<'_>, survey: &Survey, slot: SlotId) -> bool {
         if editor.debug.is_empty() {
-            return;
+            return false;
         }
         if !std::mem::replace(&mut self.has_records, true) {
             self.gather(editor, survey);
         }
-        self.selected = self.records.partition_point(|entry| entry.0 < slot)
-            ..self.records.partition_point(|entry| entry.0 <= slot);
+        self.selected.clear();
+        if let Some(renewed) = self.renewed.get(&slot) {
+            self.selected.extend(renewed.iter().map(|&id| (id, 0)));
+        } else {
+            let rest = &self.records[self.records.partition_point(|entry| entry.0 < slot)..];
+            let own = rest.iter().take_while(|entry| entry.0 == slot);
+            self.selected.extend(own.map(|&(_, id, offset)| (id, offset)));
+        }
         self.residents.clear();
         // The first assignment to a variable is that of the `alloca`, and says where it lives.
         let mut assigned = HashSet::new();
-        for &(_, id, offset) in &self.records[self.selected.clone()] {
+        for &(id, offset) in &self.selected {
             let record = &editor.debug[id];
             if record.kind == DebugKind::Declare || assigned.insert(record.variable) {
                 self.residents.extend(Resident::of(editor, id, offset));
             }
         }
+        self.split =
+            survey.slots[slot].has(Standing::InParts).then_some((slot, survey.slots[slot].alloca));
+        !self.residents.is_empty()
     }
 
     fn gather(&mut self, function: &Function, survey: &Survey) {
@@ -95,38 +111,26 @@ impl Variables {
         self.records.sort_by_key(|entry| entry.0);
     }
 
-    /// Says that the variables have `value` from `store` on. If that `overwrites` the previous store
-    /// with nothing between them, no debugger can stop where that one held.
-    #[inline]
-    pub(super) fn assign(
-        &mut self,
-        editor: &mut Editor<'_>,
-        value: Value,
-        store: InstId,
-        overwrites: bool,
-    ) {
-        for resident in &mut self.residents {
-            if self.budget.spend(RECORD_STEPS).is_none() {
-                return;
-            }
-            if let Some(earlier) = resident.latest.filter(|_| overwrites) {
-                editor.erase_record(earlier);
-            }
-            resident.latest = resident.give(editor, value, Gap::Before(store));
-        }
-    }
-
-    /// Says that the variables have the value of `phi`. [`Self::settle_phi_records`] must follow.
-    #[inline]
-    pub(super) fn merge(&mut self, editor: &mut Editor<'_>, phi: InstId) {
-        if !self.residents.is_empty() {
-            self.joins.push(editor[phi].block);
+    /// Says what the variables have from a note on: `value`, or else nothing that can be shown.
+    /// [`Self::settle_phi_records`] must follow.
+    pub(super) fn describe(&mut self, editor: &mut Editor<'_>, note: &Note, value: Option<Value>) {
+        let Some(place) = note.access.or_else(|| value?.as_inst()) else { return };
+        if note.access.is_none() {
+            self.joins.push(editor[place].block);
         }
         for resident in &mut self.residents {
             if self.budget.spend(RECORD_STEPS).is_none() {
                 return;
             }
-            resident.give(editor, phi.into(), Gap::Before(phi));
+            match (self.split, value) {
+                (None, Some(value)) if resident.offset == 0 => {
+                    resident.give(editor, value, None, Gap::Before(place));
+                }
+                (None, _) => {}
+                (Some((_, alloca)), _) => {
+                    resident.give_part(editor, alloca, &note.bytes, value, Gap::Before(place));
+                }
+            }
         }
     }
 
@@ -136,10 +140,27 @@ impl Variables {
         self.joins.drain(..).for_each(|block| editor.move_records_below_phis(block));
     }
 
-    /// Drops the records that say that variables live in the slot.
+    /// Drops the records that say that variables live in the slot. If it stays, it has these `pieces`,
+    /// and new records say what still lives in it.
     #[inline]
-    pub(super) fn retire(&mut self, editor: &mut Editor<'_>) {
-        for &(_, id, _) in &self.records[self.selected.clone()] {
+    pub(super) fn retire(&mut self, editor: &mut Editor<'_>, pieces: &[Piece]) {
+        let is_unmoved = !pieces.is_empty() && pieces.iter().all(|piece| piece.home.has_memory());
+        if self.selected.is_empty() || is_unmoved {
+            return;
+        }
+        if let Some((slot, alloca)) = self.split.filter(|_| !pieces.is_empty()) {
+            let renewed = self.renewed.entry(slot).insert(Vec::new()).into_mut();
+            let runs = pieces.chunk_by(|a, b| a.home.has_memory() == b.home.has_memory());
+            for run in runs.filter(|run| run[0].home.has_memory()) {
+                let bytes = run[0].start..run[run.len() - 1].end;
+                for resident in &mut self.residents {
+                    if self.budget.spend(RECORD_STEPS).is_some() {
+                        renewed.extend(resident.declare_part(editor, alloca, &bytes));
+                    }
+                }
+            }
+        }
+        for &(id, _) in &self.selected {
             if editor.debug[id].kind == DebugKind::Assign {
                 editor.demote_assignment(id);
             } else {
@@ -169,19 +190,94 @@ impl Resident {
             _ => return None,
         };
         let offset = step.checked_add(offset.into())?;
-        Some(Self { record, offset, indirection, fragment, from_value: None, latest: None })
+        Some(Self { record, offset, indirection, fragment, bits: None, from_value: None })
     }
 
-    /// Adds a record that the whole slot has `value`.
-    fn give(&mut self, editor: &mut Editor<'_>, value: Value, gap: Gap) -> Option<RecordId> {
-        (self.offset == 0).then_some(())?;
-        let expression = *self.from_value.get_or_insert_with(|| {
-            let load = self
-                .indirection
-                .iter()
-                .flat_map(|path| path.iter().copied().chain([Dwarf::Deref.into()]));
-            editor.add_debug_expression(Expression(load.chain(self.fragment).collect()))
-        });
-        Some(editor.add_record(self.record, DebugKind::Value, value, expression, gap))
+    /// Where it lies in the slot. Empty if that is not known.
+    fn bits(&mut self, editor: &mut Editor<'_>, alloca: InstId) -> Range<u64> {
+        let mut size = || match self.fragment {
+            _ if self.indirection.is_some() => {
+                Some(editor.pool.pointer_layout(editor[alloca].ty)?.width.bits().into())
+            }
+            Some(Operation(_, [_, bits])) => Some(bits),
+            None => {
+                let variable = editor.debug[self.record].variable?;
+                editor.source.variable_bits(editor.pool, variable)
+            }
+        };
+        let start = self.offset.saturating_mul(8);
+        self.bits.get_or_insert_with(|| start..start.saturating_add(size().unwrap_or(0))).clone()
+    }
+
+    /// The bits that it has of `bytes`, and the fragment that they are unless they are all of it.
+    fn overlap(
+        &mut self,
+        editor: &mut Editor<'_>,
+        alloca: InstId,
+        bytes: &Range<u32>,
+    ) -> Option<(Range<u64>, Option<Operation>)> {
+        let own = self.bits(editor, alloca);
+        let both = own.start.max(8 * u64::from(bytes.start))..own.end.min(8 * u64::from(bytes.end));
+        (!both.is_empty()).then_some(())?;
+        let start =
+            self.fragment.map_or(0, |outer| outer.1[0]).checked_add(both.start - own.start)?;
+        let fragment = Operation(Dwarf::Fragment, [start, both.end - both.start]);
+        Some((both.clone(), (both != own).then_some(fragment)))
+    }
+
+    /// Adds a record that it, or this `part` of it, has `value`.
+    fn give(&mut self, editor: &mut Editor<'_>, value: Value, part: Option<Operation>, gap: Gap) {
+        let mut add = |fragment: Option<Operation>| {
+            let path = self.indirection.iter();
+            let load = path.flat_map(|path| path.iter().copied().chain([Dwarf::Deref.into()]));
+            editor.add_debug_expression(Expression(load.chain(fragment).collect()))
+        };
+        let expression = match part {
+            Some(_) => add(part),
+            None => *self.from_value.get_or_insert_with(|| add(self.fragment)),
+        };
+        editor.add_record(self.record, DebugKind::Value, value, expression, gap);
+    }
+
+    /// Adds a record that `bytes` of the slot have `value`, or have nothing that can be shown.
+    fn give_part(
+        &mut self,
+        editor: &mut Editor<'_>,
+        alloca: InstId,
+        bytes: &Range<u32>,
+        value: Option<Value>,
+        gap: Gap,
+    ) {
+        let Some((both, part)) = self.overlap(editor, alloca, bytes) else { return };
+        // A debugger takes a narrower variable from the low bits of a value.
+        let has_low_bits = match editor.pool.layout.byte_order {
+            ByteOrder::Little => both.start == 8 * u64::from(bytes.start),
+            ByteOrder::Big => both.end == 8 * u64::from(bytes.end),
+        };
+        let is_torn_pointer = self.indirection.is_some() && part.is_some();
+        let value = value.filter(|_| has_low_bits && !is_torn_pointer);
+        let value = value.unwrap_or_else(|| editor.pool.undef(TypeId::I8).into());
+        self.give(editor, value, part.filter(|_| !is_torn_pointer), gap);
+    }
+
+    /// Adds a record that what it has of `bytes` stays in the slot.
+    fn declare_part(
+        &mut self,
+        editor: &mut Editor<'_>,
+        alloca: InstId,
+        bytes: &Range<u32>,
+    ) -> Option<RecordId> {
+        let (both, part) = self.overlap(editor, alloca, bytes)?;
+        let mut path = Vec::new();
+        path.extend((both.start > 0).then(|| Operation::with(Dwarf::PlusUConst, both.start / 8)));
+        if let Some(rest) = &self.indirection {
+            part.is_none().then_some(())?;
+            path.push(Dwarf::Deref.into());
+            path.extend(rest);
+        }
+        path.extend(part.or(self.fragment));
+        let (expression, gap) =
+            (editor.add_debug_expression(Expression(path)), Gap::Before(editor.next(alloca)?));
+        Some(editor.add_record(self.record, DebugKind::Declare, alloca.into(), expression, gap))
     }
 }

@@ -230,13 +230,13 @@ impl<'a> Parser<'a, '_> {
 
     fn captures(&mut self) -> Parsed<ValueFlags> {
         self.expect(b'(')?;
-        let mut secret = true;
+        let mut flags = ValueFlags::despite_capture(b"none");
         loop {
             let word = self.take_word("what is captured")?;
             if !self.eat(b':') {
-                secret &= word == b"none";
+                flags &= ValueFlags::despite_capture(word);
                 if !self.continues(b')')? {
-                    return Ok(if secret { ValueFlags::NOCAPTURE } else { ValueFlags::NONE });
+                    return Ok(flags);
                 }
             }
         }

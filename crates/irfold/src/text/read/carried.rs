@@ -36,6 +36,10 @@ impl Source for Index<'_> {
     fn expression(&self, origin: Span) -> Option<Expression> {
         self.debug_expression(origin)
     }
+
+    fn variable_bits(&self, _: &mut Pool, variable: Node) -> Option<u64> {
+        self.variable_size(variable)
+    }
 }
 
 impl<'a> Index<'a> {
@@ -75,7 +79,7 @@ impl Lexer<'_> {
     }
 
     /// Passes all up to the next comma or closing bracket that is not inside other brackets.
-    fn skip_item(&mut self) -> Parsed<Span> {
+    pub(super) fn skip_item(&mut self) -> Parsed<Span> {
         let start = self.at;
         loop {
             match self.peek() {

@@ -16,6 +16,7 @@ mod constant;
 mod control;
 mod debug;
 mod debug_expression;
+mod debug_variable;
 mod function_attributes;
 mod global_text;
 mod index;

@@ -111,9 +111,9 @@ fn a_header_gives_flags_and_attributes() {
     assert_eq!(function.result_attrs.never, FloatClass::NAN);
     assert_eq!(
         (function.param(0).flags, function.param(0).align.bytes()),
-        (ValueFlags::NOCAPTURE, 4)
+        (ValueFlags::NOCAPTURE | ValueFlags::NO_WRITER_CAPTURED, 4)
     );
-    assert_eq!(function.param(1).flags, ValueFlags::NONE);
+    assert_eq!(function.param(1).flags, ValueFlags::NO_WRITER_CAPTURED);
 }
 
 #[test]

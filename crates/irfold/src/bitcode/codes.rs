@@ -259,10 +259,9 @@ pub(super) fn flags(opcode: Opcode, mut field: u64) -> Option<Flags> {
 #[inline]
 pub(super) fn flags_field(opcode: Opcode, mut flags: Flags) -> u64 {
     let mut field = 0;
-    for (bit, &flag) in flag_bits(opcode).iter().enumerate() {
-        if flags.is_empty() {
-            break;
-        } else if flags.contains(flag) && flag != Flags::FAST {
+    let bits = if flags.is_empty() { &[] } else { flag_bits(opcode) };
+    for (bit, &flag) in bits.iter().enumerate() {
+        if flags.contains(flag) && flag != Flags::FAST {
             (field, flags) = (field | 1 << bit, flags.without(flag));
         }
     }

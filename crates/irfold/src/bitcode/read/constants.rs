@@ -139,7 +139,10 @@ pub(super) fn leaf(
 ) -> Checked<Option<ConstId>> {
     let (scalar, fields) = (pool.types.scalar(ty), &mut fields);
     let lane = match (code, pool.types.get(scalar)) {
-        (code::INTEGER, Type::Int(width)) => {
+        // Releases differ on how a negative word fills a wider type.
+        (code::INTEGER, Type::Int(width))
+            if width <= Width::I64 || fields.rest.first().is_some_and(|field| field & 1 == 0) =>
+        {
             Const::Int(Int::from_i64(width, signed(fields.next()?)))
         }
         (code::NULL, _) => return Ok(Some(pool.zero(ty))),

@@ -33,7 +33,7 @@ impl Index<'_> {
         code: u32,
         mut fields: Fields<'_>,
         pool: &mut Pool,
-        parameters_left: &mut usize,
+        allowance: &mut usize,
     ) -> Checked<()> {
         let kind = match code {
             module::VARIABLE => GlobalKind::Variable,
@@ -52,8 +52,9 @@ impl Index<'_> {
         })?;
         let signature = pool.types.signature(value_type);
         let parameters = signature.map_or(0, |signature| signature.params.len());
-        *parameters_left = (parameters_left.checked_sub(parameters))
-            .ok_or_else(|| fields.fault("the functions have more parameters than the limit"))?;
+        *allowance = (allowance.checked_sub(parameters + name.len())).ok_or_else(|| {
+            fields.fault("the globals have more parameters and longer names than the limit")
+        })?;
 
         let mut space = field(places.address_space);
         let mut symbol = Symbol {

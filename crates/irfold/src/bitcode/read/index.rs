@@ -113,8 +113,9 @@ impl<'a> Index<'a> {
         let mut cursor = BlockInfo::NONE.enter(self.bytes, self.module.block);
         let (mut target, mut record) = ([String::new(), String::new()], Vec::new());
         let (mut bodies, mut seen_blocks, mut has_version) = (Vec::new(), 0_u64, false);
-        // A function type that many records share could stand for far more than the file holds.
-        let mut parameters_left = cursor.remaining();
+        // A type or a name that many records share could stand for far more than the file holds.
+        let strings = self.module.strings.as_ref().map_or(0, |strings| strings.len());
+        let mut allowance = cursor.remaining() + 2 * strings;
         loop {
             let (values, nodes) = (self.values.len(), self.nodes.len());
             match cursor.next()? {
@@ -138,7 +139,7 @@ impl<'a> Index<'a> {
                                 String::from_utf8_lossy(&fields.text()).into_owned();
                         }
                         module::VARIABLE | module::FUNCTION | module::ALIAS | module::IFUNC => {
-                            self.read_global(code, fields, pool, &mut parameters_left)?;
+                            self.read_global(code, fields, pool, &mut allowance)?;
                         }
                         module::OLD_ALIAS => return Err(fields.unknown("an alias of an old kind")),
                         _ => {}

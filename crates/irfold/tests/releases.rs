@@ -106,6 +106,18 @@ fn typed_pointers_show_llvm_14_unless_something_is_newer() {
 }
 
 #[test]
+fn an_intrinsic_as_llvm_15_prints_it_shows_that_release() {
+    let release = |name: &str, attributes: &str| {
+        let text = format!("declare i64 @{name}() #0\nattributes #0 = {{ {attributes} }}");
+        Module::parse(text).unwrap().llvm_version().major()
+    };
+    assert_eq!(release("llvm.vscale.i64", "nocallback nofree nosync nounwind readnone"), 15);
+    assert_eq!(release("llvm.vscale.i64", "nounwind readnone"), 22);
+    assert_eq!(release("llvm.vscale.i64", "nosync nounwind memory(none)"), 22);
+    assert_eq!(release("scale", "nosync nounwind readnone"), 22);
+}
+
+#[test]
 fn the_option_overrides_the_text() {
     for major in 14..=23 {
         assert_eq!(told(major).parse(TYPED).unwrap().llvm_version().major(), major);

@@ -212,7 +212,8 @@ impl Module {
 
     /// The release of LLVM that gives the module its meaning: the one that
     /// [`Options::llvm_version`](crate::Options::llvm_version) named, or else 14 if its text has
-    /// typed pointers, 23 if it has a spelling that only LLVM 23 reads, and otherwise 22.
+    /// typed pointers, 23 if it has a spelling that only LLVM 23 reads, 15 if it declares an intrinsic
+    /// as that prints it, and otherwise 22. Bitcode names its release.
     pub fn llvm_version(&self) -> LlvmVersion {
         self.source().llvm_version(&self.read().pool)
     }

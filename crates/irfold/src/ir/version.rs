@@ -8,6 +8,7 @@ pub struct LlvmVersion(u8);
 
 impl LlvmVersion {
     pub(crate) const V14: Self = Self(14);
+    pub(crate) const V15: Self = Self(15);
     pub(crate) const V22: Self = Self(22);
     pub(crate) const V23: Self = Self(23);
 

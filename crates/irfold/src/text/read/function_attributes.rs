@@ -19,6 +19,8 @@ fn is_calling_convention(word: &[u8]) -> bool {
 pub(super) struct FunctionAttributes {
     pub(super) attrs: FunctionAttrs,
     pub(super) align: Option<Align>,
+    /// Whether it has `nosync`, and `readnone`. Up to 15, LLVM prints both on a pure intrinsic.
+    pub(super) old_purity: (bool, bool),
 }
 
 /// The numbers of the groups that a list of attributes mentions.
@@ -33,6 +35,7 @@ impl FunctionAttributes {
             }
         }
         self.attrs.flags |= group.attrs.flags;
+        overlay(&mut self.old_purity, group.old_purity);
         overlay(&mut self.align, group.align);
         overlay(&mut self.attrs.untouched, group.attrs.untouched);
         overlay(&mut self.attrs.denormal, group.attrs.denormal);
@@ -131,6 +134,8 @@ impl Parser<'_, '_> {
         if self.label().is_some() {
             return Ok(false);
         }
+        into.old_purity.0 |= word == b"nosync";
+        into.old_purity.1 |= word == b"readnone";
         match word {
             _ if attrs.add_keyword(word) => {}
             b"memory" | b"allockind" | b"vscale_range" | b"align" | b"alignstack"

@@ -104,9 +104,12 @@ pub(super) fn read<'a>(
     // As in LLVM, a group that is never defined is empty.
     for (global, group) in &found.group_uses {
         let global = &mut pool.globals_mut()[*global];
-        let mut own = FunctionAttributes { attrs: global.attrs, align: global.align };
+        let mut own =
+            FunctionAttributes { attrs: global.attrs, align: global.align, ..Default::default() };
         own.merge(&symbols.attribute_groups.get(group).copied().unwrap_or_default());
         global.attrs = own.attrs;
+        caches.notes.saw_llvm_15 |=
+            own.old_purity == (true, true) && global.name.starts_with(b"llvm.");
         if global.kind == GlobalKind::Function {
             global.align = own.align;
         }

@@ -111,6 +111,8 @@ pub(super) struct Caches {
 pub(super) struct Notes {
     /// A spelling that only LLVM 23 reads.
     pub(super) saw_llvm_23: bool,
+    /// An intrinsic that is declared as only LLVM 15 and earlier print it.
+    pub(super) saw_llvm_15: bool,
     /// Something that was read as LLVM 22 reads it, and that means something else to LLVM 23.
     pub(super) differs_in_llvm_23: bool,
     /// Where each attribute starts that no LLVM up to 23 has.

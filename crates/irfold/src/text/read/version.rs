@@ -1,10 +1,10 @@
 //! Which release of LLVM a module's text is read as.
 //!
 //! Unless the caller names one, it is 23 if the text has a spelling that only LLVM 23 reads, 14 if
-//! it has typed pointers, and otherwise 22. Bodies and initializers can show either, and reading
-//! them all in advance would nearly double a run's time. So that is done only where the answer
-//! matters: if the top level has a `*` or something that LLVM 23 reads differently, or when a fold
-//! that differs in LLVM 23 asks.
+//! it has typed pointers, 15 if it declares an intrinsic as that prints it, and otherwise 22.
+//! Bodies and initializers can show 23 or 14, and reading them all in advance would nearly double a
+//! run's time. So that is done only where the answer matters: if the top level has a `*` or
+//! something that LLVM 23 reads differently, or when a fold that differs in LLVM 23 asks.
 
 use super::BodyReader;
 use super::index::Index;
@@ -23,6 +23,7 @@ type Reading<'a> = (Index<'a>, Pool);
 pub(super) struct Clues {
     told: Option<LlvmVersion>,
     saw_llvm_23: bool,
+    saw_llvm_15: bool,
     differs_in_llvm_23: bool,
     may_have_typed_pointers: bool,
 }
@@ -35,6 +36,7 @@ impl Clues {
         Self {
             told,
             saw_llvm_23,
+            saw_llvm_15: outline.notes.saw_llvm_15,
             differs_in_llvm_23: outline.notes.differs_in_llvm_23,
             may_have_typed_pointers: can_be_typed && outline.may_have_typed_pointers,
         }
@@ -67,6 +69,8 @@ pub(super) fn settle<'a>(
     if clues.saw_llvm_23 {
         first.1.version = LlvmVersion::V23;
         first = settled(first);
+    } else if clues.saw_llvm_15 {
+        return reread(Pointers::Opaque, LlvmVersion::V15).map(settled);
     }
     if clues.differs_in_llvm_23 && first.0.shown_version(threads, &first.1) == LlvmVersion::V23 {
         return reread(Pointers::Opaque, LlvmVersion::V23).map(settled);

@@ -47,11 +47,13 @@ impl Generator<'_> {
             let phis = match edges {
                 0 => 0,
                 1 => usize::from(self.chance(5)),
+                _ if self.style.is_cyclic => 3,
                 _ => self.pick(&[0, 1, 1, 2, 2, 3]),
             };
             for _ in 0..phis {
                 let ty = match self.rng.u8(..100) {
                     0..15 => Ty::new(BOOL, 0),
+                    _ if self.style.is_cyclic => Ty::new(self.style.scalars[0], 0),
                     15..25 if is_memory => Ty::new(POINTER, 0),
                     _ => self.ty(),
                 };
@@ -67,8 +69,11 @@ impl Generator<'_> {
             self.available.extend(blocks[here].phis.iter().map(|phi| (phi.value.clone(), None)));
             self.notable.extend(blocks[here].phis.iter().map(|phi| phi.value.clone()));
             let work = match self.rng.u8(..100) {
-                0..25 if is_memory && here > 0 => Work::Nothing,
-                25..45 if is_memory && here > 0 => Work::Light,
+                _ if graph.dead_ends.contains(&here) => Work::Nothing,
+                _ if here == 0 || self.style.is_quiet && successors[here].is_empty() => Work::Full,
+                0..25 if is_memory => Work::Nothing,
+                25..45 if is_memory => Work::Light,
+                45..70 if self.style.is_quiet => Work::Light,
                 _ => Work::Full,
             };
             self.enter(&graph, here);
@@ -82,6 +87,7 @@ impl Generator<'_> {
                 }
             }
             let terminator = match successors[here][..] {
+                [] if graph.dead_ends.contains(&here) => "unreachable".into(),
                 [] if is_memory => {
                     let pad = graph.pads.iter().find(|&pad| dominators[here] >> pad & 1 == 1);
                     self.way_out(here, pad.copied())
@@ -93,12 +99,15 @@ impl Generator<'_> {
                 }
                 ref targets => self.terminator(targets, &stepped) + &self.hints(here, targets),
             };
-            if work == Work::Full {
+            if work == Work::Full && !self.style.is_quiet {
                 self.show_unused(inherited, &terminator);
+            } else if work == Work::Full && successors[here].is_empty() {
+                let all: Vec<_> = self.available.iter().map(|(value, _)| value.clone()).collect();
+                self.show(&all);
             }
             if is_memory && terminator.starts_with("ret") {
                 self.marked.clone().iter().for_each(|slot| self.mark("end", slot));
-            } else if terminator == "unreachable" && self.rng.bool() {
+            } else if terminator == "unreachable" && work != Work::Nothing && self.rng.bool() {
                 self.lines.push("call void @exit()".into());
             }
             self.lines.push(terminator);
@@ -133,7 +142,16 @@ impl Generator<'_> {
     fn work(&mut self, here: usize, work: Work, most: usize) {
         match work {
             Work::Nothing => {}
-            Work::Light if self.rng.bool() => self.memory_statement(),
+            Work::Light if self.chance(25) => self.memory_statement(),
+            Work::Light if self.chance(40) => {
+                let place = self.place();
+                self.load_or_store(&place);
+            }
+            // It must not come to run where it would have been skipped.
+            Work::Light if self.chance(25) => {
+                let opcode = self.pick(&[Opcode::UDiv, Opcode::SDiv, Opcode::URem, Opcode::SRem]);
+                self.apply(opcode, Ty::new(self.style.scalars[0], 0), None, 0);
+            }
             Work::Light => {
                 let ty = self.ty();
                 if !self.chance(self.style.repeat_chance) || self.repetition().is_none() {
@@ -145,7 +163,8 @@ impl Generator<'_> {
                 if here == 0 {
                     self.allocate();
                 }
-                for _ in 0..self.rng.usize(1..2 * most) {
+                for _ in 0..self.rng.usize(1..if self.style.is_quiet { most + 1 } else { 2 * most })
+                {
                     if self.chance(15) { self.statements(here, 1) } else { self.memory_statement() }
                 }
             }
@@ -186,7 +205,7 @@ impl Generator<'_> {
                 3..6 => self.expression(ty.truth(), depth),
                 _ => self.expression(ty, depth),
             };
-            if self.chance(25) {
+            if !self.style.is_quiet && self.chance(25) {
                 self.show(&[value]);
             }
             if self.chance(self.style.repeat_chance) {
@@ -242,6 +261,7 @@ impl Generator<'_> {
             return next;
         }
         match phi.arms.first() {
+            None if self.style.is_cyclic && self.chance(90) => self.splat(ty, "1"),
             Some((_, arm)) if is_available(self, arm) && self.chance(30) => arm.clone(),
             _ => self.operand(ty, u32::from(!is_memory)),
         }

@@ -5,12 +5,16 @@ use super::{Generator, Inputs};
 
 /// No more statements are nested once a graph has this many blocks.
 const ENOUGH_BLOCKS: usize = 10;
+/// The first kind of statement that is a loop.
+const LOOP: u8 = 9;
 
 #[derive(Default)]
 pub struct Graph {
     pub successors: Vec<Vec<usize>>,
     /// The landing pads. A block whose second successor is one ends with an `invoke`.
     pub pads: Vec<usize>,
+    /// The blocks that have nothing but `unreachable`.
+    pub dead_ends: Vec<usize>,
 }
 
 impl Graph {
@@ -30,11 +34,12 @@ impl Graph {
 impl Generator<'_> {
     pub(super) fn graph(&mut self) -> Graph {
         if self.style.inputs != Inputs::Memory || self.chance(25) {
-            return Graph { successors: self.tangle(), pads: Vec::new() };
+            return Graph { successors: self.tangle(), ..Graph::default() };
         }
         let mut graph = Graph::default();
         let entry = graph.after(&[]);
-        (0..self.rng.u8(..4)).fold(entry, |end, _| self.statement(&mut graph, end));
+        (0..self.rng.u8(u8::from(self.style.is_cyclic)..4))
+            .fold(entry, |end, _| self.statement(&mut graph, end));
         graph
     }
 
@@ -47,7 +52,8 @@ impl Generator<'_> {
 
     /// The blocks that a front end writes for one statement. Gives the block in which it ends.
     fn statement(&mut self, graph: &mut Graph, start: usize) -> usize {
-        let end = match self.rng.u8(..16) {
+        let kind = if self.style.is_cyclic && self.chance(60) { LOOP } else { self.habit(16) };
+        let end = match kind {
             // `if`, with and without `else`
             0..3 => {
                 let arms = [(); 2].map(|()| self.branch(graph, start));
@@ -65,16 +71,26 @@ impl Generator<'_> {
                 graph.after(&[join, arm])
             }
             // A `switch`, in which cases share blocks
-            7..9 => {
+            7..LOOP => {
                 let arms = [(); 2].map(|()| self.branch(graph, start));
                 let join = graph.after(&arms);
                 let targets = [join, graph.successors[start][0], graph.successors[start][1]];
-                let more: Vec<_> = (0..self.rng.u8(1..3)).map(|_| self.pick(&targets)).collect();
-                graph.successors[start].extend(more);
+                graph.successors[start].push(self.pick(&targets));
+                match self.rng.u8(..3) {
+                    0 => graph.successors[start].push(self.pick(&targets)),
+                    // Rust's `match` has an unreachable default.
+                    1 => {
+                        let default = graph.after(&[start]);
+                        graph.dead_ends.push(default);
+                        graph.successors[start].rotate_right(usize::from(self.chance(80)));
+                        return join;
+                    }
+                    _ => {}
+                }
                 join
             }
             // `while` and `do`
-            9..12 => {
+            LOOP..12 => {
                 let header = graph.after(&[start]);
                 let latch = if self.chance(80) { self.branch(graph, header) } else { header };
                 graph.successors[latch].push(header);

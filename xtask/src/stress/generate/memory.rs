@@ -1,5 +1,6 @@
 //! Writes the statements that touch memory: loads, stores, copies, atomic operations and calls.
 
+use irfold::{IntPredicate, Opcode};
 use irfold_rules::Scalar;
 
 use super::place::{Freedom, Place};
@@ -10,12 +11,12 @@ pub const BYTE: Ty = Ty { scalar: Scalar::Int(8), lanes: 0, pair: false };
 
 impl Generator<'_> {
     pub(super) fn memory_statement(&mut self) {
-        match self.rng.u8(..100) {
-            0..30 => {
+        match self.habit(100) {
+            0..46 => {
                 let place = self.place();
-                self.store(&place);
+                self.load_or_store(&place);
             }
-            30..62 => self.load(),
+            46..62 => self.interrupted_accesses(),
             62..75 => self.copy_or_fill(),
             75..78 => self.restart_lifetime(),
             78..81 => self.synchronize(),
@@ -23,6 +24,27 @@ impl Generator<'_> {
             83..87 => self.repeat_call(),
             _ => self.call(),
         }
+    }
+
+    pub(super) fn load_or_store(&mut self, place: &Place) {
+        if self.rng.bool() { self.load(place) } else { self.store(place) }
+    }
+
+    /// Two accesses to one place, and between them something that may keep them apart.
+    fn interrupted_accesses(&mut self) {
+        let place = self.place();
+        self.load_or_store(&place);
+        match self.habit(8) {
+            0 => {}
+            1 => self.synchronize(),
+            2 => self.copy_or_fill(),
+            3..6 => self.call(),
+            _ => {
+                let other = self.place();
+                self.load_or_store(&other);
+            }
+        }
+        self.load_or_store(&place);
     }
 
     pub(super) fn initialize(&mut self, slot: &Place) {
@@ -40,6 +62,7 @@ impl Generator<'_> {
     /// A value of any type that memory may hold.
     pub(super) fn stored(&mut self, ty: Ty) -> Value {
         match ty.scalar {
+            POINTER if self.chance(15) => Value { ty, text: "null".into() },
             POINTER => self.address(),
             _ if self.chance(30) => self.constant(ty),
             _ => self.value(ty, 1),
@@ -49,7 +72,11 @@ impl Generator<'_> {
     /// What goes before the type of an access, and what goes after its pointer.
     fn manner(&mut self, place: &Place, ordering: &str) -> (&'static str, String) {
         let align = if self.chance(80) { place.align.min(place.shape.align()) } else { 1 };
-        let is_rare = self.chance(if place.freedom == Freedom::Escapes { 15 } else { 2 });
+        let is_rare = self.chance(if place.freedom == Freedom::Escapes {
+            self.style.ordering_chance
+        } else {
+            2
+        });
         let is_word = matches!(place.shape, Shape::Leaf(ty) if ty.lanes == 0 && [8, 16, 32].contains(&ty.bits()));
         match self.rng.bool() {
             true if is_rare => ("volatile ", format!(", align {align}")),
@@ -91,7 +118,7 @@ impl Generator<'_> {
 
     fn attachments(&mut self, shape: &Shape) -> String {
         let claim = match *shape {
-            _ if !self.chance(20) => "",
+            _ if !self.chance(self.style.claim_chance) => "",
             Shape::Leaf(BYTE) => self.pick(&[", !range !6", ", !range !7", ", !range !8"]),
             Shape::Leaf(Ty { scalar: POINTER, .. }) => {
                 self.pick(&[", !nonnull !4", ", !nonnull !4", ", !align !5"])
@@ -104,9 +131,8 @@ impl Generator<'_> {
         )
     }
 
-    pub(super) fn load(&mut self) {
-        let place = self.place();
-        let (shape, (before, after)) = (&place.shape, self.manner(&place, "acquire"));
+    fn load(&mut self, place: &Place) {
+        let (shape, (before, after)) = (&place.shape, self.manner(place, "acquire"));
         let text = format!(
             "load {before}{shape}, ptr {}{after}{}",
             place.pointer,
@@ -121,11 +147,19 @@ impl Generator<'_> {
             whole
         };
         match self.rng.u8(..10) {
-            0 => self.store_text(&loaded, &place),
+            0 => self.store_text(&loaded, place),
             1..3 if let Some(copy) = self.bytes(Freedom::Bytes, shape) => {
                 self.store_text(&loaded, &copy)
             }
-            3..6 => self.lines.push(format!("call void (...) @show({shape} {loaded})")),
+            3..6 if !self.style.is_quiet => {
+                self.lines.push(format!("call void (...) @show({shape} {loaded})"))
+            }
+            // Nothing will use it.
+            6 => drop(self.available.pop()),
+            7.. if let Shape::Leaf(ty @ Ty { scalar: POINTER, .. }) = *shape => {
+                let operands = [loaded, "null".into()].map(|text| Value { ty, text });
+                self.emit(ty.truth(), Opcode::ICmp(IntPredicate::Eq), operands.into());
+            }
             _ => {}
         }
     }
@@ -222,11 +256,11 @@ impl Generator<'_> {
 
     /// An argument that an earlier call is likely to have had too.
     fn small_argument(&mut self) -> Value {
-        if self.rng.bool() { Value::int(8, self.rng.u8(..2)) } else { self.variable(BYTE) }
+        if self.chance(30) { Value::int(8, self.rng.u8(..2)) } else { self.variable(BYTE) }
     }
 
     fn call(&mut self) {
-        let callee = match self.rng.u8(..14) {
+        let callee = match self.habit(16) {
             0..3 => {
                 let address = self.address();
                 return self.show(&[address]);
@@ -240,15 +274,22 @@ impl Generator<'_> {
             8..10 => "i8 @scan()".into(),
             10 => format!("i8 @pure({})", self.small_argument()),
             11 => format!("i8 @spin({})", self.small_argument()),
+            12..14 => format!("i8 @raise({})", self.small_argument()),
             _ => self.unwinding_call(),
         };
         let result = self.name(BYTE);
-        let attributes =
-            if self.chance(10) { self.pick(&["noundef ", "range(i8 0, 4) "]) } else { "" };
+        let attributes = if self.chance(self.style.claim_chance) {
+            self.pick(&["noundef ", "range(i8 0, 2) "])
+        } else {
+            ""
+        };
         self.lines.push(format!("{} = call {attributes}{callee}", result.text));
         if self.chance(75) {
             self.available.push((result, None));
             self.past.calls.push(callee);
+            if self.chance(self.style.repeat_chance) {
+                self.repeat_call();
+            }
         }
     }
 

@@ -72,6 +72,15 @@ struct Style {
     rule_chance: u8,
     assume_chance: u8,
     repeat_chance: u8,
+    /// Of an attribute or attachment on a call or load, and of a volatile or atomic access.
+    claim_chance: u8,
+    ordering_chance: u8,
+    /// Decides its favourite options: see [`Generator::habit`].
+    habits: u64,
+    /// Whether it shows its values only as it ends, so that few calls stand between its accesses.
+    is_quiet: bool,
+    /// Whether it is mostly loops whose phis start as constants.
+    is_cyclic: bool,
 }
 
 impl Style {
@@ -105,7 +114,13 @@ impl Style {
         let [flag_chance, undef_chance, rule_chance, assume_chance, repeat_chance] =
             [[0, 10, 30, 60], [0, 0, 2, 8], [0, 0, 10, 60], [0, 0, 5, 20], [0, 10, 30, 60]]
                 .map(|all| of(&all) as u8);
+        let [claim_chance, ordering_chance] = [[5, 20, 60], [2, 15, 45]].map(|all| of(&all) as u8);
         Self {
+            claim_chance,
+            ordering_chance,
+            habits: rng.u64(..),
+            is_quiet: inputs == Inputs::Memory && rng.bool(),
+            is_cyclic: inputs == Inputs::Memory && rng.u8(..5) == 0,
             inputs,
             combinations,
             scalars,
@@ -152,6 +167,13 @@ struct Generator<'r> {
 impl Generator<'_> {
     fn chance(&mut self, hundredths: u8) -> bool {
         self.rng.u8(..100) < hundredths
+    }
+
+    /// A number below `bound`, which is often one of two that this function favours. So what is rare
+    /// on the whole is common in some functions, and meets itself there.
+    fn habit(&mut self, bound: u8) -> u8 {
+        let favourite = self.style.habits ^ (2 * u64::from(bound) + self.rng.u64(..2));
+        if self.rng.bool() { Rng::with_seed(favourite).u8(..bound) } else { self.rng.u8(..bound) }
     }
 
     fn pick<T: Clone>(&mut self, options: &[T]) -> T {

@@ -245,10 +245,9 @@ impl Simplify {
 }
 
 impl Cli {
-    /// Reads the process's arguments, or exits with help or an error.
-    pub fn from_env() -> Self {
+    /// Reads a command line, or exits with help or an error.
+    pub fn from_arguments(mut arguments: Vec<OsString>) -> Self {
         let mut command = Self::command().args_override_self(true);
-        let mut arguments: Vec<_> = std::env::args_os().collect();
         let takes_dashes = |first: &OsString| command.find_subcommand(first).is_some();
         let in_subcommand = arguments.get(1).is_some_and(takes_dashes);
         for argument in arguments.iter_mut().skip(1).take_while(|argument| *argument != "--") {

@@ -1,46 +1,5 @@
-//! The `irfold` command.
+//! The `irfold` executable.
 
-mod alignment;
-mod args;
-mod bitcode;
-mod catalogue;
-mod diagnostic;
-mod diff;
-mod eval;
-mod explain;
-mod input;
-mod job;
-mod output;
-mod passes;
-mod processors;
-mod simplify;
-mod stats;
-mod temporary;
-mod terminal;
-mod verify;
-
-use std::process::ExitCode;
-
-use clap::CommandFactory;
-
-use args::{Cli, Command};
-use diagnostic::Failure;
-
-fn main() -> ExitCode {
-    let cli = Cli::from_env();
-    let result = match cli.command {
-        None => simplify::run(&cli.simplify),
-        Some(Command::Eval { text, target }) => eval::run(&text, &target),
-        Some(Command::Verify(args)) => verify::modules(&args),
-        Some(Command::Rules { word }) => catalogue::run(word.as_deref()),
-        Some(Command::Completions { shell }) => completions(shell),
-    };
-    result.unwrap_or_else(Failure::report)
-}
-
-fn completions(shell: clap_complete::Shell) -> Result<ExitCode, Failure> {
-    let mut script = Vec::new();
-    clap_complete::generate(shell, &mut Cli::command(), "irfold", &mut script);
-    terminal::print(&String::from_utf8_lossy(&script))?;
-    Ok(ExitCode::SUCCESS)
+fn main() -> std::process::ExitCode {
+    irfold_cli::run(std::env::args_os().collect())
 }

@@ -329,3 +329,28 @@ fn many_functions_do_not_each_spell_out_one_long_constant() {
     assert_eq!(returned(&module(1)), format!("ret {ty} {lanes}"));
     assert_eq!(returned(&module(2000)), format!("ret {ty} %v"));
 }
+
+/// Cutting the array again after each link would spend the budget, and leave most slots.
+#[test]
+fn a_slot_that_a_chain_of_others_is_copied_into_waits_for_them() {
+    let copy = |to: String, from: u64| {
+        format!("  call void @llvm.memcpy.p0.p0.i64(ptr {to}, ptr %s{from}, i64 16, i1 false)")
+    };
+    let slots = lines(1000, |i| format!("  %s{} = alloca [2 x i64]", 999 - i));
+    let links = lines(999, |i| {
+        let place = format!("  %h{i} = getelementptr i8, ptr %all, i64 {}", 16 * i);
+        [copy(format!("%s{}", i + 1), i), place, copy(format!("%h{i}"), i + 1)].join("\n")
+    });
+    let module = format!(
+        "define i64 @f(i64 %x, ptr %out) {{\n  %all = alloca [1000 x [2 x i64]]\n{slots}  store i64 %x, ptr %s0
+  %high = getelementptr i8, ptr %s0, i64 8\n  store i64 %x, ptr %high\n{links}\
+  call void @llvm.memcpy.p0.p0.i64(ptr %out, ptr %all, i64 16000, i1 false)
+  %r = load i64, ptr %s999\n  ret i64 %r\n}}"
+    );
+    let mut output = Vec::new();
+    irfold::Options::new()
+        .passes(&[irfold::Pass::Sroa])
+        .run(module.as_bytes(), &mut output)
+        .unwrap();
+    assert!(String::from_utf8(output).unwrap().matches("alloca").count() <= 1);
+}

@@ -1,6 +1,6 @@
 //! Encodes constants.
 
-use irfold::{Constant, ConstantKind, Int};
+use irfold::{Constant, ConstantKind, Global, Int, Linkage};
 
 use super::encoder::{Encoder, Expression};
 use super::types;
@@ -14,6 +14,26 @@ pub(super) fn int<'t>(terms: &'t Terms, value: &Int) -> Term<'t> {
     let bytes = value.to_le_bytes().into_iter().map(|byte| terms.int(8, byte.into()));
     let whole = bytes.reduce(|low, high| high.concat(low)).unwrap_or_else(|| terms.bool(false));
     whole.zext(value.width().bits())
+}
+
+/// The address that `alias` surely has. An alias names this module's definition of its target,
+/// but the linker may give either name to another module's, or to a copy.
+fn aliasee(alias: Global<'_>) -> Option<Constant<'_>> {
+    let is_fixed = |global: Global<'_>| {
+        matches!(global.linkage(), Linkage::External | Linkage::Internal | Linkage::Private)
+            && !global.is_replaceable()
+            && !global.is_unnamed_addr()
+    };
+    let aliasee = (alias.is_alias() && is_fixed(alias)).then(|| alias.initializer())??;
+    let mut base = aliasee;
+    for _ in 0..MAX_DEPTH {
+        match base.kind() {
+            ConstantKind::Global(target) => return is_fixed(target).then_some(aliasee),
+            ConstantKind::Expression { operands, .. } => base = *operands.first()?,
+            _ => break,
+        }
+    }
+    None
 }
 
 impl<'m, 't> Encoder<'_, 'm, 't> {
@@ -50,14 +70,10 @@ impl<'m, 't> Encoder<'_, 'm, 't> {
                 }
                 value
             }
-            ConstantKind::Global(global) => {
-                match global.is_alias().then(|| global.initializer()).flatten() {
-                    Some(target) if !global.is_replaceable() => {
-                        self.nested_constant(target, depth + 1)?
-                    }
-                    _ => vec![self.global(global, lanes[0])?],
-                }
-            }
+            ConstantKind::Global(global) => match aliasee(global) {
+                Some(target) => self.nested_constant(target, depth + 1)?,
+                None => vec![self.global(global, lanes[0])?],
+            },
             ConstantKind::Expression { opcode, flags, operands, source_type, .. } => {
                 let mut args = Vec::new();
                 for &operand in &operands {

@@ -41,6 +41,13 @@ pub(super) fn is_pure(instruction: Instruction<'_>) -> bool {
     }
 }
 
+/// Whether an operand bundle lets `call` write memory, whatever its callee does.
+pub(super) fn has_writing_bundle(call: Instruction<'_>) -> bool {
+    const HARMLESS: [&str; 5] = ["ptrauth", "kcfi", "convergencectrl", "deopt", "funclet"];
+    call.bundles().iter().any(|bundle| !HARMLESS.contains(&bundle.tag()))
+        && !call.is_read_only_call()
+}
+
 /// The arguments of a call and the operands of its bundles, or the operands of anything else.
 pub(super) fn uses(instruction: Instruction<'_>) -> Vec<irfold::Value<'_>> {
     let bundled = instruction.bundles().into_iter().flat_map(|bundle| bundle.operands().to_vec());

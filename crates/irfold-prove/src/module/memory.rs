@@ -5,7 +5,7 @@ use std::ops::Range;
 use irfold::{Constant, ConstantKind, Global, Instruction, Linkage, Type, TypeKind};
 
 use super::encoder::Encoder;
-use super::types;
+use super::{lifetime, types};
 use crate::model::{Encoded, Lane, Object, OldMeaning, Pointer, Scalar, Value, unsupported};
 
 /// Objects past this many may overlap, which keeps the formula linear.
@@ -20,6 +20,8 @@ pub(super) struct Allocation<'m, 't> {
     contents: Option<Constant<'m>>,
     /// Whether the linker may merge it with a constant of the same contents.
     mergeable: bool,
+    /// Whether it is a stack slot whose life may end before the call does.
+    is_short_lived: bool,
     /// Whether a caller can fill it with anything.
     pub(super) is_open: bool,
 }
@@ -36,8 +38,11 @@ impl<'m, 't> Encoder<'_, 'm, 't> {
             let may_merge = (old.mergeable || new.mergeable)
                 && old.contents.is_some()
                 && new.contents.is_some();
-            if !may_merge {
-                self.machine.axioms &= old.object.is_apart_from(new.object);
+            let apart = old.object.is_apart_from(new.object);
+            if old.is_short_lived && new.is_short_lived {
+                self.machine.doubt(None, !apart, "stack slots that share an address".into());
+            } else if !may_merge {
+                self.machine.axioms &= apart;
             }
         }
         self.allocations.push(new);
@@ -83,6 +88,9 @@ impl<'m, 't> Encoder<'_, 'm, 't> {
     pub(super) fn global(&mut self, global: Global<'m>, ty: Scalar) -> Encoded<Lane<'t>> {
         let (key, value_type) = (global.to_string(), global.value_type());
         if global.is_alias() {
+            if !global.is_replaceable() {
+                self.doubt(format!("where {global} points"));
+            }
             return Ok(self.machine.defined_input(key, ty));
         }
         let definition = global.is_variable().then(|| global.initializer()).flatten();
@@ -100,6 +108,7 @@ impl<'m, 't> Encoder<'_, 'm, 't> {
             object: pointer.object,
             contents,
             mergeable: global.is_unnamed_addr(),
+            is_short_lived: false,
             is_open: !global.is_constant(),
         });
         let lane = pointer.lane();
@@ -123,6 +132,7 @@ impl<'m, 't> Encoder<'_, 'm, 't> {
             object: pointer.object,
             contents: None,
             mergeable: false,
+            is_short_lived: !lifetime::lasts(alloca),
             is_open: false,
         });
         Ok(vec![pointer.lane()])
@@ -140,6 +150,7 @@ impl<'m, 't> Encoder<'_, 'm, 't> {
             object: pointer.object,
             contents: None,
             mergeable: false,
+            is_short_lived: false,
             is_open: is_copy,
         });
         let is_null = self.machine.shared((key, "null"), 1) & self.machine.terms.bool(!is_copy);

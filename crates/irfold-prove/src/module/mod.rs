@@ -6,6 +6,7 @@ mod encoder;
 mod flow;
 mod fold;
 mod function;
+mod lifetime;
 mod memory;
 mod outline;
 mod plan;

@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 use irfold::{Block, ConstantKind, Function, Global, Instruction, Intrinsic, Opcode};
 
-use super::encoder::{Encoder, is_pure, returned, uses};
+use super::encoder::{Encoder, has_writing_bundle, is_pure, returned, uses};
 use super::flow::Flow;
 use super::types;
 use crate::model::{Encoded, Lane, Machine, Pointer, Scalar, Side, Unsupported, Value};
@@ -140,11 +140,15 @@ impl<'m, 't> Walk<'_, 'm, 't> {
         let args = uses(instruction).into_iter().map(|operand| self.sample(operand));
         let args = args.collect::<Encoded<Vec<_>>>()?;
         if is_pure(instruction) {
+            if has_writing_bundle(instruction) {
+                self.call(instruction, args.clone(), false)?;
+            }
             return self.encoder.pure(instruction, &args);
         }
         let args = self.encoder.execute(instruction, &args)?;
         let reads_only = instruction.is_read_only_call() && instruction.always_continues()
-            || matches!(opcode, Opcode::Intrinsic(intrinsic) if intrinsic.is_removable());
+            || matches!(opcode, Opcode::Intrinsic(intrinsic) if intrinsic.is_removable())
+                && !has_writing_bundle(instruction);
         match opcode {
             Opcode::Intrinsic(Assume) => {}
             Opcode::Unreachable => self.encoder.machine.ub |= self.point.reached,

@@ -133,6 +133,44 @@ define i1 @never_null.new() null_pointer_is_valid { ret i1 false }
 define i1 @slot_never_null() null_pointer_is_valid { %p = alloca i8  %c = icmp eq ptr %p, null  ret i1 %c }
 define i1 @slot_never_null.new() null_pointer_is_valid { ret i1 false }
 
+@replaceable = weak global i32 0
+@of_replaceable = alias i32, ptr @replaceable
+@of_cell = alias i32, ptr @cell
+
+; => unknown
+define ptr @alias_of_weak() { ret ptr @of_replaceable }
+define ptr @alias_of_weak.new() { ret ptr @replaceable }
+
+; => proved
+define ptr @alias_of_strong() { ret ptr @of_cell }
+define ptr @alias_of_strong.new() { ret ptr @cell }
+
+; => unknown
+define i1 @one_slot_after_another() {
+  %a = alloca i32
+  %b = alloca i32
+  call void @llvm.lifetime.start.p0(ptr %a)
+  call void @llvm.lifetime.end.p0(ptr %a)
+  call void @llvm.lifetime.start.p0(ptr %b)
+  %c = icmp eq ptr %a, %b
+  ret i1 %c
+}
+define i1 @one_slot_after_another.new() { ret i1 false }
+
+; => proved
+define i1 @one_slot_lasts() {
+  %a = alloca i32
+  %b = alloca i32
+  call void @llvm.lifetime.start.p0(ptr %b)
+  %c = icmp eq ptr %a, %b
+  ret i1 %c
+}
+define i1 @one_slot_lasts.new() { ret i1 false }
+
+; => unknown
+define void @unknown_bundle(i8 %x) { %n = call i8 @llvm.ctpop.i8(i8 %x) [ "tag"() ]  ret void }
+define void @unknown_bundle.new(i8 %x) { ret void }
+
 ; => unknown: it has a loop
 define void @spins() { br label %again  again:  br label %again }
 define void @spins.new() { ret void }

@@ -30,6 +30,8 @@ pub(super) struct Body {
     pub(super) ir: ir::Function,
     /// Whether it was made through the API, and so is not in the file.
     pub(super) is_built: bool,
+    /// Whether anything but a pass has changed it, so that it may do what it did not.
+    pub(super) is_edited: bool,
     /// The linkage that a body will get if it is not in the module yet.
     pub(super) draft: Option<Linkage>,
     /// The `DISubprogram` that the API made for it.
@@ -90,6 +92,7 @@ impl Body {
         Self {
             ir,
             is_built: false,
+            is_edited: false,
             draft: None,
             added_subprogram: None,
             loose_ends: None,
@@ -195,29 +198,9 @@ impl Body {
     }
 }
 
-/// Visits each distinct part of `root` that holds a symbol, itself included.
-pub(super) fn for_each_symbolic_part(
-    pool: &Pool,
-    root: ir::ConstId,
-    mut visit: impl FnMut(ir::ConstId),
-) {
-    let (mut seen, mut pending) = (HashSet::new(), vec![root]);
-    while let Some(part) = pending.pop() {
-        if pool.holds(part, Contents::SYMBOL) && seen.insert(part) {
-            visit(part);
-            match pool.get(part) {
-                Const::Expr(expr) => pending.extend(&expr.operands),
-                Const::PtrAuth(operands) => pending.extend(&**operands),
-                Const::Splat(lane) => pending.push(*lane),
-                _ => pending.extend(pool.elements(part).into_iter().flatten()),
-            }
-        }
-    }
-}
-
 fn globals_in(pool: &Pool, constant: ir::ConstId) -> Vec<GlobalId> {
     let mut globals = Vec::new();
-    for_each_symbolic_part(pool, constant, |part| {
+    pool.for_each_part_with(Contents::SYMBOL, constant, |part| {
         if let Const::Global(global)
         | Const::DsoLocalEquivalent(global)
         | Const::NoCfi(global)

@@ -36,7 +36,7 @@ impl<'m> Editing<'m> {
     pub(super) fn add<T>(&mut self, change: impl FnOnce(&mut Editor<'_>) -> T) -> T {
         let (body, pool) = (&mut *self.body, &mut self.state.pool);
         let result = body.ir.edit(pool, self.function.module.source(), change);
-        (body.derived, body.extent) = (Default::default(), Extent::of(pool));
+        (body.derived, body.extent, body.is_edited) = (Default::default(), Extent::of(pool), true);
         result
     }
 

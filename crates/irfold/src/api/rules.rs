@@ -5,12 +5,11 @@
 
 use hashbrown::HashSet;
 
-use super::body::for_each_symbolic_part;
 use super::editing::Editing;
 use super::{Misuse, Module, Type, Value};
 use crate::ir::{
-    self, Const, Detail, Flags, GlobalFlags, GlobalId, GlobalKind, InstId, Intrinsic, Opcode, Pool,
-    SlotRole, TypeId, Typed, ValueFlags,
+    self, Const, Contents, Detail, Flags, GlobalFlags, GlobalId, GlobalKind, InstId, Intrinsic,
+    Opcode, Pool, SlotRole, TypeId, Typed, ValueFlags,
 };
 use crate::num::Width;
 
@@ -37,7 +36,7 @@ impl Module {
         Misuse::unless(writable, operand, "a constant that LLVM 22 can read")?;
 
         let (pool, mut parts) = (&self.read().pool, Vec::new());
-        for_each_symbolic_part(pool, id, |part| parts.push(part));
+        pool.for_each_part_with(Contents::SYMBOL, id, |part| parts.push(part));
         let all = |test: &dyn Fn(&Const) -> bool| parts.iter().all(|&part| test(pool.get(part)));
         let has_address =
             all(&|part| !matches!(part, &Const::Global(id) if is_intrinsic(pool, id)));
@@ -65,7 +64,7 @@ impl Module {
 /// block's function, and what is added to a module comes last.
 pub(super) fn has_numbered_block(pool: &Pool, constant: ir::ConstId) -> bool {
     let mut found = false;
-    for_each_symbolic_part(pool, constant, |part| {
+    pool.for_each_part_with(Contents::SYMBOL, constant, |part| {
         found |= matches!(pool.get(part), Const::BlockAddress { numbered: true, .. });
     });
     found

@@ -59,7 +59,9 @@ impl Function<'_> {
         let source = self.module.source();
         let changes = caches.pipeline.run(function, pool, source, options.passes, settings).len();
         settings.fuel = settings.fuel.map(|fuel| fuel.saturating_sub(changes as u64));
+        let was_edited = editing.body.is_edited;
         editing.rewrite(|_| {});
+        editing.body.is_edited = was_edited;
         editing.forget_graph();
         editing.body.taken_names = None;
         Ok(changes)

@@ -98,7 +98,7 @@ impl Folder<'_> {
 
     /// Whether this is an `x86_fp80` whose integer bit belies its exponent, or a vector with one.
     /// LLVM would read it back with other bits.
-    fn is_odd_x87(&self, constant: ConstId) -> bool {
+    pub(crate) fn is_odd_x87(&self, constant: ConstId) -> bool {
         let is_odd = |lane| {
             let bits = self.pool.as_float(lane).map(Float::to_bits);
             bits.is_some_and(|bits| (bits >> 64 & 0x7fff == 0) == (bits >> 63 & 1 == 1))

@@ -126,6 +126,8 @@ bit_set! {
         /// It, its result or one of its parameters has a keyword that no LLVM up to 23 has.
         UNKNOWN = 1 << 15;
         NAKED = 1 << 16;
+        /// A sanitizer checks its loads, and would report one that the program never made.
+        SANITIZED = 1 << 17;
     }
 }
 

@@ -97,6 +97,8 @@ bit_set! {
         SYMBOL = 1 << 4;
         /// A constant expression.
         EXPR = 1 << 5;
+        /// A `blockaddress`, which is a symbol too.
+        BLOCK = 1 << 6;
     }
 }
 
@@ -214,6 +216,7 @@ impl Pool {
             Const::Aggregate(root) => self.constants.nodes.summary(*root).nested(Contents::NONE),
             Const::PtrAuth(operands) => all(operands).nested(Contents::SYMBOL),
             Const::Expr(expr) => all(&expr.operands).nested(Contents::SYMBOL | Contents::EXPR),
+            Const::BlockAddress { .. } => Summary::leaf(Contents::SYMBOL | Contents::BLOCK),
             _ => Summary::leaf(Contents::SYMBOL),
         }
     }
@@ -316,6 +319,31 @@ impl Pool {
     #[inline]
     pub(crate) fn holds(&self, id: ConstId, contents: Contents) -> bool {
         self.summary(id).contents.intersects(contents)
+    }
+
+    /// Visits each distinct part of `root` that holds `contents`, itself included.
+    #[inline]
+    pub(crate) fn for_each_part_with(
+        &self,
+        contents: Contents,
+        root: ConstId,
+        mut visit: impl FnMut(ConstId),
+    ) {
+        if !self.holds(root, contents) {
+            return;
+        }
+        let (mut seen, mut pending) = (hashbrown::HashSet::new(), vec![root]);
+        while let Some(part) = pending.pop() {
+            if self.holds(part, contents) && seen.insert(part) {
+                visit(part);
+                match self.get(part) {
+                    Const::Expr(expr) => pending.extend(&expr.operands),
+                    Const::PtrAuth(operands) => pending.extend(&**operands),
+                    Const::Splat(lane) => pending.push(*lane),
+                    _ => pending.extend(self.elements(part).into_iter().flatten()),
+                }
+            }
+        }
     }
 
     /// Whether `value` is a constant that holds an expression. It is asked of every operand, so an

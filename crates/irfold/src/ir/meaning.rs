@@ -128,6 +128,10 @@ impl FunctionAttrs {
             b"strictfp" => self.flags |= FunctionFlags::STRICTFP,
             b"null_pointer_is_valid" => self.flags |= FunctionFlags::NULL_POINTER_IS_VALID,
             b"naked" => self.flags |= FunctionFlags::NAKED,
+            b"sanitize_address"
+            | b"sanitize_hwaddress"
+            | b"sanitize_memtag"
+            | b"sanitize_thread" => self.flags |= FunctionFlags::SANITIZED,
             b"optnone" => self.flags |= FunctionFlags::OPTNONE,
             b"presplitcoroutine" => self.flags |= FunctionFlags::PRESPLIT_COROUTINE,
             b"convergent" | b"nomerge" | b"returns_twice" => {

@@ -56,7 +56,7 @@ impl Plan {
             open.text.end = span.end;
             open.definitions.end += 1;
             open.is_awaited |=
-                !index.use_list_orders.is_empty() || addressed.contains(&definition.global);
+                !index.perishables.is_empty() || addressed.contains(&definition.global);
         }
         let rest = batch(open.text.end..index.text.len(), 0);
         batches.extend([open, rest]);

@@ -137,7 +137,7 @@ impl<'a> Output<'a> {
         targets.sort_by_key(|(span, _)| span.start);
         let mut cursor = Cursor::new(self.index, source.start, Vec::new());
         if !self.changed {
-            cursor.keep_use_list_orders();
+            cursor.keep_perishables();
         }
         if targets.is_empty() && !cursor.has_stop_before(source.end) {
             return None;

@@ -10,6 +10,9 @@ use super::{Error, MAX_MODULE_BYTES};
 /// allows any in comments and strings.
 pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, [u8]>, Error> {
     check_size(bytes)?;
+    if [&b"!<arch>\n"[..], b"\x7fELF"].iter().any(|magic| bytes.starts_with(magic)) {
+        return Err(Error::new(&[], 0, "this is an archive or machine code, not a module of IR"));
+    }
     match Encoding::for_bom(bytes) {
         None => Ok(bytes.into()),
         Some((encoding, mark)) if encoding == UTF_8 => Ok(bytes[mark..].into()),

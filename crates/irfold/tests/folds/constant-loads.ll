@@ -67,3 +67,18 @@ define void @folds(ptr %out) {
   store <2 x i8> %v25, ptr %out
   ret void
 }
+
+@labels = constant ptr blockaddress(@own_label, %there)
+
+define ptr @own_label() {
+  br label %there
+there:
+  %label = load ptr, ptr @labels  ; => blockaddress(@own_label, %there) by constant_memory
+  ret ptr %label
+}
+
+; A linker that reads functions lazily would not know that this one names the block.
+define ptr @foreign_label() {
+  %label = load ptr, ptr @labels
+  ret ptr %label
+}

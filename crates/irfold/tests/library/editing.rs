@@ -244,10 +244,10 @@ fn a_comdat_s_global_keeps_its_symbol_on_windows() -> Result {
 }
 
 #[test]
-fn additions_come_before_a_summary() -> Result {
+fn an_addition_drops_the_summary() -> Result {
     let module = Module::parse(format!("{DIAMOND}^0 = blockcount: 3\n"))?;
     module.function("f").unwrap().clone_as("g", Linkage::Internal, &[])?;
-    assert!(written(&module).ends_with("  ret i32 %p\n}\n^0 = blockcount: 3\n"));
+    assert!(written(&module).ends_with("  ret i32 %p\n}\n"));
     Ok(())
 }
 

@@ -140,3 +140,12 @@ fn a_line_may_end_in_a_carriage_return_alone() {
     let input = "define i8 @f() {\r  %a = add i8 1, 2\r  ret i8 %a\r}\r";
     assert_eq!(run(&Options::new(), input), b"define i8 @f() {\r  ret i8 3\r}\r");
 }
+
+#[test]
+fn a_summary_goes_once_a_function_changes() {
+    let module = |body: &str| format!("define i8 @f(i8 %x) {{\n{body}  ret i8 %x\n}}\n");
+    let summary = "^0 = module: (path: \"a.o\", hash: (0, 0, 0, 0, 0))\n^1 = blockcount: 1\n";
+    let unchanged = module("") + summary;
+    assert_eq!(irfold::simplify(&unchanged).unwrap(), unchanged);
+    assert_eq!(irfold::simplify(&(module("  %y = or i8 %x, 0\n") + summary)).unwrap(), module(""));
+}

@@ -124,10 +124,6 @@ fn block_addresses_follow_their_blocks_everywhere() {
         define ptr @untouched() {
           ret ptr blockaddress(@jump, %4)
         }
-        define ptr @loads_one() {
-          %1 = load ptr, ptr @table
-          ret ptr %1
-        }
         define ptr @jump(ptr %0) {
           %2 = add i8 1, 1
           %3 = add i8 1, 2
@@ -135,7 +131,8 @@ fn block_addresses_follow_their_blocks_everywhere() {
         4:
           ret ptr blockaddress(@jump, %4)
         named:
-          ret ptr null
+          %loaded = load ptr, ptr @table
+          ret ptr %loaded
         }
         !0 = !{ptr blockaddress(@jump, %4)}
         ",
@@ -144,15 +141,12 @@ fn block_addresses_follow_their_blocks_everywhere() {
             define ptr @untouched() {
               ret ptr blockaddress(@jump, %2)
             }
-            define ptr @loads_one() {
-              ret ptr blockaddress(@jump, %2)
-            }
             define ptr @jump(ptr %0) {
               indirectbr ptr %0, [label %2, label %named]
             2:
               ret ptr blockaddress(@jump, %2)
             named:
-              ret ptr null
+              ret ptr blockaddress(@jump, %2)
             }
             !0 = !{ptr blockaddress(@jump, %2)}
         "#]],

@@ -152,6 +152,7 @@ impl BitcodeFormat {
             (self.kept.borrow_owner().borrow_dependent(), contents.pool.clone());
         let (changes, additions) = (self.changes(contents, &mut pool), contents.additions);
         let mut module = Rewrite::new(index, &pool);
+        module.only_refines = !contents.bodies.values().any(|body| body.is_edited);
 
         // A module with no compile unit gains one. Any other node goes into each body that has it.
         let (mut listed, mut listed_numbers) = (Vec::new(), Vec::new());

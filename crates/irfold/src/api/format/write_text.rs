@@ -34,7 +34,7 @@ pub(super) fn write(format: &TextFormat, contents: Contents<'_>) -> Vec<u8> {
     let (edits, additions) = (writer.edits(), writer.contents.additions);
     let mut cursor = Cursor::new(index, 0, Vec::with_capacity(index.text.len()));
     if additions.globals.is_empty() && !edits.iter().any(|edit| matches!(edit.1, Edit::Global(_))) {
-        cursor.keep_use_list_orders();
+        cursor.keep_perishables();
     }
     for (span, edit) in edits {
         match edit {

@@ -152,7 +152,10 @@ impl Body<'_> {
                         .location = location;
                 }
                 code::DEBUG_VALUE..=code::DEBUG_DECLARE_VALUE => self.debug_record(code, fields)?,
-                code::BUNDLE => self.scratch.parts.bundle_records.push((fields.at, record.clone())),
+                code::BUNDLE => {
+                    cursor.keep(&record)?;
+                    self.scratch.parts.bundle_records.push((fields.at, record.clone()));
+                }
                 code::BLOCK_ADDRESS_USERS => {
                     self.records.address_users = Some(cursor.entry..cursor.position())
                 }

@@ -246,9 +246,16 @@ impl Constants<'_> {
             return Err(fields.fault("a constant is not of the type that it is listed with"));
         } else if u32::from(self.pool.summary(constant).depth) > MAX_NESTING {
             return Err(too_deep());
+        } else if self.pool.summary(constant).weight as usize > self.most_leaves() {
+            return Err(fields.fault("a constant has more parts, spelled out, than the limit"));
         }
         self.memo(number).insert(number, constant);
         Ok(constant)
+    }
+
+    /// Records can share parts that a report would have to spell each time.
+    fn most_leaves(&self) -> usize {
+        (8 * self.index.bytes.len()).clamp(1 << 20, u32::MAX as usize - 1)
     }
 
     fn memo(&mut self, number: u32) -> &mut HashMap<u32, ConstId> {

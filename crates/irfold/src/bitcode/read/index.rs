@@ -99,6 +99,14 @@ impl<'a> Index<'a> {
         if !chosen_layout.is_empty() {
             index.alloca_space = pool.layout.alloca_space;
         }
+        // The record of an `alloca` leaves out the address space that the layout gives.
+        let space = |layout: &str| {
+            layout.rsplit('-').find_map(|part| part.strip_prefix('A')).map(str::parse::<u32>)
+        };
+        if space(&layout).unwrap_or(Ok(0)) != space(chosen_layout).unwrap_or(Ok(0)) {
+            let message = "the new data layout would move each alloca to another address space";
+            return Err(Fault::new(header, message));
+        }
         if index.scopes.is_empty() {
             let name = |name: &[u8]| pool.intern(TypeId::METADATA, Const::String(name.into()));
             index.scopes = codes::FIRST_SCOPES.map(name).into();
@@ -227,6 +235,15 @@ impl<'a> Index<'a> {
     pub(crate) fn warnings(&self, pool: &Pool) -> Vec<Warning> {
         let attribute = |code| Warning::unknown_attribute(format_args!("number {code}"), None);
         let attributes = self.attributes.unknown.iter().map(attribute);
-        Warning::unknown_architecture(pool, None).into_iter().chain(attributes).collect()
+        let newer = self.module.release.filter(|&release| release > LlvmVersion::V23.major());
+        let newer = newer.map(|release| Warning {
+            message: format!("this is bitcode of LLVM {release}, and is read as that of 23"),
+            line: None,
+        });
+        newer
+            .into_iter()
+            .chain(Warning::unknown_architecture(pool, None))
+            .chain(attributes)
+            .collect()
     }
 }

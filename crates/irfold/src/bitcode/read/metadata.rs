@@ -101,6 +101,7 @@ impl Nodes {
                 self.items.push(Item::record(cursor.entry, self.blocks.len()));
                 continue;
             }
+            cursor.keep(&record)?;
             let fields = &mut Fields::new(&record, cursor.entry);
             match code {
                 code::STRINGS => self.read_strings(fields, &mut cursor, bytes)?,

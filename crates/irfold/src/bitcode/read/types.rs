@@ -39,6 +39,7 @@ impl TypeTable {
         let (mut records, mut all_fields, mut fields) = (Vec::new(), Vec::new(), Vec::new());
         let (mut name, mut unnamed) = (Vec::new(), 0..);
         while let Some(code) = cursor.next_record(&mut fields)? {
+            cursor.keep(&fields)?;
             let (mut own_name, mut named) = (Vec::new(), None);
             match code {
                 code::COUNT => continue,

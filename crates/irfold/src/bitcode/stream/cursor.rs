@@ -55,7 +55,7 @@ impl BlockInfo {
     const KINDS: usize = 32;
     /// The record that says which kind of block the next abbreviations are for.
     const SET_KIND: u32 = 1;
-    /// Each block that defines one of its own takes a copy of these.
+    /// The writer weighs each of these for each kind of record.
     const MOST: usize = 256;
 
     pub(crate) const NONE: &Self = &Self { abbrevs: Vec::new(), from: 0 };
@@ -66,7 +66,7 @@ impl BlockInfo {
         let mut kind = None;
         loop {
             let entry = cursor.next()?;
-            let defined = std::mem::take(cursor.abbrevs.to_mut());
+            let defined = std::mem::take(cursor.own.to_mut());
             if let Some(list) = kind.and_then(|kind: u64| abbrevs.get_mut(kind as usize)) {
                 list.extend(defined);
                 if list.len() > Self::MOST {
@@ -115,8 +115,9 @@ impl BlockInfo {
         fields: &mut Vec<u64>,
     ) -> Checked<u32> {
         let Bookmark { block, own } = mark;
-        let abbrevs = own.as_deref().unwrap_or_else(|| self.inherited(*block));
-        let code = Cursor::new(bytes, at..block.end, block.width, abbrevs).next_record(fields)?;
+        let mut cursor = Cursor::new(bytes, at..block.end, block.width, self.inherited(*block));
+        cursor.own = own.into();
+        let code = cursor.next_record(fields)?;
         code.ok_or_else(|| Fault::new(at, "expected a record"))
     }
 }
@@ -125,8 +126,8 @@ impl BlockInfo {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Bookmark {
     pub(crate) block: Block,
-    /// All its abbreviations, if it defines any of its own.
-    pub(crate) own: Option<Vec<Abbrev>>,
+    /// The abbreviations that it defines.
+    pub(crate) own: Vec<Abbrev>,
 }
 
 #[derive(Clone, Debug)]
@@ -134,7 +135,10 @@ pub(crate) struct Cursor<'a> {
     bits: Bits<'a>,
     end: usize,
     width: u32,
-    abbrevs: Cow<'a, [Abbrev]>,
+    inherited: &'a [Abbrev],
+    own: Cow<'a, [Abbrev]>,
+    /// How many more fields its reader may keep.
+    room: usize,
     /// Where the last entry starts.
     pub(crate) entry: usize,
     /// The bytes of the last blob.
@@ -154,7 +158,9 @@ impl<'a> Cursor<'a> {
             bits: Bits { bytes, at },
             end,
             width,
-            abbrevs: abbrevs.into(),
+            inherited: abbrevs,
+            own: Cow::default(),
+            room: bits.len(),
             entry: at,
             blob: None,
         }
@@ -186,14 +192,21 @@ impl<'a> Cursor<'a> {
         self.end.saturating_sub(self.bits.at)
     }
 
-    /// All the abbreviations so far.
-    pub(crate) fn abbrevs(&self) -> &[Abbrev] {
-        &self.abbrevs
+    /// The abbreviations that the block has defined so far.
+    pub(crate) fn own_abbrevs(&self) -> &[Abbrev] {
+        &self.own
+    }
+
+    /// Must come before a reader keeps `fields`. An abbreviation can make many out of no bits.
+    pub(crate) fn keep(&mut self, fields: &[u64]) -> Checked<()> {
+        let left = self.room.checked_sub(fields.len());
+        self.room = left.ok_or_else(|| self.fault("a block has more fields than bits"))?;
+        Ok(())
     }
 
     /// `block` is the one that it has entered.
     pub(crate) fn bookmark(self, block: Block) -> Bookmark {
-        Bookmark { block, own: if let Cow::Owned(own) = self.abbrevs { Some(own) } else { None } }
+        Bookmark { block, own: self.own.into_owned() }
     }
 
     /// A fault of the last entry.
@@ -218,7 +231,7 @@ impl<'a> Cursor<'a> {
             let abbrev = Abbrev::read(&mut self.bits);
             let abbrev = abbrev.ok_or_else(|| self.fault("a malformed abbreviation"))?;
             self.check_end()?;
-            self.abbrevs.to_mut().push(abbrev);
+            self.own.to_mut().push(abbrev);
             self.entry = self.bits.at;
             id = self.bits.fixed(self.width);
         }
@@ -276,7 +289,8 @@ impl<'a> Cursor<'a> {
 
     #[inline(always)]
     fn abbrev(&self, layout: Layout) -> Checked<&Abbrev> {
-        let abbrev = self.abbrevs.get((layout.0 - FIRST_ABBREV) as usize);
+        let at = (layout.0 - FIRST_ABBREV) as usize;
+        let abbrev = self.inherited.get(at).or_else(|| self.own.get(at - self.inherited.len()));
         abbrev.ok_or_else(|| self.fault("a record has an abbreviation that is not defined"))
     }
 

@@ -60,3 +60,9 @@ fn bits_are_copied_between_any_two_places() {
         assert!(range.into_iter().all(|_| copy.fixed(1) == original.fixed(1)));
     }
 }
+
+#[test]
+fn a_reader_keeps_no_more_fields_than_its_block_has_bits() {
+    let mut cursor = Cursor::new(&[0; 8], 0..64, 3, &[]);
+    assert!(cursor.keep(&[0; 60]).is_ok() && cursor.keep(&[0; 5]).is_err());
+}

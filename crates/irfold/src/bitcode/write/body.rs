@@ -136,8 +136,7 @@ impl Body<'_> {
         let mut contents = Emitter::default();
         contents.bits.reserve(parts.iter().map(|part| part.bits.position() / 8 + 16).sum());
         // Records are copied with the abbreviations that they had.
-        let inherited = module.index.info.of(block::FUNCTION).len();
-        for abbrev in records.block.own.iter().flat_map(|all| &all[inherited..]) {
+        for abbrev in &records.block.own {
             contents.bits.define(width, abbrev);
         }
         contents.bits.record(self.style, code::DECLARE_BLOCKS, &[blocks.into()]);
@@ -350,12 +349,12 @@ impl Body<'_> {
         let source = self.records.names.filter(|_| self.is_from_file());
         if let Some(source) = source {
             let mut cursor = index.info.enter(index.bytes, source);
-            let mut defined = cursor.abbrevs().len();
+            let mut defined = cursor.own_abbrevs().len();
             while let Some(layout) = cursor.next_layout()? {
-                cursor.abbrevs()[defined..]
+                cursor.own_abbrevs()[defined..]
                     .iter()
                     .for_each(|new| out.bits.define(source.width, new));
-                defined = cursor.abbrevs().len();
+                defined = cursor.own_abbrevs().len();
                 let at = cursor.entry;
                 cursor.copy_renumbered(layout, &mut out.bits, |code, old| {
                     let local = self.records.named(index, code, old, at)?;

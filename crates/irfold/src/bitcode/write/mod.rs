@@ -34,6 +34,8 @@ pub(crate) struct Rewrite<'a> {
     function_choices: Choices,
     constant_choices: Choices,
     has_summary: bool,
+    /// Whether each new body does no more than the old one did, which keeps a summary nearly true.
+    pub(crate) only_refines: bool,
     /// The number of a function's first parameter.
     first_local: u32,
     /// The globals that the module gains, in order, with their numbers.
@@ -58,6 +60,7 @@ impl<'a> Rewrite<'a> {
             has_summary: index
                 .blocks()
                 .any(|own| matches!(own.id, block::THIN_SUMMARY | block::FULL_SUMMARY)),
+            only_refines: true,
             first_local: index.first_local(),
             added_globals: Vec::new(),
             added_nodes: 0,

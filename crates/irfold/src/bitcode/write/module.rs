@@ -72,8 +72,9 @@ impl Rewrite<'_> {
         }
         // A summary says nothing of intrinsics.
         let is_intrinsic = |&(id, _): &(GlobalId, u32)| pool.global(id).name.starts_with(b"llvm.");
-        let keeps_summary =
-            appendix.replaced.is_empty() && self.added_globals.iter().all(is_intrinsic);
+        let keeps_summary = self.only_refines
+            && appendix.replaced.is_empty()
+            && self.added_globals.iter().all(is_intrinsic);
         let mut amendments = Amendments::new(index);
         let mut assembler = Assembler {
             index,

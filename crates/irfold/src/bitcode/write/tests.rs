@@ -132,3 +132,18 @@ fn a_function_with_an_unknown_record_is_copied_with_a_warning() {
     assert_eq!(first(&output), first(&input));
     assert!(report.changed_functions() > 0);
 }
+
+#[test]
+fn a_summary_outlives_the_passes_but_no_other_edit() {
+    let has_summary = |module: &crate::Module| {
+        let mut bytes = Vec::new();
+        module.write(&mut bytes).unwrap();
+        index(&bytes).1.blocks().any(|own| own.id == block::THIN_SUMMARY)
+    };
+    let module = crate::Module::parse(THIN).unwrap();
+    assert!(module.simplify(&Options::new()).unwrap() > 0 && has_summary(&module));
+    let exit = module.function("through_table").unwrap().instructions().last().unwrap();
+    let poison = exit.operands()[0].ty().poison().unwrap();
+    exit.set_operand(0, poison).unwrap();
+    assert!(!has_summary(&module));
+}

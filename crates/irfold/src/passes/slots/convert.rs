@@ -51,8 +51,14 @@ impl Converter<'_> {
             operands.iter().map(|term| term.as_const()).collect();
         let folded = constants.and_then(|constants| {
             let (library, caller) = (&LibraryOptions::default(), FunctionAttrs::default());
-            Folder { pool: self.pool, cache: self.cache, deferred: self.source, library, caller }
-                .build(Op::new(opcode, ty, &constants))
+            let mut folder = Folder {
+                pool: self.pool,
+                cache: self.cache,
+                deferred: self.source,
+                library,
+                caller,
+            };
+            folder.build(Op::new(opcode, ty, &constants)).filter(|&built| !folder.is_odd_x87(built))
         });
         match folded.filter(|&folded| !self.pool.holds(folded, Contents::EXPR)) {
             Some(folded) => folded.into(),

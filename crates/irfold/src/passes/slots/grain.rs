@@ -19,8 +19,9 @@ const MAX_SEARCH: usize = 256;
 /// What a write can put in some bytes, or what a read can tell of them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Grain {
-    /// Numbers, of which each is poison or not.
-    Numbers { lanes: u32 },
+    /// Numbers, of which each is poison or not. If they are floats, they have this type, and cannot
+    /// be trusted with other bits: the x87 quiets a NaN as it loads one.
+    Numbers { lanes: u32, float: Option<TypeId> },
     /// An integer that does not fill its bytes, whose other bits are not specified.
     Narrow(TypeId),
     /// A pointer that is an address and a provenance, and whose null is zero.
@@ -32,7 +33,7 @@ pub(super) enum Grain {
 }
 
 impl Grain {
-    pub(super) const NUMBER: Self = Self::Numbers { lanes: 1 };
+    pub(super) const NUMBER: Self = Self::Numbers { lanes: 1, float: None };
 
     pub(super) fn of(pool: &Pool, ty: TypeId) -> Self {
         let types = &pool.types;
@@ -46,8 +47,11 @@ impl Grain {
                 let fills_bytes = layout.width.bits().is_multiple_of(8);
                 if is_plain && fills_bytes { Self::Pointer(space) } else { Self::Only(ty) }
             }
-            (_, Type::Int(_) | Type::Float(_)) if is_small && lane_bits.is_multiple_of(8) => {
-                Self::Numbers { lanes: types.lanes(ty).map_or(1, |lanes| lanes.count) }
+            (_, lane @ (Type::Int(_) | Type::Float(_)))
+                if is_small && lane_bits.is_multiple_of(8) =>
+            {
+                let float = matches!(lane, Type::Float(_)).then(|| types.scalar(ty));
+                Self::Numbers { lanes: types.lanes(ty).map_or(1, |lanes| lanes.count), float }
             }
             (Type::Int(_), _) if is_small => Self::Narrow(ty),
             _ => Self::Only(ty),
@@ -57,7 +61,9 @@ impl Grain {
     /// Whether it has every distinction that `other` has, of the same bytes.
     pub(super) fn keeps(self, other: Self) -> bool {
         match (self, other) {
-            (Self::Numbers { lanes }, Self::Numbers { lanes: fewer }) => lanes % fewer == 0,
+            (Self::Numbers { lanes, float: None }, Self::Numbers { lanes: fewer, .. }) => {
+                lanes % fewer == 0
+            }
             _ => self == other,
         }
     }
@@ -74,13 +80,14 @@ impl Grain {
     /// Whether what each of `writers` wrote reaches each of `readers` through a value of this grain
     /// as it would through memory.
     pub(super) fn carries(self, writers: &[Self], readers: &[Self]) -> bool {
-        let is_one_number = |grain| matches!(grain, Self::NUMBER | Self::Narrow(_));
+        let is_one_number =
+            |grain| matches!(grain, Self::Numbers { lanes: 1, .. } | Self::Narrow(_));
         let is_exact = |writer, reader| {
             self.keeps(writer)
                 || self.keeps(reader)
                 || is_one_number(writer)
                     && is_one_number(reader)
-                    && !matches!(self, Self::Narrow(_))
+                    && !matches!(self, Self::Narrow(_) | Self::Numbers { float: Some(_), .. })
         };
         writers.iter().chain(readers).all(|&grain| self.converts_to(grain))
             && writers.iter().all(|&writer| readers.iter().all(|&reader| is_exact(writer, reader)))

@@ -387,7 +387,7 @@ impl Cluster<'_> {
             return false;
         };
         let (len, grain) = (self.len() / lanes.count, Grain::of(pool, lane));
-        matches!(grain, Grain::NUMBER | Grain::Pointer(_))
+        matches!(grain, Grain::Numbers { .. } | Grain::Pointer(_))
             && self.accesses.iter().filter(|access| !self.covers(access)).all(|access| {
                 access.end - access.start == len
                     && (access.start - self.start()).is_multiple_of(len)
@@ -402,7 +402,7 @@ impl Cluster<'_> {
         let Some((writers, readers)) = self.grains(pool, |_| true) else { return false };
         // As one integer, a vector would be poison if any of its lanes is.
         let is_scalar =
-            |grain: &Grain| !matches!(grain, Grain::Only(_) | Grain::Numbers { lanes: 2.. });
+            |grain: &Grain| !matches!(grain, Grain::Only(_) | Grain::Numbers { lanes: 2.., .. });
         let is_exact = |&writer: &Grain| {
             readers.iter().all(|&reader| match (writer, reader) {
                 // No one segment is on the way between two copies.

@@ -131,7 +131,9 @@ impl Planner<'_> {
             }
             UseKind::Load if stays => (!has_value).then_some(())?,
             UseKind::Load => self.load(found)?,
-            UseKind::Store if stays && !has_value => {}
+            UseKind::Store if stays && !has_value => {
+                over.for_each(|piece| self.note_piece(piece, None));
+            }
             UseKind::Store => self.store(found, over)?,
             UseKind::Fill => self.fill(over),
             UseKind::CopyIn => self.copy(found, over, Self::copy_in),
@@ -331,6 +333,10 @@ impl Planner<'_> {
             if let Some(own) = piece.home.ty() {
                 term = Some(self.steps.repeat(byte, piece.len(), own));
                 self.write(position, term);
+            } else if self.takes_notes && byte.as_const().is_some() && piece.len() <= 8 {
+                // Only a debugger will look at these bytes.
+                let integer = self.steps.integer(piece.len());
+                term = Some(self.steps.repeat(byte, piece.len(), integer));
             }
             self.note_piece(position, term);
         }
@@ -382,8 +388,11 @@ impl Planner<'_> {
             let (pointer, align) = self.end_of_copy(0, offset, own);
             self.steps.add(Action::Store(align), TypeId::VOID, &[held, pointer]);
         } else {
-            let [(to, to_align), (from, from_align)] =
-                [0, 1].map(|end| self.end_of_copy(end, offset, TypeId::I8));
+            let [(to, to_align), (from, from_align)] = [0, 1].map(|end| {
+                let (bytes, align) = self.end_of_copy(end, offset, TypeId::I8);
+                let original = self.operand(end);
+                (self.steps.convert(bytes, self.steps.type_of(original)), align)
+            });
             let (len, volatile) = (self.operand(2), self.operand(3));
             let width = self.steps.pool.types.int_width(self.steps.type_of(len));
             let len = self.steps.number(width.unwrap_or(Width::I64), piece.len());
@@ -455,6 +464,7 @@ impl Planner<'_> {
             if let Some(found) = steps.script.resolve(term).as_const()
                 && (pool.is_undef(found) || pool.is_poison(found))
                 && steps.function.result_attrs(pool, load).flags.contains(ValueFlags::NOUNDEF)
+                && pool.fixed_size(steps.function[load].ty) != Some(0)
             {
                 let like = steps.function.type_of(pool, steps.function.operands(load)[0]);
                 let pointer = pool.types.pointer_like(like, TypeId::BOOL);

@@ -12,7 +12,7 @@ use super::pieces::{Home, Piece, Pieces, Subject};
 use super::plan::{Plan, Planner};
 use super::script::{Script, Term};
 use super::ssa::Ssa;
-use super::survey::{SlotId, Standing, Survey, Use, UseKind, is_undefining};
+use super::survey::{SlotId, Standing, Use, UseKind, is_undefining};
 use super::{PROMOTED_SLOT, Round, SPLIT_SLOT};
 use crate::fold::FoldCache;
 use crate::ir::{
@@ -22,6 +22,10 @@ use crate::simplify::Pins;
 
 /// How many more instructions than it removes it may take to be rid of a slot that has to be split.
 const GROWTH_FOR_A_SLOT: usize = 8;
+
+/// A slot with more uses than this waits for the others. It could otherwise be cut again after each
+/// of them that is copied into it, and spend the budget that they need.
+const MANY_USES: usize = 64;
 
 #[derive(Debug, Default)]
 pub(super) struct Storage {
@@ -35,7 +39,10 @@ pub(super) struct Storage {
     uses: Vec<Use>,
     /// The addresses that its remaining accesses need.
     addresses: HashSet<InstId>,
-    queue: VecDeque<SlotId>,
+    /// The slots that wait to be split: those with few uses, and those with many.
+    queues: [VecDeque<SlotId>; 2],
+    /// The `assume`s with a bundle on a slot that has gone.
+    hints: Vec<InstId>,
 }
 
 impl Round<'_, '_, '_> {
@@ -50,6 +57,7 @@ impl Round<'_, '_, '_> {
             self.split_slots();
         }
         self.decide_null_tests();
+        self.drop_hints();
         self.own.variables.settle_phi_records(self.editor);
     }
 
@@ -57,7 +65,7 @@ impl Round<'_, '_, '_> {
     /// split those. So they are tried again.
     fn split_slots(&mut self) {
         self.survey.slots.ids().for_each(|slot| self.enqueue(slot));
-        while let Some(slot) = self.own.promotion.queue.pop_front() {
+        while let Some(slot) = self.own.promotion.queues.iter_mut().find_map(VecDeque::pop_front) {
             let first_new = self.editor.len();
             self.split(slot);
             for inst in (first_new..self.editor.len()).map(InstId::new) {
@@ -78,15 +86,19 @@ impl Round<'_, '_, '_> {
             && !self.editor[slot.alloca].is_erased
             && !std::mem::replace(&mut slot.is_queued, true)
         {
-            self.own.promotion.queue.push_back(id);
+            self.own.promotion.queues[usize::from(slot.use_count() > MANY_USES)].push_back(id);
         }
+    }
+
+    pub(super) fn has_flag(&self, flag: FunctionFlags) -> bool {
+        self.editor.pool.global(self.editor.global()).attrs.flags.contains(flag)
     }
 
     /// Whether the slot must outlive the frame of a coroutine, into which a value would be spilled.
     fn is_outside_frame(&self, alloca: InstId) -> bool {
         let editor = &*self.editor;
         let is_mark = |attachment: &Attachment| *attachment.kind == *b"coro.outside.frame";
-        editor.pool.global(editor.global()).attrs.flags.contains(FunctionFlags::PRESPLIT_COROUTINE)
+        self.has_flag(FunctionFlags::PRESPLIT_COROUTINE)
             && editor.attachments(editor.source, alloca).iter().any(is_mark)
     }
 
@@ -116,11 +128,11 @@ impl Round<'_, '_, '_> {
         visit(&mut planner, uses)?;
         planner.connect(ssa)?;
         planner.finish();
-        let is_admitted = |&(load, term): &(InstId, Term)| match script.resolve(term) {
-            Term::Value(value) => pins.admit(function, pool, load, own.replacements.resolve(value)),
-            Term::Step(_) => true,
-        };
-        plan.loads.iter().all(is_admitted).then_some(())
+        let replaced = plan.loads.iter().filter_map(|&(load, term)| match script.resolve(term) {
+            Term::Value(value) => Some((load, own.replacements.resolve(value))),
+            Term::Step(_) => None,
+        });
+        pins.admit_all(function, pool, replaced).then_some(())
     }
 
     fn promote(&mut self, slot: SlotId) -> Option<()> {
@@ -141,7 +153,7 @@ impl Round<'_, '_, '_> {
         self.replace_loads();
         self.own.variables.retire(self.editor, &[]);
         for found in self.survey.uses(slot) {
-            drop_use(self.editor, self.survey, found);
+            drop_use(self.editor, &mut self.own.promotion.hints, found);
         }
         self.editor.erase(alloca);
         Some(())
@@ -166,12 +178,12 @@ impl Round<'_, '_, '_> {
         let alloca = self.survey.slots[slot].alloca;
         (self.is_worth_splitting() && self.journal.admits(&SPLIT_SLOT, alloca)).then_some(())?;
         self.replace_loads();
-        let Storage { pieces, plan, .. } = &self.own.promotion;
+        let Storage { pieces, plan, hints, .. } = &mut self.own.promotion;
         self.own
             .variables
             .retire(self.editor, if plan.kept.is_empty() { &[] } else { &pieces.all });
         for &found in &plan.dropped {
-            drop_use(self.editor, self.survey, found);
+            drop_use(self.editor, hints, found);
         }
         if plan.kept.is_empty() {
             self.editor.erase(alloca);
@@ -241,6 +253,20 @@ impl Round<'_, '_, '_> {
         }
     }
 
+    /// Visits each `assume` once, however many of its bundles are on slots that have gone.
+    fn drop_hints(&mut self) {
+        let (survey, hints) = (&*self.survey, &mut self.own.promotion.hints);
+        if hints.is_empty() {
+            return;
+        }
+        hints.sort_unstable();
+        hints.dedup();
+        let is_erased = |&slot: &SlotId| self.editor[survey.slots[slot].alloca].is_erased;
+        let gone: HashSet<_> = survey.slots.ids().filter(is_erased).collect();
+        let is_gone = |used| survey.address(used).is_some_and(|at| gone.contains(&at.slot));
+        hints.drain(..).for_each(|assume| self.editor.ignore_bundles(assume, is_gone));
+    }
+
     /// Uses what `!nonnull` said of the loads that have gone. An `assume` would keep it for later,
     /// but takes two instructions.
     fn decide_null_tests(&mut self) {
@@ -261,10 +287,9 @@ impl Round<'_, '_, '_> {
 }
 
 #[inline]
-fn drop_use(editor: &mut Editor<'_>, survey: &Survey, found: Use) {
+fn drop_use(editor: &mut Editor<'_>, hints: &mut Vec<InstId>, found: Use) {
     if found.kind == UseKind::Hint {
-        let is_of_slot = |used| survey.address(used).is_some_and(|at| at.slot == found.at.slot);
-        editor.ignore_bundles(found.inst, is_of_slot);
+        hints.push(found.inst);
     } else if !editor[found.inst].is_erased {
         editor.erase(found.inst);
     }

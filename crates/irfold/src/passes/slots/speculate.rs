@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use super::survey::Standing;
 use super::{Round, SPECULATED_LOAD};
-use crate::ir::{Access, Attachment, Detail, InstId, Op, Opcode, Place, Value};
+use crate::ir::{Access, Attachment, Detail, FunctionFlags, InstId, Op, Opcode, Place, Value};
 
 /// How far below the top of its block a load through a phi may stand.
 const MAX_DEPTH: usize = 32;
@@ -24,9 +24,20 @@ impl Round<'_, '_, '_> {
                 }
             }
         }
-        for group in merges() {
+        let is_sanitized = self.has_flag(FunctionFlags::SANITIZED);
+        let is_allowed = |group: &&[_]| {
+            self.may_free_a_slot(group) && !(is_sanitized && self.lasting_loads(group) > 0)
+        };
+        let chosen: Vec<_> = merges().filter(is_allowed).collect();
+        // Unless all of them go, no slot is sure to be promoted, and each new load may stay.
+        let lasting = chosen.iter().map(|group| self.lasting_loads(group)).sum();
+        let all_go = self.has_room(lasting, chosen.len())
+            && (!is_sanitized || chosen.len() == self.survey.merges.len());
+        for group in chosen {
             let merge = group[0].0;
-            if self.is_worth_speculating(group) && self.journal.admits(&SPECULATED_LOAD, merge) {
+            if (all_go || !is_sanitized && self.has_room(group.len() * self.arms(merge).len(), 1))
+                && self.journal.admits(&SPECULATED_LOAD, merge)
+            {
                 group.iter().for_each(|&(_, load)| self.speculate(merge, load));
                 self.editor.erase(merge);
             }
@@ -101,18 +112,23 @@ impl Round<'_, '_, '_> {
             && self.arms(merge).iter().zip(function.blocks_of(merge)).all(is_safe)
     }
 
-    fn is_worth_speculating(&self, group: &[(InstId, InstId)]) -> bool {
-        let (arms, slots) = (self.arms(group[0].0), &self.survey.slots);
-        let slot_of = |arm: Value| self.survey.address(arm).map(|at| (&slots[at.slot], at.offset));
-        // A load of all of a slot that is then promoted costs nothing.
+    fn may_free_a_slot(&self, group: &[(InstId, InstId)]) -> bool {
+        let mut addresses =
+            self.arms(group[0].0).iter().filter_map(|&arm| self.survey.address(arm));
+        addresses.any(|at| !self.survey.slots[at.slot].standing.escapes())
+    }
+
+    /// How many of the new loads are not of all of a slot that can then be promoted.
+    fn lasting_loads(&self, group: &[(InstId, InstId)]) -> usize {
         let stays = |load: InstId, arm| {
-            !slot_of(arm).is_some_and(|(slot, offset)| {
-                (slot.standing, slot.ty, offset) == (Standing::Whole, Some(self.editor[load].ty), 0)
+            !self.survey.address(arm).is_some_and(|at| {
+                let slot = &self.survey.slots[at.slot];
+                (slot.standing, slot.ty, at.offset)
+                    == (Standing::Whole, Some(self.editor[load].ty), 0)
             })
         };
-        let cost = |&(_, load): &(_, InstId)| arms.iter().filter(|&&arm| stays(load, arm)).count();
-        arms.iter().filter_map(|&arm| slot_of(arm)).any(|(slot, _)| !slot.standing.escapes())
-            && self.has_room(group.iter().map(cost).sum(), 1)
+        let arms = self.arms(group[0].0);
+        group.iter().map(|&(_, load)| arms.iter().filter(|&&arm| stays(load, arm)).count()).sum()
     }
 
     fn speculate(&mut self, merge: InstId, load: InstId) {

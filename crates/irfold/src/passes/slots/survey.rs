@@ -331,6 +331,11 @@ impl Slot {
         self.standing != Standing::Passed && !self.is_candidate()
     }
 
+    /// How many uses the survey found.
+    pub(super) fn use_count(&self) -> usize {
+        self.uses.len()
+    }
+
     pub(super) fn has_added_uses(&self) -> bool {
         self.latest_added.is_some()
     }

@@ -28,7 +28,7 @@ struct Resident {
     /// If the slot holds a pointer: what gives the variable's address from that.
     indirection: Option<Vec<Operation>>,
     fragment: Option<Operation>,
-    /// The bits of the slot that it, or the pointer to it, takes up. Only a split slot needs this.
+    /// The bits of the slot that it, or the pointer to it, takes up. Found when needed.
     bits: Option<Range<u64>>,
     /// What gives all of it from a value, once a record has needed that.
     from_value: Option<ExpressionId>,
@@ -46,8 +46,9 @@ pub(super) struct Variables {
     /// The records of the slot at hand, each with the offset of its address.
     selected: Vec<(RecordId, u32)>,
     residents: Vec<Resident>,
-    /// The slot at hand, if it is being split.
-    split: Option<(SlotId, InstId)>,
+    /// The slot at hand.
+    slot: Option<(SlotId, InstId)>,
+    is_split: bool,
     /// The blocks whose new phis have records before them.
     joins: Vec<BlockId>,
 }
@@ -91,8 +92,8 @@ impl Variables {
                 self.residents.extend(Resident::of(editor, id, offset));
             }
         }
-        self.split =
-            survey.slots[slot].has(Standing::InParts).then_some((slot, survey.slots[slot].alloca));
+        self.slot = Some((slot, survey.slots[slot].alloca));
+        self.is_split = survey.slots[slot].has(Standing::InParts);
         !self.residents.is_empty()
     }
 
@@ -122,14 +123,12 @@ impl Variables {
             if self.budget.spend(RECORD_STEPS).is_none() {
                 return;
             }
-            match (self.split, value) {
-                (None, Some(value)) if resident.offset == 0 => {
-                    resident.give(editor, value, None, Gap::Before(place));
-                }
-                (None, _) => {}
-                (Some((_, alloca)), _) => {
-                    resident.give_part(editor, alloca, &note.bytes, value, Gap::Before(place));
-                }
+            // The low bits of the slot's value are then the variable's, whatever its size.
+            let is_little = editor.pool.layout.byte_order == ByteOrder::Little;
+            if !self.is_split && resident.offset == 0 && is_little {
+                value.inspect(|&value| resident.give(editor, value, None, Gap::Before(place)));
+            } else if let Some((_, alloca)) = self.slot {
+                resident.give_part(editor, alloca, &note.bytes, value, Gap::Before(place));
             }
         }
     }
@@ -148,7 +147,7 @@ impl Variables {
         if self.selected.is_empty() || is_unmoved {
             return;
         }
-        if let Some((slot, alloca)) = self.split.filter(|_| !pieces.is_empty()) {
+        if let Some((slot, alloca)) = self.slot.filter(|_| !pieces.is_empty()) {
             let renewed = self.renewed.entry(slot).insert(Vec::new()).into_mut();
             let runs = pieces.chunk_by(|a, b| a.home.has_memory() == b.home.has_memory());
             for run in runs.filter(|run| run[0].home.has_memory()) {

@@ -1,4 +1,4 @@
-//! The values that some replacements would leave in a call that LLVM's verifier rejects.
+//! The replacements that would leave a call that LLVM's verifier rejects, or that a linker would.
 //!
 //! Most of the verifier's rules on an operand, such as `immarg`, `swifterror` and those on lifetime
 //! markers, ask for a constant, an `alloca` or a parameter, and no fold replaces those. The rules
@@ -6,7 +6,9 @@
 
 use hashbrown::HashMap;
 
-use crate::ir::{Function, InstId, Opcode, Pool, Special, Value, ValueFlags, bit_set};
+use crate::ir::{
+    Const, ConstId, Contents, Function, InstId, Opcode, Pool, Special, Value, ValueFlags, bit_set,
+};
 
 bit_set! {
     /// The uses of a value that restrict what may replace it.
@@ -36,6 +38,9 @@ impl Pins {
         old: InstId,
         new: Value,
     ) -> bool {
+        if new.as_const().is_some_and(|new| names_foreign_block(function, pool, new)) {
+            return false;
+        }
         let pins = self.0.get_or_insert_with(|| gather(function, pool));
         let Some(&pin) = pins.get(&old) else { return true };
         let callee = new.as_const().and_then(|new| pool.as_global(new)).map(|id| pool.global(id));
@@ -51,6 +56,42 @@ impl Pins {
         }
         !is_refused
     }
+
+    /// As [`Self::admit`], for replacements in any order, of which one may give what another replaces.
+    pub(crate) fn admit_all(
+        &mut self,
+        function: &Function,
+        pool: &Pool,
+        mut replacements: impl Iterator<Item = (InstId, Value)>,
+    ) -> bool {
+        let pins = self.0.get_or_insert_with(|| gather(function, pool));
+        if pins.is_empty() {
+            return replacements.all(|(old, new)| self.admit(function, pool, old, new));
+        }
+        let (all, mut pending) = (Vec::from_iter(replacements), Vec::new());
+        let by_old: HashMap<_, _> = all.iter().copied().collect();
+        pending.extend(all.into_iter().rev());
+        while let Some((old, new)) = pending.pop() {
+            let pin_of = |pins: &Self| pins.0.as_ref()?.get(&new.as_inst()?).copied();
+            let before = pin_of(self);
+            if !self.admit(function, pool, old, new) {
+                return false;
+            }
+            let heir = new.as_inst().filter(|_| pin_of(self) != before);
+            pending.extend(heir.and_then(|heir| Some((heir, *by_old.get(&heir)?))));
+        }
+        true
+    }
+}
+
+/// Whether `constant` has the address of another function's block. Bitcode lists the functions that
+/// name each block, and ThinLTO cannot import such a function.
+fn names_foreign_block(function: &Function, pool: &Pool, constant: ConstId) -> bool {
+    let mut found = false;
+    pool.for_each_part_with(Contents::BLOCK, constant, |part| {
+        found |= matches!(pool.get(part), Const::BlockAddress { function: owner, .. } if *owner != function.global());
+    });
+    found
 }
 
 fn gather(function: &Function, pool: &Pool) -> HashMap<InstId, Pin> {

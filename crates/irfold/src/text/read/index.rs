@@ -61,8 +61,9 @@ pub(crate) struct Index<'a> {
     /// Those in bodies, in initializers and in metadata.
     pub(crate) block_addresses: Vec<BlockAddress>,
     pub(super) addressed_blocks: references::AddressedBlocks<'a>,
-    /// Whole directives, at the top level and in bodies.
-    pub(crate) use_list_orders: Vec<Span>,
+    /// The statements that a change anywhere makes stale, in order: each `uselistorder`, at the top
+    /// level or in a body, and each entry of a ThinLTO summary.
+    pub(crate) perishables: Vec<Span>,
     /// Where the first entry of a ThinLTO summary starts.
     pub(crate) summary_start: Option<usize>,
     /// The string of `target triple`, with its quotes.
@@ -128,8 +129,8 @@ impl<'a> Index<'a> {
             definitions: found.definitions,
             block_addresses: Vec::new(),
             addressed_blocks: Default::default(),
-            use_list_orders: Vec::new(),
-            summary_start: found.summary_start,
+            summary_start: found.summary.first().map(|entry| entry.range().start),
+            perishables: found.summary,
             triple_span: found.triple_span,
             layout_span: found.layout_span,
             symbols,
@@ -144,11 +145,11 @@ impl<'a> Index<'a> {
         };
         let mut caches = Caches::default();
         let mut parser = index.parser(&mut pool, &mut caches, 0);
-        let found = (
-            references::block_addresses(&mut parser, addresses),
-            references::use_list_orders(&mut parser, &found.use_list_orders),
-        );
-        ((index.block_addresses, index.addressed_blocks), index.use_list_orders) = found;
+        let addresses = references::block_addresses(&mut parser, addresses);
+        let orders = references::use_list_orders(&mut parser, &found.use_list_orders);
+        (index.block_addresses, index.addressed_blocks) = addresses;
+        index.perishables.extend(orders);
+        index.perishables.sort_by_key(|span| span.start);
         (index, pool)
     }
 

@@ -34,7 +34,8 @@ pub(super) struct Found {
     pub(super) statements: Table<GlobalId, Span>,
     /// Where each `uselistorder` starts.
     pub(super) use_list_orders: Vec<usize>,
-    pub(super) summary_start: Option<usize>,
+    /// The entries of a ThinLTO summary.
+    pub(super) summary: Vec<Span>,
     pub(super) triple_span: Option<Span>,
     /// No option overrides the module's triple.
     pub(super) triple_is_own: bool,
@@ -323,12 +324,14 @@ impl<'a, 'p> TopLevel<'a, 'p> {
 
     /// `^0 = kind: (...)` or `^0 = kind: 7`, from a ThinLTO summary.
     fn summary_entry(&mut self) -> Parsed<()> {
-        self.found.summary_start.get_or_insert(self.parser.at);
+        let start = self.parser.at;
         self.ident()?;
         self.expect(b'=')?;
         self.take_word("a kind of summary entry")?;
         self.expect(b':')?;
-        if self.peek() == b'(' { self.skip_group() } else { self.number::<u64>().map(drop) }
+        if self.peek() == b'(' { self.skip_group() } else { self.number::<u64>().map(drop) }?;
+        self.found.summary.push(Span::new(start, self.parser.end));
+        Ok(())
     }
 
     fn attribute_group(&mut self) -> Parsed<()> {

@@ -159,7 +159,7 @@ fn keywords_count_only_as_tokens() {
     let index = index(text).0;
     let addresses: Vec<_> =
         index.block_addresses.iter().map(|found| spelled(text, found.span)).collect();
-    let orders: Vec<_> = index.use_list_orders.iter().map(|&span| spelled(text, span)).collect();
+    let orders: Vec<_> = index.perishables.iter().map(|&span| spelled(text, span)).collect();
     assert_eq!((addresses, orders), (vec!["%1"], vec!["uselistorder ptr @f, { 1, 0 }"]));
 }
 

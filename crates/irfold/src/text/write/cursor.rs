@@ -7,14 +7,13 @@ pub(super) const COMMENT_COLUMN: usize = 50;
 /// Seldom more than this lies between two names.
 const USUAL_GAP: usize = 92;
 
-/// It stops to note each `blockaddress`, and to leave out each `uselistorder`: any change makes
-/// them all stale, since one may list the uses of a global.
+/// It stops to note each `blockaddress`, and to leave out each of [`Index::perishables`].
 pub(crate) struct Cursor<'a> {
     text: &'a [u8],
     /// All before this has been dealt with.
     at: usize,
     block_addresses: &'a [BlockAddress],
-    use_list_orders: &'a [Span],
+    perishables: &'a [Span],
     /// Where the first of either list starts.
     next_stop: usize,
     out: Text,
@@ -26,27 +25,27 @@ impl<'a> Cursor<'a> {
     }
 
     pub(crate) fn appending(index: &'a Index<'a>, at: usize, out: Text) -> Self {
-        let (addresses, orders) = (&index.block_addresses, &index.use_list_orders);
+        let (addresses, orders) = (&index.block_addresses, &index.perishables);
         let is_before = |span: &Span| (span.start as usize) < at;
         Self {
             text: index.text,
             at,
             block_addresses: &addresses[addresses.partition_point(|site| is_before(&site.span))..],
-            use_list_orders: &orders[orders.partition_point(is_before)..],
+            perishables: &orders[orders.partition_point(is_before)..],
             next_stop: 0,
             out,
         }
     }
 
     /// For a module in which no function changed.
-    pub(crate) fn keep_use_list_orders(&mut self) {
-        self.use_list_orders = &[];
+    pub(crate) fn keep_perishables(&mut self) {
+        self.perishables = &[];
     }
 
     /// Whether copying as far as `end` does more than copy.
     pub(crate) fn has_stop_before(&self, end: usize) -> bool {
         let address = self.block_addresses.first().map(|site| &site.span);
-        self.use_list_orders.first().into_iter().chain(address).any(|span| span.range().start < end)
+        self.perishables.first().into_iter().chain(address).any(|span| span.range().start < end)
     }
 
     pub(crate) fn finish(mut self, end: usize) -> Text {
@@ -79,13 +78,13 @@ impl<'a> Cursor<'a> {
     fn visit_stops(&mut self, end: usize) {
         loop {
             let start = |span: Option<&Span>| span.map_or(usize::MAX, |span| span.start as usize);
-            let order = start(self.use_list_orders.first());
+            let order = start(self.perishables.first());
             self.next_stop = order.min(start(self.block_addresses.first().map(|site| &site.span)));
             if self.next_stop >= end {
                 return;
             }
             if order == self.next_stop {
-                if let Some(&order) = self.use_list_orders.split_off_first() {
+                if let Some(&order) = self.perishables.split_off_first() {
                     let line = self.surroundings(order);
                     self.copy_plainly(line.start as usize);
                     self.at = line.end as usize;

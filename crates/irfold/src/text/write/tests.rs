@@ -8,7 +8,7 @@ fn edited(text: &str, edit: impl Fn(&mut Editor<'_>, &[InstId])) -> String {
     let (index, mut pool) = Index::read(text.as_bytes(), Target::default()).unwrap();
     let (mut reader, mut names) = (BodyReader::new(&index), Names::default());
     let mut cursor = Cursor::new(&index, 0, Vec::new());
-    cursor.keep_use_list_orders();
+    cursor.keep_perishables();
     for definition in &index.definitions {
         let (function, spans) = reader.read(&mut pool, definition).unwrap();
         let instructions: Vec<_> = function.instructions().collect();

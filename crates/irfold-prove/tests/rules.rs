@@ -69,6 +69,37 @@ const CASES: &[(&str, &str, &str)] = &[
         ": and x, C if maybe_one(x) & ~C == 0 => x",
     ),
     (": select (icmp eq x, y), x, y => y", "(from ", ": select (icmp eq x: int, y), x, y => y"),
+    // The address is right, but the pointer is to another object.
+    (
+        ": ptrmask p, (ptrtoint q) if p == q and keeps_high_bits(p) => q",
+        "(from ",
+        ": ptrmask p, (ptrtoint q) if p == q and keeps_high_bits(p) => p",
+    ),
+    // Old releases, and pointers that are wider than their addresses.
+    (
+        " [exact]: getelementptr p, 0... => p",
+        "[exact]",
+        " [exact]: getelementptr p, 0... if zero_offset_is_in_bounds => p",
+    ),
+    (": ptrmask p, -1 => p", "fat pointers", ": ptrmask p, -1 if keeps_high_bits(p) => p"),
+    (
+        ": inttoptr (ptrtoint p) => p",
+        "refuted",
+        ": inttoptr n @ (ptrtoint p) if width(n) >=u width(p) => p",
+    ),
+    // Parts of wholes.
+    (
+        ": extractvalue (insertvalue (insertvalue _, x, I), _, J), I => x",
+        "refuted",
+        ": extractvalue (insertvalue (insertvalue _, x, I), _, J), I if I != J => x",
+    ),
+    (
+        ": insertvalue (insertvalue _, (extractvalue a, 0), 0), (extractvalue a, 1), 1 => a",
+        "at <3 x",
+        ": insertvalue (insertvalue a, (extractvalue a, 0), 0), (extractvalue a, 1), 1 => a",
+    ),
+    // Only a NaN's own payload may come out.
+    (": fadd _, c if is(c, inf) => quiet(c)", "refuted", ": fadd _, c if is(c, nan) => quiet(c)"),
 ];
 
 fn fault(prover: &mut Prover, rule: &str) -> Option<String> {

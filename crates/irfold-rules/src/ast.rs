@@ -1,7 +1,8 @@
 //! Rules, expanded and typed.
 //!
 //! Everything here describes one lane. A rule applies to vectors lane by lane, and its guard must
-//! hold in every lane.
+//! hold in every lane. The exception is a rule that takes a *whole*, a vector or an aggregate, apart
+//! or puts one together: see [`Case::is_whole`].
 
 use std::ops::Index;
 
@@ -18,6 +19,8 @@ pub struct Rule {
     pub file: String,
     pub line: usize,
     pub marks: Marks,
+    /// The mechanism whose name turns this rule off too.
+    pub mechanism: Option<String>,
     /// One for each turn of its loops and each choice among its alternatives.
     pub cases: Vec<Case>,
 }
@@ -59,10 +62,12 @@ pub struct TypeVar(pub usize);
 pub struct Node {
     pub name: Option<String>,
     pub kind: NodeKind,
-    /// For a `with.overflow` call, the type of its first field.
+    /// For a `with.overflow` call, the type of its first field. For a whole, that of its parts.
     pub ty: TypeVar,
     /// An intrinsic's `immarg`: a scalar constant, never undef or poison.
     pub immediate: bool,
+    /// It stands for all the indices of the root, a `getelementptr`, which may have none.
+    pub repeated: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -144,6 +149,8 @@ pub enum TypeTest {
     Kinds(NodeId, Kinds),
     /// An integer of this width.
     Bits(NodeId, u32),
+    /// The integer is as wide as the pointer's address. Old releases let a `ptrmask` have any mask.
+    AddressWide { integer: NodeId, pointer: NodeId },
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -186,14 +193,25 @@ pub enum Fact {
     UniqueEncodings,
     /// It is spelled as a constant. This says nothing of its value.
     Constant,
+    /// `ptrmask` leaves the bits of a pointer of this type that lie above its address.
+    KeepsHighBits,
+    /// A pointer of this type gives the same integer each time that it is cast.
+    StableAddress,
+    /// A pointer of this type has no state beside its bits, such as a capability's tag.
+    SelfContained,
 }
 
-/// What the root's float environment guarantees. All hold unless it is a constrained intrinsic.
+/// What the root's float environment, or the module's release of LLVM, guarantees. Those of the
+/// float environment all hold unless the root is a constrained intrinsic.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Environment {
     IgnoresExceptions,
     RoundsToNearest,
     NeverRoundsDown,
+    /// An exception that the root would raise may be lost.
+    MayDropExceptions,
+    /// An `inbounds` GEP that does not move its base is never poison for that.
+    ZeroOffsetIsInBounds,
 }
 
 /// A matched value, or a constant to compute.
@@ -208,6 +226,8 @@ pub enum Outcome {
     Value(Term),
     /// The two fields of a `with.overflow` call's result.
     Pair(Expr, Expr),
+    /// A float that is spelled as a constant, with each lane that is a NaN made quiet.
+    Quieted(NodeId),
 }
 
 /// A scalar that the matcher computes.
@@ -225,6 +245,10 @@ pub enum ExprKind {
     Constant(NodeId),
     /// The bits in one lane of the node's type, truncated to the expression's type.
     Width(NodeId),
+    /// The number of lanes or members in a whole.
+    Parts(NodeId),
+    /// For a pointer it bounds the address, and is then zero-extended or truncated to the
+    /// expression's type.
     Bound(Bound, NodeId),
     Unary(Unary, Box<Expr>),
     Binary(Binary, Box<Expr>, Box<Expr>),
@@ -301,6 +325,11 @@ impl Node {
         if let NodeKind::Op { operands, .. } = &self.kind { operands } else { &[] }
     }
 
+    /// Whether this gives its first operand with one part replaced.
+    pub fn is_insert(&self) -> bool {
+        matches!(self.opcode(), Some(Opcode::InsertElement | Opcode::InsertValue))
+    }
+
     /// Whether this is a `with.overflow` call.
     pub fn is_pair(&self) -> bool {
         let is_pair = |intrinsic: Intrinsic| intrinsic.signature().starts_with('O');
@@ -317,12 +346,32 @@ impl Case {
         (0..self.nodes.len()).map(NodeId)
     }
 
+    /// The vector or aggregate that the node extracts from or inserts into.
+    pub fn whole_of(&self, node: &Node) -> Option<NodeId> {
+        let extracts = matches!(node.opcode(), Some(Opcode::ExtractElement | Opcode::ExtractValue));
+        let first = node.operands().first().copied();
+        first.filter(|&first| (extracts || node.is_insert()) && !self[first].is_pair())
+    }
+
+    /// Whether the node is a vector or an aggregate of which the pattern names parts.
+    pub fn is_whole(&self, id: NodeId) -> bool {
+        self[id].is_insert() || self.nodes.iter().any(|user| self.whole_of(user) == Some(id))
+    }
+
+    /// Whether the case is about wholes. If so it has no other operations, and the rest of its
+    /// nodes are scalars.
+    pub fn has_wholes(&self) -> bool {
+        self.ids().any(|id| self.is_whole(id))
+    }
+
     /// Whether the node is a scalar even where the case is applied to vectors.
     pub fn stays_scalar(&self, id: NodeId) -> bool {
         let counts = |user: &Node| {
             user.opcode() == Some(Opcode::Intrinsic(Intrinsic::PowI)) && user.operands()[1] == id
         };
-        self[id].immediate || self.nodes.iter().any(counts)
+        self[id].immediate
+            || self.nodes.iter().any(counts)
+            || self.has_wholes() && !self.is_whole(id)
     }
 
     /// The case in each order of its commutative operands, as written first. Ids do not change.

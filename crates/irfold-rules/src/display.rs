@@ -102,6 +102,7 @@ impl Case {
             write!(f, "{name} @ ")?;
         }
         match &self[id].kind {
+            NodeKind::Literal(literal, _) if self[id].repeated => write!(f, "{literal}..."),
             NodeKind::Literal(literal, PoisonLanes::Forbidden) => write!(f, "{literal}!"),
             NodeKind::Literal(literal, PoisonLanes::Allowed) => write!(f, "{literal}"),
             NodeKind::Op { opcode, required, forbidden, operands } => {

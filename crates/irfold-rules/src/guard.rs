@@ -39,6 +39,9 @@ fn fact(word: &str) -> Option<(Fact, Type)> {
         "integral" => (Fact::Integral, Type::FLOAT),
         "unique_encodings" => (Fact::UniqueEncodings, Type::FLOAT),
         "ieee_subnormals" => (Fact::IeeeSubnormals, Type::FLOAT),
+        "keeps_high_bits" => (Fact::KeepsHighBits, Type::POINTER),
+        "stable_address" => (Fact::StableAddress, Type::POINTER),
+        "self_contained" => (Fact::SelfContained, Type::POINTER),
         _ => return None,
     })
 }
@@ -48,6 +51,8 @@ fn environment(word: &str) -> Option<Environment> {
         "ignores_exceptions" => Environment::IgnoresExceptions,
         "rounds_to_nearest" => Environment::RoundsToNearest,
         "never_rounds_down" => Environment::NeverRoundsDown,
+        "may_drop_exceptions" => Environment::MayDropExceptions,
+        "zero_offset_is_in_bounds" => Environment::ZeroOffsetIsInBounds,
         _ => return None,
     })
 }
@@ -222,6 +227,13 @@ impl Lowering {
             (_, _, true) => {
                 Err("the result of a `with.overflow` call is `{value, overflow}`".into())
             }
+            (("quiet", [value]), _, false)
+                if self.named(value).is_some_and(|id| !self.is_constant(id)) =>
+            {
+                let id = self.value(value, Type::FLOAT)?;
+                self.types.unify(ty, self.nodes[id.0].ty)?;
+                Ok(Outcome::Quieted(id))
+            }
             (_, _, false) => Ok(Outcome::Value(self.term(tree, ty)?)),
         }
     }
@@ -245,9 +257,13 @@ impl Lowering {
                     Type::INT,
                 )
             }
+            ("parts", [whole]) => (ExprKind::Parts(self.value(whole, Type::ANY)?), Type::INT),
             (word, [value]) if let Some(bound) = bound(word) => {
+                let is_pointer = |id: &NodeId| self.types.get(self.nodes[id.0].ty) == Type::POINTER;
                 if bound == Bound::Classes {
                     (ExprKind::Bound(bound, self.value(value, Type::FLOAT)?), Type::int(32))
+                } else if self.named(value).as_ref().is_some_and(is_pointer) {
+                    (ExprKind::Bound(bound, self.value(value, Type::POINTER)?), Type::INT)
                 } else {
                     let id = self.value(value, Type::INT)?;
                     self.types.unify(ty, self.nodes[id.0].ty)?;
@@ -292,7 +308,7 @@ impl Guard {
 impl Outcome {
     pub(crate) fn for_each_type(&mut self, visit: &mut impl FnMut(&mut TypeVar)) {
         match self {
-            Self::Value(Term::Node(_)) => {}
+            Self::Value(Term::Node(_)) | Self::Quieted(_) => {}
             Self::Value(Term::Expr(expr)) => expr.for_each_type(visit),
             Self::Pair(a, b) => {
                 a.for_each_type(visit);

@@ -77,7 +77,8 @@ impl Inference {
         Ok(())
     }
 
-    /// Fresh types for `opcode`, if rules can mention it. `extractvalue` is the caller's job.
+    /// Fresh types for `opcode`, if rules can mention it. The letters are those of
+    /// [`irfold_ops::Intrinsic::signature`].
     pub(crate) fn signature(&mut self, opcode: Opcode) -> Option<Signature> {
         use Opcode::*;
         let letters = match opcode {
@@ -95,6 +96,12 @@ impl Inference {
             UIToFP | SIToFP => "g:I",
             PtrToInt | PtrToAddr => "j:P",
             IntToPtr => "P:I",
+            // A vector of indices, or a typed pointer, gives the result another type than the base.
+            GetElementPtr => "p:Pn",
+            ExtractElement => "_:Tn",
+            InsertElement => "T:T_n",
+            ExtractValue => "_:Ti",
+            InsertValue => "T:T_i",
             Intrinsic(it) if it.is_lanewise() || it.is_constrained() => it.signature(),
             _ => return None,
         };
@@ -105,7 +112,7 @@ impl Inference {
             let ty = match letter {
                 'I' | 'O' | 'j' => Type::INT,
                 'F' | 'g' => Type::FLOAT,
-                'P' => Type::POINTER,
+                'P' | 'p' => Type::POINTER,
                 'C' => Type::INT_OR_POINTER,
                 'T' | '_' => Type::ANY,
                 'B' | 'b' => Type::BOOL,

@@ -76,7 +76,7 @@ pub fn parse(sources: &[Source]) -> Result<Vec<Rule>, Error> {
                 cases.push(lower::case(&pattern, instance).map_err(error)?);
             }
         }
-        let Some(syntax::Rule { name, marks, .. }) = instances.into_iter().next() else { continue };
+        let Some(syntax::Rule { name, marks, mechanism, .. }) = instances.into_iter().next() else { continue };
         if let Some(first) = rules.iter().find(|rule| rule.name == name) {
             return Err(error(format!("`{name}` is also at {}:{}", first.file, first.line)));
         }
@@ -84,7 +84,7 @@ pub fn parse(sources: &[Source]) -> Result<Vec<Rule>, Error> {
             return Err(error(format!("`{name}` needs a comment above it that says why it holds")));
         }
         let expand::Written { file, line, doc, text, .. } = written;
-        rules.push(Rule { name, doc, text, file, line, marks, cases });
+        rules.push(Rule { name, doc, text, file, line, marks, mechanism, cases });
     }
     Ok(rules)
 }

@@ -1,6 +1,6 @@
 //! From a pattern's tree to typed nodes.
 
-use irfold_ops::{Flags, Opcode};
+use irfold_ops::{Flags, Intrinsic, Opcode};
 
 use crate::infer::{Inference, Signature};
 use crate::syntax::{Pattern, Rule, Tree};
@@ -8,6 +8,8 @@ use crate::{Case, Kinds, Literal, Node, NodeId, NodeKind, PoisonLanes, Type, Typ
 
 /// The name of the root.
 const ROOT: &str = "it";
+/// Any number of indices, all zero.
+const ZEROS: &str = "0...";
 
 /// A case in the making.
 #[derive(Default)]
@@ -44,7 +46,28 @@ pub(crate) fn case(pattern: &Pattern, rule: &Rule) -> Result<Case, String> {
     guards.iter_mut().for_each(|guard| guard.for_each_type(&mut renumber));
     outcome.for_each_type(&mut renumber);
     let types = roots.iter().map(|&var| types.get(var)).collect();
-    Ok(Case { nodes, guards, outcome, types, type_tests })
+    let case = Case { nodes, guards, outcome, types, type_tests };
+    check_shape(&case).map(|()| case)
+}
+
+/// Refuses the patterns whose meaning a proof would not cover.
+fn check_shape(case: &Case) -> Result<(), String> {
+    for id in case.ids() {
+        let (node, is_gep) = (&case[id], case[id].opcode() == Some(Opcode::GetElementPtr));
+        let mut operands = node.operands().iter().enumerate();
+        if is_gep && id != case.root()
+            || operands.any(|(at, &operand)| case[operand].repeated != (is_gep && at == 1))
+        {
+            return Err(format!("`getelementptr` and `{ZEROS}` go together, and at the root"));
+        }
+        let whole = case.whole_of(node);
+        let is_nested = whole.is_some() && !node.is_insert() && case.is_whole(id)
+            || node.operands().iter().skip(1).any(|&part| case.is_whole(part));
+        if is_nested || case.has_wholes() && node.opcode().is_some() && whole.is_none() {
+            return Err("a rule on wholes has only extracts and inserts, one level deep".into());
+        }
+    }
+    Ok(())
 }
 
 /// The literal that `tree` spells, and the types that have it.
@@ -100,12 +123,18 @@ impl Lowering {
     }
 
     fn push(&mut self, name: Option<&str>, kind: NodeKind, ty: TypeVar) -> NodeId {
-        self.nodes.push(Node { name: name.map(String::from), kind, ty, immediate: false });
+        let name = name.map(String::from);
+        self.nodes.push(Node { name, kind, ty, immediate: false, repeated: false });
         self.root()
     }
 
     fn node(&mut self, pattern: &Pattern) -> Result<NodeId, String> {
         match pattern {
+            Pattern::Leaf(tree, lanes) if tree.as_word() == Some(ZEROS) => {
+                let id = self.leaf(&Tree::word("0"), *lanes)?;
+                self.nodes[id.0].repeated = true;
+                Ok(id)
+            }
             Pattern::Leaf(tree, lanes) => self.leaf(tree, *lanes),
             &Pattern::Op { opcode, required, forbidden, ref operands } => {
                 let operands = operands.iter().map(|operand| self.node(operand));
@@ -158,7 +187,7 @@ impl Lowering {
     }
 
     fn result_type(&mut self, opcode: Opcode, operands: &[NodeId]) -> Result<TypeVar, String> {
-        if opcode == Opcode::ExtractValue {
+        if opcode == Opcode::ExtractValue && self.nodes[operands[0].0].is_pair() {
             return self.field_type(operands);
         }
         let name = crate::display::spelling(opcode);
@@ -181,7 +210,6 @@ impl Lowering {
 
     fn field_type(&mut self, operands: &[NodeId]) -> Result<TypeVar, String> {
         if let [pair, index] = *operands
-            && self.nodes[pair.0].is_pair()
             && let NodeKind::Literal(Literal::Int(field @ (0 | 1)), _) = self.nodes[index.0].kind
         {
             self.nodes[index.0].immediate = true;
@@ -192,7 +220,7 @@ impl Lowering {
                 self.types.fresh(Type::BOOL)
             });
         }
-        Err("`extractvalue` takes a `with.overflow` call, then 0 or 1".into())
+        Err("a `with.overflow` call has the fields 0 and 1".into())
     }
 
     /// A constant is an integer unless it must be a float, and a computed integer that meets no
@@ -231,6 +259,13 @@ impl Lowering {
                 (_, None) => Some(TypeTest::Kinds(id, needed.kinds)),
             });
             seen.push(id);
+        }
+        for node in &self.nodes {
+            if let (Some(Opcode::Intrinsic(Intrinsic::PtrMask)), &[pointer, integer]) =
+                (node.opcode(), node.operands())
+            {
+                tests.push(TypeTest::AddressWide { integer, pointer });
+            }
         }
         tests
     }

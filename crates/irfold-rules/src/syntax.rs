@@ -8,6 +8,7 @@ use crate::{Marks, PoisonLanes};
 pub(crate) struct Rule<'s> {
     pub(crate) name: String,
     pub(crate) marks: Marks,
+    pub(crate) mechanism: Option<String>,
     pub(crate) pattern: Pattern<'s>,
     pub(crate) guard: Option<Tree<'s>>,
     pub(crate) result: Tree<'s>,
@@ -36,7 +37,7 @@ pub(crate) struct Tree<'s> {
 }
 
 impl<'s> Tree<'s> {
-    fn word(head: &'s str) -> Self {
+    pub(crate) fn word(head: &'s str) -> Self {
         Self { head, arguments: Vec::new() }
     }
 
@@ -93,11 +94,12 @@ const PRECEDENCE: &[&[&str]] = &[
     &["*"],
 ];
 
-/// Reads `name [marks]: pattern if guard => result`.
+/// Reads `name [marks] in mechanism: pattern if guard => result`.
 pub(crate) fn rule<'s>(tokens: &[&'s str]) -> Result<Rule<'s>, String> {
     let mut parser = Parser { tokens };
     let name = parser.name()?.into();
     let marks = parser.marks()?;
+    let mechanism = if parser.eat("in") { Some(parser.name()?.into()) } else { None };
     parser.expect(":")?;
     let pattern = parser.pattern()?;
     let guard = if parser.eat("if") { Some(parser.tree(0)?) } else { None };
@@ -106,7 +108,7 @@ pub(crate) fn rule<'s>(tokens: &[&'s str]) -> Result<Rule<'s>, String> {
     if !parser.tokens.is_empty() {
         return Err(parser.expected("the end of the rule"));
     }
-    Ok(Rule { name, marks, pattern, guard, result })
+    Ok(Rule { name, marks, mechanism, pattern, guard, result })
 }
 
 /// The operation that one word names. `llvm.` tells the intrinsic `trunc` from the cast.

@@ -10,6 +10,7 @@ pub enum Scalar {
     Int(u32),
     /// The IEEE format of this width.
     Float(u32),
+    /// A pointer whose address has this width.
     Pointer(u32),
 }
 
@@ -57,6 +58,9 @@ impl Case {
         let last = node.operands().last().map_or(from, |&last| typing[self[last].ty.0]);
         let is_pointer = |scalar: Scalar| scalar.kind() == Kinds::POINTER;
         match opcode {
+            _ if node.is_insert() => to == typing[self[node.operands()[1]].ty.0],
+            _ if self.whole_of(node).is_some() => from == to,
+            Opcode::GetElementPtr => from == to,
             Opcode::Trunc | Opcode::FPTrunc => from.bits() > to.bits(),
             Opcode::ZExt | Opcode::SExt | Opcode::FPExt => from.bits() < to.bits(),
             Opcode::BitCast => from.bits() == to.bits() && is_pointer(from) == is_pointer(to),

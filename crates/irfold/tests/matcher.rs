@@ -64,7 +64,13 @@ impl Example {
                 node.immediate || case.guards.contains(&Guard::Fact(Fact::Constant, id));
             match node.kind {
                 NodeKind::Literal(literal, _) => Choice::Constant(literal.to_ir(scalar)),
-                NodeKind::Any if !is_spelled && (case.guards.is_empty() || rng.u8(..4) == 0) => {
+                NodeKind::Constant(_) if case.has_wholes() => {
+                    Choice::Constant(rng.u8(..2).to_string())
+                }
+                NodeKind::Any
+                    if !is_spelled
+                        && (case.guards.is_empty() || case.has_wholes() || rng.u8(..4) == 0) =>
+                {
                     Choice::Parameter
                 }
                 NodeKind::Any if !is_spelled => Choice::Frozen(random_constant(scalar, rng)),
@@ -97,7 +103,7 @@ struct Instance<'a> {
 
 impl Instance<'_> {
     fn is_vector(&self, id: NodeId) -> bool {
-        self.vector && !self.form.stays_scalar(id)
+        (self.vector || self.form.has_wholes()) && !self.form.stays_scalar(id)
     }
 
     fn scalar(&self, id: NodeId) -> Scalar {
@@ -108,6 +114,10 @@ impl Instance<'_> {
         let shaped = |scalar| {
             if self.is_vector(id) { format!("<2 x {scalar}>") } else { format!("{scalar}") }
         };
+        let root = self.form[self.form.root()].opcode();
+        if self.form.is_whole(id) && matches!(root, Some(Opcode::ExtractValue | Opcode::InsertValue)) {
+            return format!("{{ {0}, {0} }}", self.scalar(id));
+        }
         let ty = shaped(self.scalar(id));
         if self.form[id].is_pair() { format!("{{ {ty}, {} }}", shaped(Scalar::Int(1))) } else { ty }
     }
@@ -136,6 +146,10 @@ impl Instance<'_> {
             Opcode::FCmp(predicate) => format!("fcmp {flags} {} {}", predicate.name(), pair()),
             _ if opcode.is_binary() || opcode == Opcode::ExtractValue => {
                 format!("{name} {flags} {}", pair())
+            }
+            Opcode::InsertValue => format!("{name} {}, {}, {}", all[0], all[1], self.value(operands[2])),
+            Opcode::GetElementPtr => {
+                format!("{name} {flags} [3 x i16], {}, {1}, {1}", all[0], all[1])
             }
             _ if opcode.is_cast() => format!("{name} {flags} {} to {}", all[0], self.ty(id)),
             Opcode::Intrinsic(intrinsic) => {
@@ -193,14 +207,18 @@ impl Instance<'_> {
     }
 }
 
-/// What the root of each instance is replaced by.
-fn replacements(options: &Options, instances: &[Instance]) -> Vec<Option<String>> {
+/// What `rule` replaces the root of each instance by.
+fn replacements(rule: &Rule, instances: &[Instance]) -> Vec<Option<String>> {
     let module: String =
         instances.iter().enumerate().map(|(name, instance)| instance.function(name)).collect();
+    // To turn off the mechanism that the rule is in would turn off the rule.
+    let is_spared = |name: &str| name == rule.name || rule.mechanism.as_deref() == Some(name);
+    let others = irfold::rules().map(irfold::Rule::name).filter(|name| !is_spared(name));
+    let options = others.fold(Options::new().threads(1).explain(true), Options::disable_rule);
     let report =
         options.run(module.as_bytes(), &mut Vec::new()).unwrap_or_else(|error| panic!("{error}"));
     let mut found = vec![None; instances.len()];
-    for fold in report.folds() {
+    for fold in report.folds().iter().filter(|fold| fold.rule().name() == rule.name) {
         let index: usize = fold.function().trim_start_matches(['@', 'f']).parse().unwrap();
         let Instance { form, .. } = instances[index];
         if fold.instruction().starts_with(&format!("%v{} ", form.root().0)) {
@@ -211,7 +229,7 @@ fn replacements(options: &Options, instances: &[Instance]) -> Vec<Option<String>
 }
 
 /// An example that passes the case's guard as written.
-fn find_example(options: &Options, case: &Case, rng: &mut Rng) -> Option<Example> {
+fn find_example(rule: &Rule, case: &Case, rng: &mut Rng) -> Option<Example> {
     let typings = case.typings(SCALARS);
     let mut batches =
         std::iter::successors(Some(1), |&size| (size < MAX_DRAWS).then_some(size * 2));
@@ -221,7 +239,7 @@ fn find_example(options: &Options, case: &Case, rng: &mut Rng) -> Option<Example
             .iter()
             .map(|example| Instance { form: case, example, vector: false })
             .collect();
-        let mut results = instances.iter().zip(replacements(options, &instances));
+        let mut results = instances.iter().zip(replacements(rule, &instances));
         let (instance, _) = results.find(|(instance, found)| {
             found.as_ref().is_some_and(|found| instance.expects(found))
         })?;
@@ -230,20 +248,22 @@ fn find_example(options: &Options, case: &Case, rng: &mut Rng) -> Option<Example
 }
 
 fn check(rule: &Rule) -> Result<(), String> {
-    let others = irfold::rules().filter(|other| other.name() != rule.name);
-    let options = others.fold(Options::new().threads(1).explain(true), |options, other| {
-        options.disable_rule(other.name())
-    });
+    let is_mechanism = |name: &String| {
+        irfold::rules().any(|other| other.name() == name && other.topic() == "mechanism")
+    };
+    if !rule.mechanism.iter().all(is_mechanism) {
+        return Err(format!("{} is in no mechanism of that name", rule.name));
+    }
     let mut rng = Rng::with_seed(0);
     for case in &rule.cases {
-        let example = &find_example(&options, case, &mut rng)
+        let example = &find_example(rule, case, &mut rng)
             .ok_or_else(|| format!("{} never fires as `{case}`", rule.name))?;
         let forms = case.forms();
         let instances: Vec<_> = forms
             .iter()
             .flat_map(|form| [false, true].map(|vector| Instance { form, example, vector }))
             .collect();
-        if let Some(missed) = replacements(&options, &instances).iter().position(Option::is_none) {
+        if let Some(missed) = replacements(rule, &instances).iter().position(Option::is_none) {
             return Err(format!(
                 "{} does not fire on\n{}",
                 rule.name,
@@ -261,4 +281,15 @@ fn every_rule_fires_in_every_form() {
     assert_eq!(rules.len(), irfold::rules().filter(|rule| rule.text().is_some()).count());
     let faults: Vec<_> = rules.iter().filter_map(|rule| check(rule).err()).collect();
     assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+#[test]
+fn a_mechanism_turns_off_the_rules_in_it() {
+    let module = "define ptr @f(ptr %p) {\n  %q = getelementptr i8, ptr %p, i64 0\n  ret ptr %q\n}\n";
+    let fired = |options: Options| {
+        let report = options.explain(true).run(module.as_bytes(), &mut Vec::new()).unwrap();
+        report.folds().iter().map(|fold| fold.rule().name()).collect::<Vec<_>>()
+    };
+    assert_eq!(fired(Options::new()), ["gep_zero"]);
+    assert!(fired(Options::new().disable_rule("unmoved_pointer")).is_empty());
 }

@@ -44,15 +44,21 @@ impl OldMeaning {
     }
 }
 
-/// The releases under all of which a rule must hold. Before these, the simplifier itself holds back a
-/// rule that would leave a signalling NaN in place of a `minnum`.
-const RULE_RELEASES: RangeInclusive<u32> = 19..=23;
+/// The releases under all of whose readings of `meaning` a rule must hold.
+fn rule_releases(meaning: OldMeaning) -> RangeInclusive<u32> {
+    match meaning {
+        // Before these, the simplifier itself holds back a rule that would leave a signalling NaN in
+        // place of a `minnum`.
+        OldMeaning::MinNumIsQuiet => 19..=23,
+        _ => 14..=23,
+    }
+}
 
 impl<'t> Machine<'t> {
     /// Whether `meaning` is in force. Where that is open, it is an input that both sides share, so a
     /// proof holds either way.
     pub(crate) fn has(&mut self, meaning: OldMeaning) -> Term<'t> {
-        let releases = self.release.map_or(RULE_RELEASES, |release| release..=release);
+        let releases = self.release.map_or(rule_releases(meaning), |release| release..=release);
         let (last_with, first_without) = meaning.boundary();
         if *releases.end() <= last_with || *releases.start() >= first_without {
             return self.terms.bool(*releases.end() <= last_with);

@@ -36,6 +36,8 @@ pub(crate) struct Operation<'t> {
     pub(crate) env: FloatEnv<'t>,
     /// For each index of a `getelementptr`, the bytes that one unit of it moves.
     pub(crate) strides: Vec<u64>,
+    /// The same for the indices after those, whose types a rule leaves open.
+    pub(crate) open_strides: Vec<Term<'t>>,
     pub(crate) big_endian: bool,
 }
 
@@ -43,7 +45,8 @@ impl<'t> Operation<'t> {
     pub(crate) fn new(terms: &'t Terms, opcode: Opcode, flags: Flags, ty: Vec<Scalar>) -> Self {
         let flags = FlagTerms { terms, known: flags, open: Vec::new() };
         let env = FloatEnv::standard(terms);
-        Self { opcode, flags, ty, fields: 1, env, strides: Vec::new(), big_endian: false }
+        let (strides, open_strides) = Default::default();
+        Self { opcode, flags, ty, fields: 1, env, strides, open_strides, big_endian: false }
     }
 
     pub(crate) fn name(&self) -> String {
@@ -124,7 +127,8 @@ impl<'t> Machine<'t> {
             (Opcode::IntToPtr, Scalar::Pointer(ty)) => Pointer::from_int(ty, first.bits).lane(),
             (Opcode::GetElementPtr, _) => {
                 let indices = rest.iter().map(|index| index.bits);
-                let steps: Vec<_> = indices.zip(op.strides.iter().copied()).collect();
+                let strides = op.strides.iter().map(|&bytes| self.terms.int(64, bytes.into()));
+                let steps: Vec<_> = indices.zip(strides.chain(op.open_strides.clone())).collect();
                 let pointer = Pointer::of(first)?;
                 let whole = self.has_for(pointer, OldMeaning::WholePointerMoved);
                 pointer.offset(

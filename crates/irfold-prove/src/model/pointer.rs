@@ -115,7 +115,7 @@ impl<'t> Pointer<'t> {
     pub(super) fn offset(
         self,
         flags: &FlagTerms<'t>,
-        steps: &[(Term<'t>, u64)],
+        steps: &[(Term<'t>, Term<'t>)],
         whole: Term<'t>,
         always_checked: Term<'t>,
     ) -> Lane<'t> {
@@ -133,7 +133,7 @@ impl<'t> Pointer<'t> {
         for &(index, stride) in steps {
             wraps |= nusw & !fits(index, width, Signed) | nuw & !fits(index, width, Unsigned);
             let index = index.resize(width, Signed);
-            let offset = checked(Opcode::Mul, index, index.like(stride.into()));
+            let offset = checked(Opcode::Mul, index, stride.zext(width));
             total = checked(Opcode::Add, total, offset);
             let (_, carry) = overflowing(Opcode::Add, pointer.low(), offset, Unsigned);
             wraps |= nuw & carry | nusw & (carry ^ offset.sign());

@@ -11,10 +11,10 @@ use irfold_rules::{
 
 use super::instance::Match;
 use crate::model::{Encoded, Float, FloatEnv, Lane, Value, compare, unsupported};
-use crate::model::{count_ones, leading_zeros, trailing_zeros};
+use crate::model::{OldMeaning, Pointer, Scalar, count_ones, leading_zeros, trailing_zeros};
 use crate::smt::Term;
 
-fn float(lane: Lane<'_>) -> Encoded<Float<'_>> {
+pub(super) fn float(lane: Lane<'_>) -> Encoded<Float<'_>> {
     Float::of(lane).map_or_else(|| unsupported("a float's guard on another type"), Ok)
 }
 
@@ -53,6 +53,11 @@ impl<'t> Match<'_, '_, 't> {
             Guard::Environment(Environment::IgnoresExceptions) => env.ignores_exceptions,
             Guard::Environment(Environment::RoundsToNearest) => env.rounding.is(FloatEnv::NEAREST),
             Guard::Environment(Environment::NeverRoundsDown) => !env.rounding.is(FloatEnv::DOWN),
+            // Exception flags are outside the model.
+            Guard::Environment(Environment::MayDropExceptions) => terms.bool(true),
+            Guard::Environment(Environment::ZeroOffsetIsInBounds) => {
+                !self.machine.has(OldMeaning::ZeroOffsetNeedsBounds)
+            }
         })
     }
 
@@ -88,8 +93,15 @@ impl<'t> Match<'_, '_, 't> {
                 Ok(x.compare(FloatPredicate::Ueq, whole))
             }),
             Fact::IeeeSubnormals => Ok(!env.inputs.flushed & !env.outputs.flushed),
-            // The one format that lacks unique encodings is outside the model.
-            Fact::Constant | Fact::UniqueEncodings => Ok(terms.bool(true)),
+            Fact::KeepsHighBits => match Pointer::of(self.sample(id)?[0]) {
+                Some(pointer) => Ok(!self.machine.has_for(pointer, OldMeaning::WholePointerMoved)),
+                None => unsupported("a pointer's guard on another type"),
+            },
+            Fact::Constant => Ok(terms.bool(true)),
+            // The types that lack these are outside the model.
+            Fact::UniqueEncodings | Fact::StableAddress | Fact::SelfContained => {
+                Ok(terms.bool(true))
+            }
         }
     }
 
@@ -109,7 +121,13 @@ impl<'t> Match<'_, '_, 't> {
                 let width = self.instance.scalar(self.instance.case[*id].ty).width();
                 self.machine.terms.int(ty.width(), width.into())
             }
-            ExprKind::Bound(bound, id) => self.bound(*bound, *id, ty.width())?,
+            ExprKind::Parts(id) => {
+                self.machine.terms.int(ty.width(), self.instance.lanes_of(*id) as u128)
+            }
+            ExprKind::Bound(bound, id) => match self.instance.scalar(self.instance.case[*id].ty) {
+                Scalar::Pointer(pointer) => self.bound(*bound, *id, pointer.index_width)?,
+                _ => self.bound(*bound, *id, ty.width())?,
+            },
             ExprKind::Unary(unary, operand) => {
                 let lane = self.expr(operand)?;
                 let a = lane.number();
@@ -151,7 +169,7 @@ impl<'t> Match<'_, '_, 't> {
         let name = self.instance.case[id].name.as_deref().unwrap_or("_");
         self.machine.show(format!("{bound:?}({name})"), &[Lane::int(b)]);
         let promise = self.in_each_lane(id, |lane| {
-            let x = lane.number();
+            let x = Pointer::of(lane).map_or(lane.number(), Pointer::low);
             Ok(match bound {
                 Bound::MaybeOne => (x & !b).is(0),
                 Bound::KnownOne => (!x & b).is(0),

@@ -5,6 +5,7 @@ use std::fmt;
 use irfold_ops::{Flags, Intrinsic, Opcode, Signedness};
 use irfold_rules::{self as ast, Case, Literal, Marks, NodeId, NodeKind, Outcome, PoisonLanes};
 
+use super::guard::float;
 use crate::model::{Claim, Encoded, Float, FloatEnv, Goal, Lane, Machine, Operation, PointerType};
 use crate::model::{Scalar, Side, Subnormals, Value, unsupported};
 use crate::smt::{Format, Term};
@@ -22,21 +23,29 @@ pub(super) struct Instance<'a> {
     pub(super) case: &'a Case,
     pub(super) marks: Marks,
     pub(super) typing: &'a [ast::Scalar],
+    /// The lanes of each value, or in a rule on wholes the parts of each whole.
     pub(super) lanes: usize,
+    /// How many operands a repeated one stands for.
+    pub(super) repeats: usize,
+    /// Whether each pointer is twice as wide as its address, and null may be an object's address.
+    pub(super) has_fat_pointers: bool,
     pub(super) direction: Direction,
 }
 
 impl fmt::Display for Instance<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut types: Vec<String> = Vec::new();
-        for node in &self.case.nodes {
-            let scalar = self.typing[node.ty.0];
-            let name = if self.lanes == 1 { scalar.to_string() } else { format!("<2 x {scalar}>") };
+        for id in self.case.ids() {
+            let name = match (self.lanes_of(id), self.typing[self.case[id].ty.0]) {
+                (1, scalar) => scalar.to_string(),
+                (lanes, scalar) => format!("<{lanes} x {scalar}>"),
+            };
             if !types.contains(&name) {
                 types.push(name);
             }
         }
-        write!(f, "`{}` at {}", self.case, types.join(", "))
+        let note = if self.has_fat_pointers { ", with fat pointers," } else { "" };
+        write!(f, "`{}` at {}{note}", self.case, types.join(", "))
     }
 }
 
@@ -70,15 +79,22 @@ impl Instance<'_> {
         Ok(matches & machine.axioms)
     }
 
+    pub(super) fn lanes_of(&self, id: NodeId) -> usize {
+        let case = self.case;
+        if case[id].immediate || case.has_wholes() && !case.is_whole(id) { 1 } else { self.lanes }
+    }
+
     pub(super) fn scalar(&self, ty: ast::TypeVar) -> Scalar {
         match self.typing[ty.0] {
             ast::Scalar::Int(width) => Scalar::Int(width),
             ast::Scalar::Float(16) => Scalar::Float(Format::HALF),
             ast::Scalar::Float(32) => Scalar::Float(Format::SINGLE),
             ast::Scalar::Float(_) => Scalar::Float(Format::DOUBLE),
-            ast::Scalar::Pointer(width) => {
-                Scalar::Pointer(PointerType { width, index_width: width, null_is_valid: false })
-            }
+            ast::Scalar::Pointer(index_width) => Scalar::Pointer(PointerType {
+                width: if self.has_fat_pointers { 2 * index_width } else { index_width },
+                index_width,
+                null_is_valid: self.has_fat_pointers,
+            }),
         }
     }
 }
@@ -92,7 +108,7 @@ pub(super) struct Match<'a, 'm, 't> {
     pub(super) lane: usize,
     values: Vec<Value<'t>>,
     root_ub: Term<'t>,
-    /// What the analyses promise of the bounds that the rule names.
+    /// What the analyses promise of the bounds that the rule names, and valid IR of its indices.
     pub(super) promises: Term<'t>,
 }
 
@@ -131,7 +147,7 @@ impl<'a, 'm, 't> Match<'a, 'm, 't> {
     /// Whether the result is a constant that the matcher computes, which makes it a splat.
     fn computes_result(&self) -> bool {
         match &self.instance.case.outcome {
-            Outcome::Value(ast::Term::Node(_)) => false,
+            Outcome::Value(ast::Term::Node(_)) | Outcome::Quieted(_) => false,
             Outcome::Value(ast::Term::Expr(expr)) => {
                 !matches!(expr.kind, ast::ExprKind::Literal(_))
             }
@@ -151,6 +167,10 @@ impl<'a, 'm, 't> Match<'a, 'm, 't> {
             Outcome::Value(ast::Term::Node(id)) => self.values[id.0].clone(),
             Outcome::Value(ast::Term::Expr(expr)) => {
                 self.splat(expr, self.values[self.values.len() - 1].len())?
+            }
+            Outcome::Quieted(id) => {
+                let quieted = |lane| Ok(Lane { bits: float(lane)?.quieted().bits, ..lane });
+                self.values[id.0].iter().copied().map(quieted).collect::<Encoded<_>>()?
             }
             Outcome::Pair(value, overflow) => {
                 [self.splat(value, lanes)?, self.splat(overflow, lanes)?].concat()
@@ -172,9 +192,8 @@ impl<'a, 'm, 't> Match<'a, 'm, 't> {
     fn node(&mut self, id: NodeId) -> Encoded<Value<'t>> {
         let node = &self.instance.case[id];
         let ty = self.instance.scalar(node.ty);
-        let lanes = if node.immediate { 1 } else { self.instance.lanes };
         let mut value = Vec::new();
-        for lane in 0..lanes {
+        for lane in 0..self.instance.lanes_of(id) {
             value.push(match node.kind {
                 NodeKind::Op { .. } => return self.operation(id),
                 NodeKind::Any if !node.immediate => self.machine.input((id, lane), ty),
@@ -229,7 +248,7 @@ impl<'a, 'm, 't> Match<'a, 'm, 't> {
 
     /// The node's operation, with a variable for each flag that the pattern leaves open.
     pub(super) fn describe(&mut self, id: NodeId) -> Encoded<Operation<'t>> {
-        let (case, lanes) = (self.instance.case, self.instance.lanes);
+        let (case, lanes) = (self.instance.case, self.instance.lanes_of(id));
         let NodeKind::Op { opcode, required, forbidden, .. } = case[id].kind else {
             return unsupported("a flag on an operand");
         };
@@ -240,7 +259,10 @@ impl<'a, 'm, 't> Match<'a, 'm, 't> {
             op.fields = 2;
         }
         op.env = self.env;
-        op.strides = vec![1];
+        if opcode == Opcode::GetElementPtr {
+            let stride = |index| self.machine.shared((id, "stride", index), 64);
+            op.open_strides = (0..self.instance.repeats).map(stride).collect();
+        }
         for bit in ["nuw", "nsw", "exact", "disjoint", "nneg", "samesign", "nusw", "inbounds"]
             .into_iter()
             .chain(["nnan", "ninf", "nsz", "reassoc", "arcp", "contract", "afn"])
@@ -262,9 +284,21 @@ impl<'a, 'm, 't> Match<'a, 'm, 't> {
     fn operation(&mut self, id: NodeId) -> Encoded<Value<'t>> {
         let (case, op) = (self.instance.case, self.describe(id)?);
         self.machine.at(id);
-        let args = case[id].operands().iter().map(|&operand| self.sample(operand));
+        let repeats = self.instance.repeats;
+        let uses = |&operand: &NodeId| {
+            std::iter::repeat_n(operand, if case[operand].repeated { repeats } else { 1 })
+        };
+        let args = case[id].operands().iter().flat_map(uses).map(|operand| self.sample(operand));
         let args = args.collect::<Encoded<Vec<_>>>()?;
         match op.opcode {
+            // A member is like a lane, but that its index is always in range.
+            Opcode::ExtractValue | Opcode::InsertValue if case.whole_of(&case[id]).is_some() => {
+                let index = args[args.len() - 1][0].bits;
+                self.promises &= index.ult(index.like(self.instance.lanes as u128));
+                let opcode =
+                    if case[id].is_insert() { Opcode::InsertElement } else { Opcode::ExtractElement };
+                self.machine.operate(&Operation { opcode, ..op }, &args)
+            }
             Opcode::ExtractValue => {
                 let (first, second) = args[0].split_at(self.instance.lanes);
                 Ok(if args[1][0].bits.value() == Some(0) { first } else { second }.to_vec())

@@ -37,11 +37,18 @@ pub const SCALARS: [Scalar; 13] = {
 const REQUIRED_EFFORT: Effort = Effort(200_000_000);
 const OPTIONAL_EFFORT: Effort = Effort(2_000_000);
 
+/// The numbers of parts at which a rule on wholes is proved.
+const PARTS: [usize; 2] = [2, 3];
+/// The most indices for which `0...` is proved.
+const MAX_REPEATS: usize = 4;
+
 /// The row of the report under which a proof counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Shape {
     /// Scalars, of which this is the widest.
     Scalar(Scalar),
+    /// Pointers of 16 bits, of which 8 are the address.
+    FatPointer,
     /// Vectors of two lanes.
     Vector,
     /// The real numbers, for a rule marked `[algebraic]`.
@@ -53,6 +60,7 @@ impl fmt::Display for Shape {
         match self {
             Self::Scalar(Scalar::Pointer(bits)) => write!(f, "{bits}-bit ptr"),
             Self::Scalar(scalar) => scalar.fmt(f),
+            Self::FatPointer => f.write_str("fat ptr"),
             Self::Vector => f.write_str("2 lanes"),
             Self::Reals => f.write_str("reals"),
         }
@@ -128,13 +136,15 @@ fn prove_case(
         case,
         marks: rule.marks,
         typing,
-        lanes: 1,
+        lanes: if case.has_wholes() { PARTS[0] } else { 1 },
+        repeats: 1,
+        has_fat_pointers: false,
         direction: Direction::Forward,
     };
     let mut matching = Vec::new();
-    for typing in &typings {
+    for typing in typings.iter().map(Vec::as_slice) {
         // One is enough for the vector proof, if it is wide enough to be interesting.
-        if matching.last().is_none_or(|last: &&Vec<Scalar>| widest(case, last).bits() < 4)
+        if matching.last().is_none_or(|last: &&[Scalar]| widest(case, last).bits() < 4)
             && can_match(prover, &instance(typing))?
         {
             matching.push(typing);
@@ -144,20 +154,33 @@ fn prove_case(
         return Ok(Some(format!("`{case}` can never match")));
     };
 
+    let scalar = |typing| (Shape::Scalar(widest(case, typing)), instance(typing));
+    let mut shapes: Vec<_> = typings.iter().map(Vec::as_slice).map(scalar).collect();
+    let narrow = typings.iter().filter(|typing| {
+        typing.contains(&Scalar::Pointer(8)) && chosen(case, typing).all(|each| each.bits() <= 16)
+    });
+    shapes.extend(
+        narrow.map(|typing| {
+            (Shape::FatPointer, Instance { has_fat_pointers: true, ..instance(typing) })
+        }),
+    );
+    if !case.has_wholes() {
+        shapes.push((Shape::Vector, Instance { lanes: 2, ..instance(for_vectors) }));
+    }
+
     let forms = case.forms();
     // Once a proof runs out of effort, those with no narrower type would too.
     let mut too_hard: Vec<&[Scalar]> = Vec::new();
-    for (typing, lanes) in typings.iter().map(|typing| (typing, 1)).chain([(for_vectors, 2)]) {
-        let shape = if lanes == 1 { Shape::Scalar(widest(case, typing)) } else { Shape::Vector };
-        let required = typing == least || lanes == 2 || chosen(case, typing).all(is_small);
+    for (shape, plain @ Instance { typing, .. }) in shapes {
+        let required =
+            typing == least || shape == Shape::Vector || chosen(case, typing).all(is_small);
         let is_no_easier =
             |hard: &&[Scalar]| hard.iter().zip(typing).all(|(&a, &b)| rank(a) <= rank(b));
         let mut proved = required || !too_hard.iter().any(is_no_easier);
-        for form in &forms {
+        for instance in forms.iter().flat_map(|case| sizes(Instance { case, ..plain })) {
             if !proved {
                 break;
             }
-            let instance = Instance { case: form, lanes, ..instance(typing) };
             let effort = if required { REQUIRED_EFFORT } else { OPTIONAL_EFFORT };
             match check(prover, instance, effort)? {
                 (Verdict::Proved, _) => {}
@@ -171,6 +194,17 @@ fn prove_case(
         report.record(shape, proved);
     }
     Ok(None)
+}
+
+/// The instance with each number of parts or of indices that its pattern leaves open.
+fn sizes(instance: Instance<'_>) -> Vec<Instance<'_>> {
+    if instance.case.has_wholes() {
+        PARTS.map(|lanes| Instance { lanes, ..instance }).into()
+    } else if instance.case.nodes.iter().any(|node| node.repeated) {
+        (0..=MAX_REPEATS).map(|repeats| Instance { repeats, ..instance }).collect()
+    } else {
+        vec![instance]
+    }
 }
 
 /// The verdict on one instance and its marks, with a note on which mark is at fault.

@@ -173,6 +173,10 @@ impl Writer<'_> {
             }
             Guard::Environment(promise) => {
                 let test = match promise {
+                    Environment::ZeroOffsetIsInBounds => {
+                        return "self.pool().version.zero_offset_is_in_bounds()".into();
+                    }
+                    Environment::MayDropExceptions => "exceptions != Exceptions::Strict",
                     Environment::IgnoresExceptions => "exceptions == Exceptions::Ignore",
                     Environment::RoundsToNearest => "rounding == Some(Rounding::NearestEven)",
                     Environment::NeverRoundsDown => {
@@ -203,6 +207,15 @@ impl Writer<'_> {
             Fact::UniqueEncodings => format!("self.has_unique_encodings({})", self.value(id)),
             Fact::IeeeSubnormals => format!("self.has_ieee_subnormals({})", self.value(id)),
             Fact::Constant => self.value(id) + ".is_const()",
+            Fact::KeepsHighBits => {
+                format!("!self.pool().may_move_beyond_index({})", self.type_of(id))
+            }
+            Fact::StableAddress => {
+                format!("!self.pool().pointer_layout({})?.unstable", self.type_of(id))
+            }
+            Fact::SelfContained => {
+                format!("!self.pool().pointer_layout({})?.external_state", self.type_of(id))
+            }
         }
     }
 
@@ -221,6 +234,7 @@ impl Writer<'_> {
                     )
                 }
             },
+            Outcome::Quieted(id) => format!("self.quieted({}.as_const()?)", self.value(*id)),
             Outcome::Pair(value, overflow) => {
                 format!(
                     "{{ let fields = [{}, {}]; self.pair(it.ty, fields)? }}",
@@ -257,6 +271,17 @@ impl Writer<'_> {
                     self.width(expr.ty),
                     self.type_of(*id)
                 )
+            }
+            ExprKind::Parts(id) => {
+                format!(
+                    "Int::from_u64({}, self.types().element_count({})?)",
+                    self.width(expr.ty),
+                    self.type_of(*id)
+                )
+            }
+            &ExprKind::Bound(bound, id) if self.case[id].ty != expr.ty && bound != Bound::Classes => {
+                let own = self.expr(&Expr { ty: self.case[id].ty, ..expr.clone() });
+                format!("{own}.resize({}, Unsigned)", self.width(expr.ty))
             }
             &ExprKind::Bound(Bound::Classes, id) => {
                 format!(

@@ -13,7 +13,11 @@ pub(crate) type Path = Vec<usize>;
 pub(crate) enum Test {
     /// The value has this opcode and at least this many operands.
     Op(Path, Opcode, usize),
+    /// The operation has just this many operands, though its opcode allows more.
+    Arity(Path, usize),
     Literal(Path, Literal, PoisonLanes),
+    /// Each operand of the root but the first is this literal.
+    Indices(Literal, PoisonLanes),
     Constant(Path, Kinds, PoisonLanes),
     Same(Path, Path),
     Flags {
@@ -28,6 +32,7 @@ pub(crate) enum Test {
     SameType(Path, Path),
     Kinds(Path, Kinds),
     Bits(Path, u32),
+    SameWidth(Path, Path),
 }
 
 /// What one form tests once its root's opcode is known, and where that finds each node.
@@ -50,6 +55,9 @@ impl Checklist {
             }
             match form[id].kind {
                 NodeKind::Any => {}
+                NodeKind::Literal(literal, lanes) if form[id].repeated => {
+                    ranked.push(((level, 1), Test::Indices(literal, lanes)))
+                }
                 NodeKind::Literal(literal, lanes) => {
                     ranked.push(((level, 1), Test::Literal(here, literal, lanes)))
                 }
@@ -62,6 +70,11 @@ impl Checklist {
                 NodeKind::Op { opcode, required, forbidden, ref operands } => {
                     if level > 0 {
                         ranked.push(((level, 0), Test::Op(here, opcode, operands.len())));
+                    }
+                    if matches!(opcode, Opcode::ExtractValue | Opcode::InsertValue)
+                        && form.whole_of(&form[id]).is_some()
+                    {
+                        ranked.push(((level + 1, 1), Test::Arity(path.clone(), operands.len())));
                     }
                     if !(required | forbidden).is_empty() {
                         ranked.push((
@@ -84,6 +97,9 @@ impl Checklist {
             TypeTest::Same(a, b) => Test::SameType(path(a), path(b)),
             TypeTest::Kinds(id, kinds) => Test::Kinds(path(id), kinds),
             TypeTest::Bits(id, bits) => Test::Bits(path(id), bits),
+            TypeTest::AddressWide { integer, pointer } => {
+                Test::SameWidth(path(integer), path(pointer))
+            }
         }));
         tests.extend(exposed_calls(form).into_iter().map(|id| Test::PlainCall(path(id))));
         tests.extend(bypassed_floats(form).into_iter().map(|id| Test::Unseen(path(id))));
@@ -145,6 +161,15 @@ impl Test {
             Self::Op(path, opcode, _) => {
                 at(path).is_some_and(|id| form[id].opcode() == Some(*opcode))
             }
+            Self::Arity(path, count) => {
+                at(path).is_some_and(|id| form[id].operands().len() == *count)
+            }
+            Self::Indices(literal, lanes) => {
+                Self::Literal(vec![1], *literal, *lanes).follows_from(form)
+            }
+            Self::SameWidth(a, b) => at(a).zip(at(b)).is_some_and(|(integer, pointer)| {
+                form.type_tests.contains(&TypeTest::AddressWide { integer, pointer })
+            }),
             Self::Literal(path, literal, lanes) => {
                 matches!(kind(path), Some(NodeKind::Literal(other, theirs)) if other == literal && tolerates(*lanes, *theirs))
             }

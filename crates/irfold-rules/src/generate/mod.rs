@@ -70,6 +70,13 @@ pub fn generate(rules: &[Rule]) -> Result<String, Error> {
         ));
     }
     code.line("];\n");
+    code.line("pub(super) static RULES_IN_MECHANISMS: &[(&str, &str)] = &[");
+    for Rule { name, mechanism, .. } in rules {
+        if let Some(mechanism) = mechanism {
+            code.line(format!("    ({name:?}, {mechanism:?}),"));
+        }
+    }
+    code.line("];\n");
     code.block("impl Query<'_>", |code| {
         write_dispatch(&roots, code);
         roots.iter().for_each(|root| root.write(code));
@@ -102,7 +109,8 @@ fn add_rule(rule: &Rule, index: usize, roots: &mut Vec<Root>, actions: &mut Code
 
         let top = &case[case.root()];
         let opcode = top.opcode().expect("a root is an operation");
-        let make = || Root { opcode, operands: top.operands().len(), trees: Default::default() };
+        let operands = top.operands().iter().filter(|&&id| !case[id].repeated).count();
+        let make = || Root { opcode, operands, trees: Default::default() };
         let root = tree::find_or_push(roots, |root| root.opcode == opcode, make);
         let tree = root.trees[usize::from(asks_analyses)].get_or_insert_default();
         let forms = case.commute(case.ids().filter(|&id| id != case.root()));

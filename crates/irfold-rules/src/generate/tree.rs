@@ -124,6 +124,16 @@ fn condition(test: &Test) -> String {
                 _ => is(spell::literal(*literal)),
             }
         }
+        Test::Arity(path, count) => {
+            format!("{} == {count}", of(path, "operands.len()", "operand_count"))
+        }
+        &Test::Indices(literal, lanes) => {
+            let is_literal = condition(&Test::Literal(vec![1], literal, lanes));
+            format!("it.operands[1..].iter().all(|&{}| {is_literal})", variable(&[1]))
+        }
+        Test::SameWidth(a, b) => {
+            format!("self.fact_width({}) == self.fact_width({})", ty(a), ty(b))
+        }
         Test::Constant(path, kinds, lanes) => {
             let kind = if *kinds == Kinds::FLOAT { "float" } else { "int" };
             format!("self.is_{kind}_constant({}, Lanes::{lanes:?})", variable(path))

@@ -97,6 +97,7 @@ impl Trial<'_> {
             ExprKind::Literal(value) => literal(value, bits).unsigned(),
             ExprKind::Constant(id) => self.inputs[id.0].number.unsigned(),
             ExprKind::Width(id) => self.bits(self.case[id].ty).into(),
+            ExprKind::Parts(_) => panic!("an integer has no parts"),
             ExprKind::Bound(bound, id) => {
                 let known = self.bounds.iter().find(|known| known.0 == Unasked(bound, id));
                 known.ok_or(Unasked(bound, id))?.1.unsigned()

@@ -145,6 +145,7 @@ impl Trial<'_> {
                 Number::all(self.bits(*ty)).map(Lane::Number).collect()
             }
             Outcome::Value(Term::Expr(expr)) => vec![Lane::Number(compute(expr))],
+            Outcome::Quieted(_) => panic!("integers are not quieted"),
             Outcome::Pair(value, overflow) => {
                 vec![Lane::Pair(compute(value), compute(overflow).value == 1)]
             }
@@ -208,7 +209,7 @@ impl Trial<'_> {
 }
 
 fn is_on_integers(case: &Case) -> bool {
-    case.types.iter().all(|ty| ty.kinds.contains(Kinds::INT))
+    !case.has_wholes() && case.types.iter().all(|ty| ty.kinds.contains(Kinds::INT))
 }
 
 /// Commuted forms have the same value, so the written one stands for them.

@@ -5,7 +5,7 @@ use crate::fold::LibraryOptions;
 use crate::ir::{GlobalId, Pool};
 use crate::passes::{Pass, Passes};
 use crate::shortcuts::Shortcuts;
-use crate::simplify::Settings;
+use crate::simplify::{Reason, Settings};
 use crate::text::{Numbering, Target};
 use crate::threads::{Setup, Threads};
 use crate::{Error, LlvmVersion, Module};
@@ -111,7 +111,8 @@ impl Options {
         Self { ignore_optnone: ignore, ..self }
     }
 
-    /// Turns off one of [`rules`](crate::rules).
+    /// Turns off one of [`rules`](crate::rules). A mechanism takes with it the rules that do a part
+    /// of its work, as `unmoved_pointer` does `gep_zero`.
     pub fn disable_rule(mut self, name: impl Into<String>) -> Self {
         self.disabled_rules.push(name.into());
         self
@@ -207,7 +208,7 @@ impl Options {
         }
         Ok(Settings {
             library: self.library.clone(),
-            disabled_rules: self.disabled_rules.clone(),
+            disabled_rules: self.disabled_rules.iter().flat_map(|name| Reason::covered_by(name)).collect(),
             fuel: self.fuel,
             ignore_optnone: self.ignore_optnone,
             shortcuts: self.shortcuts,

@@ -3,7 +3,7 @@
 use super::{Query, reason};
 use crate::analysis::{FloatFacts, FloatOps, unconstrained};
 use crate::ir::{ConstId, Flags, FloatClass, InstId, Intrinsic, Op, Opcode, Value};
-use crate::num::{Exceptions, Float, FloatEnv};
+use crate::num::FloatEnv;
 
 impl Query<'_> {
     /// Simplifies an operation whose result or first operand is a float.
@@ -19,8 +19,7 @@ impl Query<'_> {
         if matches!(op.opcode, Opcode::ShuffleVector | Opcode::InsertElement) {
             return None;
         }
-        self.special_operand(op)
-            .or_else(|| self.signalling_bound(op))
+        self.signalling_bound(op)
             .or_else(|| self.decided_bound(op, ops))
             .or_else(|| self.known_lanes(op))
             .or_else(|| self.known_float(op, origin, ops))
@@ -30,48 +29,16 @@ impl Query<'_> {
     fn simplify_constrained(&mut self, plain: Op<'_>, env: FloatEnv) -> Option<Value> {
         if env == FloatEnv::DEFAULT.with_denormals(env.denormals) {
             // These arguments "mark constrained intrinsics as having LLVM's default behavior".
-            return self.made_up(plain);
+            let answer = self.made_up(plain)?;
+            return self.because(&reason::DEFAULT_ENVIRONMENT, answer);
         }
-        if plain.operands.iter().any(|&operand| self.is_poison(operand)) {
-            let poison = self.pool_mut().poison(plain.ty);
-            return self.because(&reason::POISON_OPERAND, poison);
-        }
-        (env.exceptions != Exceptions::Strict).then(|| self.nan_operand(plain))?
-    }
-
-    /// Arithmetic on a NaN gives a NaN, and an undef float can be one.
-    fn special_operand(&mut self, op: Op<'_>) -> Option<Value> {
-        let undef = (op.operands.iter())
-            .any(|&operand| self.is_choosable_undef(operand) && self.type_of(operand) == op.ty);
-        if !(undef && passes_nans(op.opcode)) {
-            return self.nan_operand(op);
-        }
-        let answer = if is_flagged_operator(op, Flags::NNAN | Flags::NINF) {
-            self.pool_mut().poison(op.ty)
-        } else {
-            let nan = Float::nan(self.types().float_format(op.ty)?);
-            self.pool_mut().float(op.ty, nan)
-        };
-        self.because(&reason::NAN_OPERAND, answer)
-    }
-
-    fn nan_operand(&mut self, op: Op<'_>) -> Option<Value> {
-        if !passes_nans(op.opcode) {
-            return None;
-        }
-        let nan = op.operands.iter().filter_map(|operand| operand.as_const()).find(|&operand| {
-            self.pool().type_of(operand) == op.ty
-                && FloatClass::NAN.contains(self.analysis.float_facts(operand.into()).classes())
-        })?;
-        let answer = match is_flagged_operator(op, Flags::NNAN) {
-            true => self.pool_mut().poison(op.ty),
-            false => self.quieted(nan),
-        };
-        self.because(&reason::NAN_OPERAND, answer)
+        plain.operands.iter().find(|&&operand| self.is_poison(operand))?;
+        let poison = self.pool_mut().poison(plain.ty);
+        self.because(&reason::POISON_OPERAND, poison)
     }
 
     /// `constant`, with each signalling NaN made quiet.
-    fn quieted(&mut self, constant: ConstId) -> ConstId {
+    pub(super) fn quieted(&mut self, constant: ConstId) -> ConstId {
         let (ty, pool) = (self.pool().type_of(constant), self.pool_mut());
         if let Some(value) = pool.as_float(constant) {
             return if value.is_signaling() { pool.float(ty, value.quieted()) } else { constant };
@@ -172,16 +139,4 @@ impl Query<'_> {
         let constant = self.pool_mut().float(op.ty, value);
         self.because(&reason::KNOWN_FLOAT, constant)
     }
-}
-
-/// Whether `op` is an operator with one of `flags`. A call would be poison for the same operands,
-/// but `opt` gives the NaN.
-fn is_flagged_operator(op: Op<'_>, flags: Flags) -> bool {
-    op.opcode.is_float_binary() && op.flags.intersects(flags)
-}
-
-/// Whether any NaN among the float operands makes the result a NaN.
-fn passes_nans(opcode: Opcode) -> bool {
-    use Intrinsic::{FMulAdd, Fma, Ldexp};
-    opcode.is_float_binary() || matches!(opcode, Opcode::Intrinsic(Fma | FMulAdd | Ldexp))
 }

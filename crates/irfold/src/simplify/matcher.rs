@@ -8,7 +8,7 @@ use crate::ir::{
     Const, ConstId, Contents, Flags, FloatClass, Inst, IntPredicate, Intrinsic, Op, Opcode,
     Signedness, TypeId, Value,
 };
-use crate::num::{DenormalMode, Float, FloatEnv, FloatFormat, Int, Rounding, Width};
+use crate::num::{DenormalMode, Exceptions, Float, FloatEnv, FloatFormat, Int, Rounding, Width};
 
 // Every rule is compiled alike, whichever of these names and parentheses it needs.
 #[allow(non_snake_case, unused_imports, unused_parens, unused_variables, clippy::all)]
@@ -24,6 +24,12 @@ mod generated {
 /// Every rule.
 pub(super) fn catalogue() -> impl Iterator<Item = &'static Reason> {
     generated::RULES.iter()
+}
+
+/// The names of the rules that `mechanism` stands for too.
+pub(super) fn rules_in(mechanism: &str) -> impl Iterator<Item = &'static str> {
+    let pairs = generated::RULES_IN_MECHANISMS.iter();
+    pairs.filter_map(move |&(rule, owner)| (owner == mechanism).then_some(rule))
 }
 
 /// The longest vector that matches a constant variable although its lanes differ.
@@ -173,6 +179,11 @@ impl Query<'_> {
             first = std::array::from_fn(|index| expr.operands[index].into());
         }
         first
+    }
+
+    fn operand_count(&self, value: Value) -> usize {
+        let of_constant = || Some(self.pool().as_expr(value.as_const()?)?.operands.len());
+        self.def(value).map(|op| op.operands.len()).or_else(of_constant).unwrap_or(0)
     }
 
     fn flags(&self, value: Value) -> Flags {

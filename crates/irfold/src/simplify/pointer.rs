@@ -14,11 +14,7 @@ impl Query<'_> {
     /// Simplifies an operation whose result or first operand is a pointer.
     pub(super) fn simplify_pointer(&mut self, op: Op<'_>) -> Option<Value> {
         match (op.opcode, op.operands) {
-            (Opcode::GetElementPtr | Opcode::Intrinsic(Intrinsic::PtrMask), _)
-                if self.pool().may_move_beyond_index(op.ty) =>
-            {
-                None
-            }
+            (Opcode::GetElementPtr, _) if self.pool().may_move_beyond_index(op.ty) => None,
             (Opcode::GetElementPtr, _) => self.simplify_gep(op),
             (Opcode::Intrinsic(Intrinsic::StructuredGep), &[base]) => {
                 self.because(&reason::NO_OFFSET, base)
@@ -26,10 +22,7 @@ impl Query<'_> {
             (Opcode::PtrToInt | Opcode::PtrToAddr, &[pointer]) => {
                 self.simplify_address(op.ty, pointer)
             }
-            (Opcode::IntToPtr | Opcode::AddrSpaceCast, &[source]) => self.undo_cast(op, source),
-            (Opcode::Intrinsic(Intrinsic::PtrMask), &[pointer, mask]) => {
-                self.simplify_mask(pointer, mask)
-            }
+            (Opcode::AddrSpaceCast, &[source]) => self.undo_space_cast(op.ty, source),
             (Opcode::Intrinsic(Intrinsic::GcRelocate), &[token, _, derived]) => {
                 self.simplify_relocate(op.ty, token, derived)
             }
@@ -80,15 +73,6 @@ impl Query<'_> {
     fn may_go_back(&self, indices: &[Value]) -> bool {
         let mut constants = indices.iter().filter_map(|index| index.as_const());
         constants.any(|index| self.forward_index(index).is_none())
-    }
-
-    /// Folds a GEP whose indices are all zero, which is exactly its base whatever its flags.
-    pub(super) fn simplify_zero_gep(&mut self, op: Op<'_>) -> Option<Value> {
-        let (&base, indices) = op.operands.split_first()?;
-        let is_base = op.opcode == Opcode::GetElementPtr
-            && self.type_of(base) == op.ty
-            && indices.iter().all(|&index| self.is_zero(index));
-        is_base.then(|| self.because(&reason::NO_OFFSET, base))?
     }
 
     #[inline]
@@ -182,45 +166,31 @@ impl Query<'_> {
         undone.then_some(op.operands[0])
     }
 
-    /// Folds the `ptrtoint` or `ptrtoaddr` of a pointer that was made from an integer of type `ty`.
+    /// Folds the `ptrtoint` or `ptrtoaddr`, to `ty`, of a GEP that adds the distance from its base to
+    /// an integer.
     fn simplify_address(&mut self, ty: TypeId, pointer: Value) -> Option<Value> {
-        let op = self.def(pointer).filter(|op| match (op.opcode, op.operands.last()) {
+        let gep = self.def(pointer).filter(|op| match (op.opcode, op.operands.last()) {
             (Opcode::GetElementPtr, Some(index)) => !index.is_const() || op.operands.len() > 2,
-            (opcode, _) => opcode == Opcode::IntToPtr,
+            _ => false,
         })?;
-        let (layout, width) = (*self.pool().pointer_layout(op.ty)?, self.types().int_width(ty)?);
-        let integer = match op.opcode {
-            Opcode::IntToPtr if width <= layout.width => op.operands[0],
-            Opcode::GetElementPtr if width == layout.index_width => {
-                let [GepTerm { index: Some(index), bytes, scalable: false }] =
-                    self.pool().gep_terms(op)?[..]
-                else {
-                    return None;
-                };
-                let difference = self
-                    .def(self.undivided(index, bytes)?)
-                    .filter(|op| op.opcode == Opcode::Sub)?;
-                let start = self.pointer_with_address(difference.operands[1])?;
-                (start == op.operands[0]).then_some(difference.operands[0])?
-            }
-            _ => return None,
+        let [GepTerm { index: Some(index), bytes, scalable: false }] =
+            self.pool().gep_terms(gep)?[..]
+        else {
+            return None;
         };
-        (self.type_of(integer) == ty).then(|| self.because(&reason::ADDRESS_ARITHMETIC, integer))?
+        let Op { opcode: Opcode::Sub, operands: &[integer, start], .. } =
+            self.def(self.undivided(index, bytes)?)?
+        else {
+            return None;
+        };
+        let lands = self.pointer_with_address(start)? == gep.operands[0] && self.type_of(integer) == ty;
+        lands.then(|| self.because(&reason::ADDRESS_ARITHMETIC, integer))?
     }
 
-    /// Folds a cast back to the pointer that `source` was cast from.
-    fn undo_cast(&mut self, op: Op<'_>, source: Value) -> Option<Value> {
-        let (first, pointer) = self.as_cast(source)?;
-        let is_lossless = match (first, op.opcode) {
-            (Opcode::AddrSpaceCast, Opcode::AddrSpaceCast) => true,
-            (Opcode::PtrToInt, Opcode::IntToPtr) => {
-                let layout = self.pool().pointer_layout(op.ty)?;
-                self.width_of(source) >= layout.width && !layout.external_state
-            }
-            _ => false,
-        };
-        (is_lossless && self.type_of(pointer) == op.ty)
-            .then(|| self.because(&reason::POINTER_ROUND_TRIP, pointer))?
+    /// Folds an `addrspacecast`, to `ty`, back to the pointer that `source` was cast from.
+    fn undo_space_cast(&mut self, ty: TypeId, source: Value) -> Option<Value> {
+        let (Opcode::AddrSpaceCast, pointer) = self.as_cast(source)? else { return None };
+        (self.type_of(pointer) == ty).then(|| self.because(&reason::POINTER_ROUND_TRIP, pointer))?
     }
 
     /// Folds `a - b`, for the addresses of two pointers with a common base.
@@ -262,24 +232,6 @@ impl Query<'_> {
                 op.opcode == Opcode::GetElementPtr && op.operands == [start, difference.into()]
             })
         })
-    }
-
-    fn simplify_mask(&mut self, pointer: Value, mask: Value) -> Option<Value> {
-        if self.is_choosable_undef(pointer) {
-            let ty = self.type_of(pointer);
-            let null = self.pool_mut().zero(ty);
-            return self.because(&reason::UNDEF_BASE, null);
-        }
-        let keeps_all = self.is_choosable_undef(mask)
-            || self.pointer_with_address(mask) == Some(pointer)
-            || self.width_of(mask) == self.width_of(pointer) && {
-                let (address, mask) = (
-                    self.analysis.int_facts(pointer).clone(),
-                    self.analysis.int_facts(mask).clone(),
-                );
-                (address.bits().zeros() | mask.bits().ones()).is_all_ones()
-            };
-        keeps_all.then(|| self.because(&reason::NO_OFFSET, pointer))?
     }
 
     /// A collector leaves null and undefined pointers as they are.

@@ -150,9 +150,6 @@ impl<'a> Query<'a> {
         let op = self.function.op(inst);
         match op.opcode {
             Opcode::Phi => self.simplify_phi(inst),
-            Opcode::GetElementPtr if !op.operands[0].is_const() => {
-                self.simplify_zero_gep(op).or_else(|| self.operation(op, Some(inst)))
-            }
             Opcode::Load => {
                 self.simplify_load(inst).or_else(|| self.known_result_if_removable(op, inst))
             }
@@ -230,9 +227,7 @@ impl<'a> Query<'a> {
             return self.because(&reason::POISON_OPERAND, poison);
         }
         if !self.mode.refine {
-            let may_be_poison =
-                op.flags.can_make_poison() && !self.pool().version.zero_offset_is_in_bounds();
-            return if may_be_poison { None } else { self.simplify_zero_gep(op) };
+            return None;
         }
         self.simplify_by_type(op, origin)
             .or_else(|| self.simplify_if_select(op))

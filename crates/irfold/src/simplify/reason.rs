@@ -17,6 +17,12 @@ impl Reason {
     pub(crate) fn all() -> impl Iterator<Item = &'static Self> {
         MECHANISMS.iter().copied().chain(super::matcher::catalogue())
     }
+
+    /// The names that are turned off along with `name`: its own, and those of the rules that are
+    /// declared to be `in` it.
+    pub(crate) fn covered_by(name: &str) -> impl Iterator<Item = String> {
+        std::iter::once(name.into()).chain(super::matcher::rules_in(name).map(String::from))
+    }
 }
 
 macro_rules! mechanisms {
@@ -53,12 +59,13 @@ mechanisms! {
     NO_OFFSET "unmoved_pointer": "The offsets or the mask leave the address as it was.";
     UNDEF_BASE "undef_pointer": "The base pointer is undef, so any address can be chosen for it.";
     ADDRESS_ARITHMETIC "address_arithmetic": "An address cancels out of the sum.";
-    POINTER_ROUND_TRIP "pointer_round_trip": "The pointer is cast to another type and back, with nothing lost.";
+    POINTER_ROUND_TRIP "pointer_round_trip": "The pointer is cast to another address space and back.";
     NOT_RELOCATED "unrelocated_pointer": "A collector does not move a null or undefined pointer.";
 
     // Floats, vectors and aggregates
     KNOWN_FLOAT "known_float": "The float's classes and bounds leave one possible value.";
-    NAN_OPERAND "nan_operand": "An operand is a NaN, or an undef that can be one, so the result is a NaN.";
+    NAN_OPERAND "nan_operand": "An operand of a minnum or maxnum is a signalling NaN, so the result may be a NaN.";
+    DEFAULT_ENVIRONMENT "default_environment": "The constrained operation runs in the default environment, and the plain one simplifies.";
     DECIDED_BOUND "decided_bound": "What is known of the floats here decides which is the minimum or maximum.";
     INSERTED "extract_of_insert": "The part that is taken out is one that was put in.";
     UNCHANGED "unchanged_whole": "The vector or aggregate has those parts in those places already.";

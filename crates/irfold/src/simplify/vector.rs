@@ -27,8 +27,8 @@ impl Query<'_> {
                 let scalar = self.extracted(vector, at, op.ty)?;
                 self.because(&reason::INSERTED, scalar)
             }
-            (Opcode::InsertElement, &[vector, scalar, at]) => self
-                .has_already(vector, scalar, at)
+            (Opcode::InsertElement, &[vector, scalar, _]) => self
+                .has_already(vector, scalar)
                 .then(|| self.because(&reason::UNCHANGED, vector))?,
             (Opcode::ShuffleVector, _) => self.simplify_shuffle(op),
             (Opcode::Select, &[condition, yes, no]) => {
@@ -104,11 +104,6 @@ impl Query<'_> {
             None => vector,
         };
         match self.def(vector) {
-            Some(Op { opcode: Opcode::InsertElement, operands: &[_, scalar, into], .. })
-                if into == at && lane.is_none() =>
-            {
-                Some(scalar)
-            }
             Some(op) => self.splatted_insert(op).map(|insert| insert.operands[1]),
             None => {
                 let lane = self.pool().unsplat_allowing_poison(vector.as_const()?);
@@ -118,18 +113,12 @@ impl Query<'_> {
         }
     }
 
-    /// Whether lane `at` of `vector` can stand for `scalar`.
-    fn has_already(&mut self, vector: Value, scalar: Value, at: Value) -> bool {
-        let is_lane =
-            |def: Op<'_>| def.opcode == Opcode::ExtractElement && def.operands == [vector, at];
-        let is_repeat =
-            |def: Op<'_>| def.opcode == Opcode::InsertElement && def.operands[1..] == [scalar, at];
+    /// Whether any lane of `vector` can stand for `scalar`.
+    fn has_already(&mut self, vector: Value, scalar: Value) -> bool {
         self.adds_nothing(scalar, vector)
             || vector
                 .as_const()
                 .is_some_and(|constant| Value::from(self.pool().unsplat(constant)) == scalar)
-            || self.def(scalar).is_some_and(is_lane)
-            || self.def(vector).is_some_and(is_repeat)
     }
 
     /// Whether all the lanes of `vector` are the same, poison or not.

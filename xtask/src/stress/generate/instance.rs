@@ -15,7 +15,7 @@ impl Generator<'_> {
         scalars.push(BOOL);
         (0..ATTEMPTS).find_map(|_| {
             let cases = self.rng.choice(rules)?;
-            let case = self.rng.choice(cases)?;
+            let case = self.rng.choice(cases).filter(|case| !case.has_wholes())?;
             let root = &case[case.root()];
             let mut typings = case.typings(&scalars);
             typings.retain(|typing| {

@@ -9,6 +9,7 @@ mod differential;
 mod edits;
 mod growth;
 mod libm;
+mod mine;
 mod process;
 mod programs;
 mod prove;
@@ -39,6 +40,8 @@ enum Task {
     Growth(growth::Args),
     /// Compare the math library and float arithmetic with MPFR
     Libm(libm::Args),
+    /// List what the solver folds and the simplifier misses, by shape
+    Mine(mine::Args),
     /// Prove the rules with z3
     Prove(prove::Args),
     /// Write small modules for the fuzzer to start from
@@ -60,6 +63,7 @@ fn main() -> Result<()> {
         Task::Libm(args) => libm::run(args),
         Task::Edits(args) => edits::run(&args),
         Task::Verify(args) => verify::run(&args),
+        Task::Mine(args) => mine::run(&args),
         Task::Prove(args) => prove::run(&args),
         Task::Seeds(args) => seeds::run(&args),
         Task::Stress(args) => stress::run(&args),

@@ -7,6 +7,7 @@ use std::path::PathBuf;
 use clap::error::ErrorKind;
 use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum, ValueHint};
 use irfold::{LlvmVersion, Options, Pass};
+use irfold_prove::FoldFinder;
 
 use crate::bitcode::Origin;
 use crate::passes::Passes;
@@ -16,6 +17,7 @@ Examples:
   irfold in.ll -o out.ll                 Simplify a module
   irfold -S -passes=instsimplify <in.ll  The same, as opt spells it
   irfold --clean raw.bc -o out.bc        Clean up what a front end wrote
+  irfold --solve in.ll -o out.ll         Fold all that z3 can prove
   irfold --diff --keep-numbers in.ll     Show what would change
   irfold --explain in.ll -o out.ll       Say why
   irfold build/ --out-dir simplified/    Simplify every module in a folder
@@ -99,12 +101,21 @@ pub struct Simplify {
     /// Prove each fold with z3 first, and write nothing if one is refuted
     #[arg(long, help_heading = "Reports", conflicts_with = "keep_going")]
     pub verify: bool,
+    /// With --verify, fail also on what is unknown or only bounded
+    #[arg(long, help_heading = "Reports", requires = "verify")]
+    pub strict: bool,
 
     /// Clean up a front end's raw output: run every pass
     #[arg(long, help_heading = "Folding")]
     clean: bool,
-    /// Any of instsimplify (the default), mem2reg, sroa, early-cse, sccp, simplifycfg, dce and adce,
-    /// with commas between; or `verify` to read and write only
+    /// Then fold what z3 proves equal to a constant or a dominating value (also `-passes=solve`)
+    #[arg(long, help_heading = "Folding")]
+    solve: bool,
+    /// Give each query of --solve at most N of z3's resource units
+    #[arg(long, value_name = "N", default_value_t = FoldFinder::DEFAULT_BUDGET, help_heading = "Folding")]
+    pub solve_budget: u32,
+    /// Any of instsimplify (the default), mem2reg, sroa, early-cse, sccp, simplifycfg, dce, adce and
+    /// solve, with commas between; or `verify` to read and write only
     #[arg(short, long, value_name = "PASSES", help_heading = "Folding")]
     passes: Vec<Passes>,
     #[arg(long, hide = true)]
@@ -114,7 +125,7 @@ pub struct Simplify {
     function: Vec<String>,
     /// Simplify functions marked `optnone` too, as clang -O0 marks them all
     #[arg(long, help_heading = "Folding")]
-    ignore_optnone: bool,
+    pub ignore_optnone: bool,
     /// Turn off rules, as `irfold rules` names them
     #[arg(long, value_name = "NAME", value_delimiter = ',', help_heading = "Folding")]
     #[arg(value_parser = rule_name)]
@@ -142,6 +153,9 @@ pub struct Verify {
     pub before: PathBuf,
     /// The module that must refine it
     pub after: PathBuf,
+    /// Fail also if a function is unknown or only bounded
+    #[arg(long)]
+    pub strict: bool,
     /// Use at most N threads [default: one for each processor]
     #[arg(short, long, value_name = "N")]
     pub jobs: Option<NonZeroUsize>,
@@ -215,8 +229,9 @@ impl Simplify {
     pub fn passes(&self) -> Vec<Pass> {
         let is_chosen = |pass: &Pass| {
             self.clean
-                || self.passes.iter().any(|passes| passes.0.contains(pass))
-                || *pass == Pass::InstSimplify && (self.instsimplify || self.passes.is_empty())
+                || self.passes.iter().any(|passes| passes.passes.contains(pass))
+                || *pass == Pass::InstSimplify
+                    && (self.instsimplify || self.solves() || self.passes.is_empty())
         };
         Pass::ALL.iter().copied().filter(is_chosen).collect()
     }
@@ -235,8 +250,23 @@ impl Simplify {
             .measure(self.stats);
         options = self.fuel.into_iter().fold(options, Options::fuel);
         options = self.disable_rule.iter().fold(options, Options::disable_rule);
-        let names = self.function.iter().map(|name| name.strip_prefix('@').unwrap_or(name));
-        names.fold(options, Options::function)
+        self.functions().fold(options, Options::function)
+    }
+
+    /// The names given to `--function`.
+    pub fn functions(&self) -> impl Iterator<Item = &str> {
+        self.function.iter().map(|name| name.strip_prefix('@').unwrap_or(name))
+    }
+
+    pub fn solves(&self) -> bool {
+        self.solve || self.passes.iter().any(|passes| passes.solve)
+    }
+
+    /// Exits if the solver is asked for beside an option that it cannot honour.
+    pub fn check_solve(&self) {
+        if self.solves() && (self.keep_numbers || self.keep_going) {
+            usage_error("the solver cannot be used with --keep-numbers or --keep-going");
+        }
     }
 
     pub fn jobs(&self) -> usize {

@@ -43,11 +43,17 @@ pub fn unified(file: &str, before: &[u8], after: &[u8], renumbered: bool) -> Str
 }
 
 /// Bitcode has no text of its own, so its functions are printed before and after.
-pub fn of_bitcode(file: &str, bitcode: &[u8], options: &Options) -> Result<String, Failure> {
-    let module = options.parse(bitcode).map_err(|error| Failure::input(file, &error))?;
-    let before = module.to_string();
-    module.simplify(options).map_err(Failure::new)?;
-    Ok(unified(file, before.as_bytes(), module.to_string().as_bytes(), true))
+pub fn of_bitcode(
+    file: &str,
+    before: &[u8],
+    after: &[u8],
+    options: &Options,
+) -> Result<String, Failure> {
+    let listing = |bitcode| match options.parse(bitcode) {
+        Ok(module) => Ok(module.to_string()),
+        Err(error) => Err(Failure::input(file, &error)),
+    };
+    Ok(unified(file, listing(before)?.as_bytes(), listing(after)?.as_bytes(), true))
 }
 
 fn without_byte_order_mark(bytes: &[u8]) -> Cow<'_, [u8]> {

@@ -2,25 +2,26 @@
 
 use std::fmt::{self, Display};
 
-use irfold::Fold;
+use irfold::{Fold, SourceLocation};
 use serde_json::json;
 
 use crate::args::Format;
 use crate::catalogue;
 use crate::terminal::{ADDED, REMOVED, STRONG, plain, styled};
 
-pub fn folds(format: Format, file: &str, folds: &[Fold]) -> String {
+/// `line` gives the line of the input that a fold was on, or 0 for none.
+pub fn folds(format: Format, file: &str, folds: &[Fold], line: fn(&Fold) -> usize) -> String {
     let describe = |fold| match format {
-        Format::Text => text(file, fold).to_string(),
-        Format::Json => json(file, fold),
+        Format::Text => text(file, line(fold), fold).to_string(),
+        Format::Json => json(file, line(fold), fold),
     };
     folds.iter().map(describe).collect()
 }
 
-fn text(file: &str, fold: &Fold) -> impl Display {
+fn text(file: &str, line: usize, fold: &Fold) -> impl Display {
     fmt::from_fn(move |f| {
         // Bitcode has no lines.
-        let line = if fold.line() == 0 { String::new() } else { format!(":{}", fold.line()) };
+        let line = if line == 0 { String::new() } else { format!(":{line}") };
         let place = styled(STRONG, format!("{file}{line}"));
         write!(f, "{place}: in @{}", plain(fold.function()))?;
         if let Some(source) = fold.source_location() {
@@ -37,13 +38,14 @@ fn text(file: &str, fold: &Fold) -> impl Display {
     })
 }
 
-fn json(file: &str, fold: &Fold) -> String {
-    let source = fold.source_location().map(
-        |source| json!({ "file": source.file(), "line": source.line(), "column": source.column() }),
-    );
+pub fn location(source: &SourceLocation) -> serde_json::Value {
+    json!({ "file": source.file(), "line": source.line(), "column": source.column() })
+}
+
+fn json(file: &str, line: usize, fold: &Fold) -> String {
     let object = json!({
         "file": file,
-        "line": fold.line(),
+        "line": line,
         "function": fold.function(),
         "instruction": fold.instruction(),
         "type": fold.ty(),
@@ -51,7 +53,7 @@ fn json(file: &str, fold: &Fold) -> String {
         "rule": fold.rule().name(),
         "rule_text": fold.rule().text(),
         "description": fold.rule().description(),
-        "source": source,
+        "source": fold.source_location().map(location),
     });
     format!("{object}\n")
 }

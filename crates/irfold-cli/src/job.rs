@@ -4,13 +4,13 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use annotate_snippets::Level;
-use irfold::{Bitcode, LlvmVersion, Options, Report, RunError};
+use irfold::{Bitcode, Fold, LlvmVersion, Options, Report, RunError};
 
 use crate::args::Simplify;
 use crate::diagnostic::{self, Failure};
 use crate::input::Source;
 use crate::output::{self, Output};
-use crate::{bitcode, diff, explain, input, verify};
+use crate::{bitcode, diff, explain, input, solve, verify};
 
 /// The extensions of object files, which hold bitcode in a build with link-time optimisation.
 pub const OBJECTS: &[&str] = &["o", "obj"];
@@ -33,6 +33,8 @@ pub struct Job {
 /// What a job has to show. It waits, so that jobs that run together do not mix their lines.
 pub struct Outcome {
     pub report: Report,
+    /// What the solver did, and what the passes did after it.
+    pub solving: Option<(solve::Counts, Report)>,
     pub warnings: String,
     pub explanation: String,
     pub diff: String,
@@ -48,26 +50,48 @@ impl Job {
             Source::new(bytes, &self.input, format == Some(FileFormat::Text), llvm_bin)?;
         let is_native = Bitcode::is(&before);
         let options = &args.target.adapt(options, origin);
-        let proofs = args.verify.then(|| verify::run(&name, &before, args, options)).transpose()?;
+        let prove = |bytes: &[u8], options: &Options| {
+            args.verify.then(|| verify::run(&name, bytes, args, options)).transpose()
+        };
+        let mut proofs = Vec::from_iter(prove(&before, options)?);
         let unwritable = |error| self.unwritable(&error);
         let mut output = self.open_output(args).map_err(unwritable)?;
 
         // The module streams to its file, unless something needs it whole.
         let is_assembled = format == Some(FileFormat::Bitcode) && !is_native;
-        let mut after = (is_assembled || args.diff && !is_native).then(Vec::new);
-        let result = match &mut after {
-            Some(after) => options.run(&before, after),
-            None => options.run(&before, &mut output),
+        let mut after = (is_assembled || args.solves() || args.diff).then(Vec::new);
+        let mut run = |bytes: &[u8], options: &Options| {
+            let result = match &mut after {
+                Some(after) => {
+                    after.clear();
+                    options.run(bytes, after)
+                }
+                None => options.run(bytes, &mut output),
+            };
+            result.map_err(|error| match error {
+                RunError::Input(error) => Failure::input(&name, &error),
+                RunError::Output(error) => unwritable(error),
+                other => Failure::new(other),
+            })
         };
-        let report = result.map_err(|error| match error {
-            RunError::Input(error) => Failure::input(&name, &error),
-            RunError::Output(error) => unwritable(error),
-            other => Failure::new(other),
-        })?;
+        let report = run(&before, options)?;
         if args.is_one_file()
             && let Some(function) = report.missing_functions().next()
         {
             return Err(Failure::new(format_args!("{name} defines no function @{function}")));
+        }
+        let explained = |report: &Report, line| {
+            let explain = |format| explain::folds(format, &name, report.folds(), line);
+            args.explain.map(explain).unwrap_or_default()
+        };
+        let (mut explanation, mut solving) = (explained(&report, Fold::line), None);
+        if args.solves() {
+            // The passes run again, to remove what is now unused and to make the folds that follow.
+            let solved = solve::run(&name, &before, args, options)?;
+            proofs.extend(prove(&solved.bytes, &solved.options)?);
+            let sequel = run(&solved.bytes, &solved.options)?;
+            explanation += &(solved.explanation + &explained(&sequel, |_| 0));
+            solving = Some((solved.counts, sequel));
         }
         let written = match &after {
             Some(text) if is_assembled => {
@@ -80,14 +104,13 @@ impl Job {
             Some(text) => output.write_all(text),
             None => Ok(()),
         };
-        let diff = match after {
-            _ if !args.diff => None,
-            Some(after) => Some(diff::unified(&name, &before, &after, !args.keep_numbers)),
-            None => Some(diff::of_bitcode(&name, &before, options)?),
+        let diff = match after.filter(|_| args.diff) {
+            None => String::new(),
+            Some(after) if is_native => diff::of_bitcode(&name, &before, &after, options)?,
+            Some(after) => diff::unified(&name, &before, &after, !args.keep_numbers),
         };
         written.and_then(|()| output.commit()).map_err(unwritable)?;
 
-        let explanation = args.explain.map(|format| explain::folds(format, &name, report.folds()));
         warnings.dedup();
         let warn =
             |warning| diagnostic::unlocated(Level::WARNING, format_args!("{name}: {warning}"));
@@ -95,11 +118,15 @@ impl Job {
             warnings: (warnings.iter().map(warn))
                 .chain(report.warnings().iter().map(|warning| unknown(&name, warning)))
                 .chain(report.skipped().iter().map(|error| skipped(&name, error)))
-                .chain(optnone_note(&name, &report))
+                .chain(
+                    optnone_note(&name, &report)
+                        .filter(|_| solving.iter().all(|own| own.0.folds == 0)),
+                )
                 .chain(proofs)
                 .collect(),
-            explanation: explanation.unwrap_or_default(),
-            diff: diff.unwrap_or_default(),
+            explanation,
+            solving,
+            diff,
             report,
         })
     }

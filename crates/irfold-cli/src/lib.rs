@@ -17,6 +17,7 @@ mod output;
 mod passes;
 mod processors;
 mod simplify;
+mod solve;
 mod stats;
 mod temporary;
 mod terminal;

@@ -5,13 +5,17 @@ use std::str::FromStr;
 use irfold::Pass;
 
 #[derive(Clone, Debug)]
-pub struct Passes(pub Vec<Pass>);
+pub struct Passes {
+    pub passes: Vec<Pass>,
+    /// Whether it names `solve`, which is the command's and not the library's.
+    pub solve: bool,
+}
 
 impl FromStr for Passes {
     type Err = String;
 
     fn from_str(pipeline: &str) -> Result<Self, String> {
-        let (mut passes, mut depth) = (Vec::new(), 0_usize);
+        let (mut passes, mut solve, mut depth) = (Vec::new(), false, 0_usize);
         let unbalanced = || "the parentheses do not match".to_owned();
         for piece in pipeline.split_inclusive([',', '(', ')']) {
             let (name, opens) =
@@ -22,17 +26,20 @@ impl FromStr for Passes {
                 "sroa<modify-cfg>" | "sroa<preserve-cfg>" if !opens => passes.push(Pass::Sroa),
                 "early-cse<memssa>" if !opens => passes.push(Pass::EarlyCse),
                 _ if let Some(pass) = Pass::from_name(name).filter(|_| !opens) => passes.push(pass),
+                "solve" if !opens => solve = true,
                 "verify" | "" if !opens => {}
                 _ => {
                     let known: Vec<_> = Pass::ALL.iter().map(|pass| pass.name()).collect();
                     let known = known.join(", ");
-                    return Err(format!("irfold runs only {known} and verify, not `{name}`"));
+                    return Err(format!(
+                        "irfold runs only solve, {known} and verify, not `{name}`"
+                    ));
                 }
             }
             if piece.ends_with(')') {
                 depth = depth.checked_sub(1).ok_or_else(unbalanced)?;
             }
         }
-        if depth == 0 { Ok(Self(passes)) } else { Err(unbalanced()) }
+        if depth == 0 { Ok(Self { passes, solve }) } else { Err(unbalanced()) }
     }
 }

@@ -22,6 +22,7 @@ use crate::terminal;
 const STACK_BYTES: usize = 8 << 20;
 
 pub fn run(args: &Simplify) -> Result<ExitCode, Failure> {
+    args.check_solve();
     let mut stats = Stats::start();
     let failures = if args.is_one_file() {
         show(args, only_job(args).run(args, &args.options())?, &mut stats)?;
@@ -64,6 +65,9 @@ fn only_job(args: &Simplify) -> Job {
 
 fn show(args: &Simplify, outcome: Outcome, stats: &mut Stats) -> Result<(), Failure> {
     stats.add(&outcome.report);
+    if let Some((counts, sequel)) = &outcome.solving {
+        stats.add_solving(counts, sequel);
+    }
     if !outcome.warnings.is_empty() {
         terminal::eprint(&outcome.warnings);
     }

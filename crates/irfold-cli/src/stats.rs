@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 
 use irfold::{Phase, Report};
 
+use crate::solve;
 use crate::terminal::STRONG;
 
 pub struct Stats {
@@ -36,6 +37,19 @@ impl Stats {
         self.functions += report.functions();
         self.changed_functions += report.changed_functions();
         self.instructions += report.instructions();
+        self.add_changes(report);
+    }
+
+    /// Adds what the solver did to a module that has been added, and the passes' `sequel` to that.
+    pub fn add_solving(&mut self, counts: &solve::Counts, sequel: &Report) {
+        self.changed_functions += counts.further_functions;
+        if counts.folds > 0 {
+            *self.rules.entry(solve::RULE.to_owned()).or_default() += counts.folds;
+        }
+        self.add_changes(sequel);
+    }
+
+    fn add_changes(&mut self, report: &Report) {
         self.removed_instructions += report.removed_instructions();
         for (rule, count) in report.rule_counts() {
             *self.rules.entry(rule.to_owned()).or_default() += count;

@@ -1,6 +1,5 @@
 //! `irfold verify` and `--verify`: proofs about the user's modules.
 
-use std::collections::HashSet;
 use std::fmt::{self, Display, Write};
 use std::path::Path;
 use std::process::ExitCode;
@@ -50,11 +49,15 @@ pub fn modules(args: &Verify) -> Result<ExitCode, Failure> {
         let _ = writeln!(text, "{}: {}", plain(name), coloured(verdict));
     }
     let printed = terminal::print(&format!("{text}functions: {tally}\n"));
-    if tally.refuted > 0 { Ok(ExitCode::FAILURE) } else { printed.map(|()| ExitCode::SUCCESS) }
+    if tally.fails(args.strict) {
+        Ok(ExitCode::FAILURE)
+    } else {
+        printed.map(|()| ExitCode::SUCCESS)
+    }
 }
 
 /// `--verify`: checks what `options` does to `text`. Returns the report, which lists what is not
-/// proved; anything refuted makes it a failure.
+/// proved; anything refuted makes it a failure, and with `--strict` anything listed does.
 pub fn run(name: &str, text: &[u8], args: &Simplify, options: &Options) -> Result<String, Failure> {
     let module = options.parse(text).map_err(|error| Failure::input(name, &error))?;
     if args.passes().iter().all(|&pass| pass == Pass::InstSimplify) {
@@ -73,16 +76,10 @@ fn changed_functions(
     options: &Options,
 ) -> Result<String, Failure> {
     let mut output = Vec::new();
-    let run = options.clone().explain(true).run(text, &mut output).map_err(Failure::new)?;
+    options.run(text, &mut output).map_err(Failure::new)?;
     let after = options.parse(output).map_err(Failure::new)?;
-    let explained: HashSet<_> = run.folds().iter().map(|fold| fold.function()).collect();
     let pairs = before.functions().filter_map(|old| Some((old, after.function(old.name())?)));
-    let work: Vec<_> = pairs
-        .filter(|(old, new)| {
-            explained.contains(&*String::from_utf8_lossy(old.name().as_ref()))
-                || old.instructions().count() != new.instructions().count()
-        })
-        .collect();
+    let work: Vec<_> = pairs.filter(|(old, new)| old.text() != new.text()).collect();
     let (progress, threads) = progress_and_threads(args, work.len());
     let verdicts = in_parallel(threads, &work, |prover, &(old, new)| {
         progress.inc(1);
@@ -105,11 +102,11 @@ fn changed_functions(
     let _ = write!(report, "{}: changed functions: {tally}", plain(name));
     report +=
         if tally.unknown > 0 { "; no change in the unknown ones was checked\n" } else { "\n" };
-    if tally.refuted > 0 { Err(Failure::Message(report)) } else { Ok(report) }
+    if tally.fails(args.strict) { Err(Failure::Message(report)) } else { Ok(report) }
 }
 
 /// Many files have one bar between them, and a thread each.
-fn progress_and_threads(args: &Simplify, total: usize) -> (ProgressBar, usize) {
+pub fn progress_and_threads(args: &Simplify, total: usize) -> (ProgressBar, usize) {
     if args.is_one_file() {
         (ProgressBar::new(total as u64), args.jobs())
     } else {
@@ -155,11 +152,11 @@ fn folds(
         }
     }
     let _ = writeln!(report, "{}: folds: {tally}", plain(name));
-    if tally.refuted > 0 { Err(Failure::Message(report)) } else { Ok(report) }
+    if tally.fails(args.strict) { Err(Failure::Message(report)) } else { Ok(report) }
 }
 
 /// The results of `prove`, in order, with one solver for each thread.
-fn in_parallel<T: Sync, R: Send>(
+pub fn in_parallel<T: Sync, R: Send>(
     threads: usize,
     items: &[T],
     prove: impl Fn(&mut Prover, &T) -> Result<R, irfold_prove::Error> + Sync,
@@ -192,6 +189,7 @@ struct Tally {
     proved: usize,
     refuted: usize,
     unknown: usize,
+    bounded: usize,
 }
 
 impl Tally {
@@ -199,13 +197,19 @@ impl Tally {
         *match verdict {
             Verdict::Proved => &mut self.proved,
             Verdict::Refuted(_) => &mut self.refuted,
+            Verdict::Bounded(_) => &mut self.bounded,
             _ => &mut self.unknown,
         } += 1;
+    }
+
+    fn fails(&self, is_strict: bool) -> bool {
+        self.refuted > 0 || is_strict && self.unknown + self.bounded > 0
     }
 }
 
 impl Display for Tally {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} proved, {} refuted, {} unknown", self.proved, self.refuted, self.unknown)
+        write!(f, "{} proved, {} refuted, {} unknown", self.proved, self.refuted, self.unknown)?;
+        if self.bounded > 0 { write!(f, ", {} bounded", self.bounded) } else { Ok(()) }
     }
 }

@@ -12,7 +12,7 @@ pub mod rules;
 mod smt;
 mod verdict;
 
-pub use module::FoldChecker;
+pub use module::{Condition, FoldChecker, FoldFinder, ProvedFold, Slicer};
 pub use verdict::{Counterexample, Error, Verdict};
 
 /// Checks refinement. It starts a `z3` process when a query first needs one, and keeps it until
@@ -38,6 +38,7 @@ impl Prover {
 
     /// Checks that `after` refines `before`: it does only what `before` may do. The data layout,
     /// and globals, declarations and types of one name, are taken to be the same in both modules.
+    /// If either has a loop, the best verdict is [`Verdict::Bounded`].
     ///
     /// ```
     /// use irfold::Module;

@@ -12,6 +12,9 @@ pub enum Verdict {
     Refuted(Counterexample),
     /// Neither could be shown, for this reason.
     Unknown(String),
+    /// There is a loop, and it does in each run where the old code enters no block more than this
+    /// many times. Longer runs may not have been checked.
+    Bounded(u32),
 }
 
 impl Verdict {
@@ -24,6 +27,9 @@ impl fmt::Display for Verdict {
             Self::Proved => f.write_str("proved"),
             Self::Refuted(counterexample) => write!(f, "refuted: {counterexample}"),
             Self::Unknown(reason) => write!(f, "unknown: {reason}"),
+            Self::Bounded(bound) => {
+                write!(f, "bounded: holds in runs that enter no block more than {bound} times")
+            }
         }
     }
 }
@@ -33,6 +39,18 @@ impl fmt::Display for Verdict {
 pub struct Counterexample {
     pub(crate) inputs: Vec<(String, String)>,
     pub(crate) difference: String,
+}
+
+impl Counterexample {
+    /// The name and the value of each input that matters, such as `("%x", "-128")`.
+    pub fn inputs(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.inputs.iter().map(|(name, value)| (name.as_str(), value.as_str()))
+    }
+
+    /// What goes wrong on those inputs, such as `0 becomes -128`.
+    pub fn difference(&self) -> &str {
+        &self.difference
+    }
 }
 
 impl fmt::Display for Counterexample {

@@ -1,10 +1,10 @@
 //! Checks each function of the files in `modules/` against the verdict written above it.
 //!
-//! In `pairs.ll`, `@NAME` must be refined by `@NAME.new`. In `folds.ll`, `%old` is replaced by the
+//! In `pairs.ll` and `memory.ll`, `@NAME` must be refined by `@NAME.new`. In `folds.ll`, `%old` is replaced by the
 //! argument of the last call to `@new`.
 
 use irfold::{LlvmVersion, Module, Options};
-use irfold_prove::{FoldChecker, Prover, Verdict};
+use irfold_prove::{FoldChecker, FoldFinder, ProvedFold, Prover, Slicer, Verdict};
 
 /// Each `; => start of a verdict`, with the name of the function under it.
 fn expectations(text: &str) -> impl Iterator<Item = (&str, &str)> {
@@ -24,12 +24,21 @@ fn check(text: &str, mut verdict: impl FnMut(&mut Prover, &Module, &str) -> Verd
     assert!(wrong.is_empty() && expectations(text).count() > 0, "{wrong}");
 }
 
-#[test]
-fn whole_functions() {
-    check(include_str!("modules/pairs.ll"), |prover, module, name| {
+fn check_pairs(text: &str) {
+    check(text, |prover, module, name| {
         let [old, new] = [name, &format!("{name}.new")].map(|name| module.function(name).unwrap());
         prover.verify(old, new).unwrap()
     });
+}
+
+#[test]
+fn whole_functions() {
+    check_pairs(include_str!("modules/pairs.ll"));
+}
+
+#[test]
+fn memory_loops_and_a_fault_in_each_pass() {
+    check_pairs(include_str!("modules/memory.ll"));
 }
 
 /// In `versions.ll`, the line above a pair gives a verdict for each of some releases.
@@ -77,4 +86,56 @@ fn single_folds() {
             .check(prover, old.unwrap(), marker.unwrap().operands()[0])
             .unwrap()
     });
+}
+
+/// In `solve.ll`, the line above a function gives what is found for its `%old`.
+#[test]
+fn the_solver_finds_what_it_can_prove_and_no_more() {
+    let text = include_str!("modules/solve.ll");
+    let (module, mut prover) = (Module::parse(text).unwrap(), Prover::start().unwrap());
+    let finder = FoldFinder::default();
+    for (name, expected) in expectations(text) {
+        let folds = finder.find_all(&mut prover, module.function(name).unwrap()).unwrap();
+        let old =
+            folds.iter().find(|fold| irfold::Value::from(fold.instruction()).name() == Some("old"));
+        let found = old.map_or("none".into(), |fold| fold.replacement().to_string());
+        assert_eq!(found, expected, "@{name}");
+    }
+    let hard = module.function("sum_spelled_with_logic").unwrap();
+    assert!(FoldFinder::with_budget(0).find_all(&mut prover, hard).unwrap().is_empty());
+}
+
+#[test]
+fn a_counterexample_can_be_read() {
+    let module = Module::parse("define i8 @f(i8 noundef %x) { %y = and i8 %x, 127  ret i8 %y }  define i8 @g(i8 %x) { ret i8 %x }").unwrap();
+    let [f, g] = ["f", "g"].map(|name| module.function(name).unwrap());
+    let Verdict::Refuted(found) = Prover::default().verify(f, g).unwrap() else { panic!() };
+    assert_eq!(found.inputs().collect::<Vec<_>>(), [("%x", "-128")]);
+    assert_eq!(found.difference(), "0 becomes -128");
+}
+
+#[test]
+fn a_reduced_fold_has_only_what_its_proof_needs() {
+    let module = Module::parse(
+        "define i8 @f(i8 %a, i8 %b) {
+           %x = mul i8 %a, %b
+           %odd = trunc i8 %a to i1
+           call void @llvm.assume(i1 %odd)
+           %small = icmp ult i8 %x, 8
+           call void @llvm.assume(i1 %small)
+           %r = urem i8 %x, 9
+           ret i8 %r
+         }",
+    );
+    let (module, finder, mut prover) = (module.unwrap(), FoldFinder::default(), Prover::default());
+    let slicer = Slicer::new(module.function("f").unwrap());
+    let last = *slicer.instructions().last().unwrap();
+    let fold = finder.find(&mut prover, &slicer, last).unwrap().unwrap();
+    assert_eq!(fold.conditions().count(), 2);
+    let fold = finder.reduce(&mut prover, &fold).unwrap();
+    let slice: Vec<_> = fold.slice().map(|own| own.to_string()).collect();
+    assert_eq!(slice, ["%small = icmp ult i8 %x, 8", "%r = urem i8 %x, 9"]);
+    assert_eq!(fold.conditions().map(ToString::to_string).collect::<Vec<_>>(), ["%small is true"]);
+    assert_eq!(ProvedFold::make_all(&[fold]), [true]);
+    assert!(module.to_string().contains("ret i8 %x"));
 }

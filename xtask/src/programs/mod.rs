@@ -39,13 +39,17 @@ pub struct Args {
     /// Only build these from cleaned raw IR, which needs no corpus [default: all]
     #[arg(long, value_name = "PROGRAM", num_args = 0.., conflicts_with = "only_llvm_23")]
     only_raw: Option<Vec<raw::Program>>,
+    /// Give irfold `--solve` for the programs that are run, which needs z3
+    #[arg(long)]
+    solve: bool,
 }
 
 pub fn run(args: Args) -> Result<()> {
     let irfold = workspace::irfold(args.irfold)?;
+    let flags: &[&str] = if args.solve { &["--solve"] } else { &[] };
     let all = raw::Program::value_variants();
     if let Some(chosen) = &args.only_raw {
-        return raw::run(&irfold, if chosen.is_empty() { all } else { chosen });
+        return raw::run(&irfold, flags, if chosen.is_empty() { all } else { chosen });
     }
     let installed =
         || output(Command::new("clang-23").arg("--version")).ok().map(|_| "clang-23".into());
@@ -57,13 +61,14 @@ pub fn run(args: Args) -> Result<()> {
         return Ok(());
     }
 
-    raw::run(&irfold, all)?;
+    raw::run(&irfold, flags, all)?;
 
     let corpus = corpus::folder(args.corpus)?;
     let scratch = tempfile::tempdir()?;
     let simplified = scratch.path().join("simplified.ll");
-    let simplify =
-        |module: &Path| output(Command::new(&irfold).arg(module).arg("-o").arg(&simplified));
+    let simplify = |module: &Path, flags: &[&str]| {
+        output(Command::new(&irfold).args(flags).arg(module).arg("-o").arg(&simplified))
+    };
 
     for version in corpus::OLDER {
         let module = corpus.join(format!("older/lua-{version}.ll"));
@@ -71,7 +76,7 @@ pub fn run(args: Args) -> Result<()> {
             println!("LLVM {version}: skipped, as the corpus has no module from it");
             continue;
         }
-        simplify(&module)?;
+        simplify(&module, &[])?;
         let opt = PathBuf::from(format!("opt-{version}"));
         let total = instructions_after(&opt, "verify", &module)?;
         let ours = total - instructions_after(&opt, "verify", &simplified)?;
@@ -85,7 +90,7 @@ pub fn run(args: Args) -> Result<()> {
     let sources = workspace::root().join("xtask/src/programs");
     for (name, driver, script) in PROGRAMS {
         let module = corpus.join(format!("{name}.ll"));
-        simplify(&module)?;
+        simplify(&module, flags)?;
         let behaviour = |module: &Path| {
             let program = scratch.path().join(name);
             let mut clang = Command::new("clang-22");

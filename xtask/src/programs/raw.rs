@@ -87,7 +87,7 @@ fn front_end(program: Program, folder: &Path) -> Result<Recipe> {
     }
 }
 
-pub fn run(irfold: &Path, programs: &[Program]) -> Result<()> {
+pub fn run(irfold: &Path, flags: &[&str], programs: &[Program]) -> Result<()> {
     let (scratch, duration) = (tempfile::tempdir()?, Regex::new(r"finished in \S+")?);
     let folder = scratch.path();
     corpus::fetch(folder)?;
@@ -98,7 +98,7 @@ pub fn run(irfold: &Path, programs: &[Program]) -> Result<()> {
             .unwrap_or_default();
         let Recipe { linked, argument } = front_end(program, folder)?;
         let [raw, clean] = ["raw.ll", "clean.ll"].map(|name| folder.join(name));
-        output(Command::new(irfold).arg("--clean").arg(&raw).arg("-o").arg(&clean))?;
+        output(Command::new(irfold).arg("--clean").args(flags).arg(&raw).arg("-o").arg(&clean))?;
         let [before, after] = [fs::metadata(&raw)?.len(), fs::metadata(&clean)?.len()];
         ensure!(fs::read(&raw)? != fs::read(&clean)?, "nothing in {name} was cleaned up");
 

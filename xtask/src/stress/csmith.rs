@@ -8,7 +8,7 @@ use anyhow::{Result, ensure};
 use irfold::{Options, Pass};
 use rayon::prelude::*;
 
-use super::{Failures, Fault, simplify, verify};
+use super::{Failures, Fault, simplify, solve::solve, verify};
 use crate::process::{filter_within, output, piped};
 
 const SHAPE: &str = "--max-funcs 4 --max-block-depth 4 --max-array-dim 2 --max-array-len-per-dim 4 \
@@ -57,8 +57,24 @@ fn culprit(options: &Options, module: &str, expected: &str) -> Result<(String, u
     Ok((function, earlier.count()))
 }
 
-/// How many instructions were removed, unless the program does not end.
-fn check(seed: u64, form: Form, failures: &Failures) -> Result<Option<usize>> {
+#[derive(Default)]
+struct Changes {
+    removed_instructions: usize,
+    solver_folds: usize,
+}
+
+/// How many folds the solver makes in `simplified`, unless that then fails to print `expected`.
+fn check_solver(options: &Options, simplified: &str, expected: &str) -> Result<usize, Fault> {
+    let (solved, folds) = solve(options, simplified)?;
+    verify(&solved).map_err(|error| Fault::Rejected(error.to_string()))?;
+    match behaviour(&solved, 10 * PATIENCE).map_err(|error| Fault::Input(error.to_string()))? {
+        Some(found) if found == expected => Ok(folds),
+        found => Err(Fault::Miscompile(format!("the solver turns `{expected}` into {found:?}"))),
+    }
+}
+
+/// What was changed, unless the program does not end.
+fn check(seed: u64, form: Form, solves: bool, failures: &Failures) -> Result<Option<Changes>> {
     let scratch = tempfile::tempdir()?;
     let folder = scratch.path();
     let tool = |name: &str, options: &str, files: &str| {
@@ -86,7 +102,15 @@ fn check(seed: u64, form: Form, failures: &Failures) -> Result<Option<usize>> {
             (Fault::Rejected(error.to_string()), module)
         }
         Ok((simplified, report)) => match behaviour(&simplified, 10 * PATIENCE)? {
-            Some(found) if found == expected => return Ok(Some(report.removed_instructions())),
+            Some(found) if found == expected => {
+                let removed_instructions = report.removed_instructions();
+                match if solves { check_solver(&options, &simplified, &expected) } else { Ok(0) } {
+                    Ok(solver_folds) => {
+                        return Ok(Some(Changes { removed_instructions, solver_folds }));
+                    }
+                    Err(fault) => (fault, simplified),
+                }
+            }
             found => {
                 let (function, fold) = culprit(&options, &module, &expected)?;
                 let found = found.as_deref().unwrap_or("a crash or an endless run");
@@ -100,22 +124,29 @@ fn check(seed: u64, form: Form, failures: &Failures) -> Result<Option<usize>> {
     if failures.admit(&fault) {
         failures.save(&format!("program-{seed}"), &fault, &options, &saved);
     }
-    Ok(Some(0))
+    Ok(Some(Changes::default()))
 }
 
 /// Takes further seeds in place of those whose programs do not end.
-pub fn run(seeds: Range<u64>, form: Form, failures: &Failures) -> Result<()> {
+pub fn run(seeds: Range<u64>, form: Form, solves: bool, failures: &Failures) -> Result<()> {
     let (count, mut pending) = (seeds.end - seeds.start, seeds.clone());
-    let mut removed = 0;
+    let (mut removed, mut solved) = (0, 0);
     while !pending.is_empty() {
-        let results = pending.clone().into_par_iter().map(|seed| check(seed, form, failures));
+        let results =
+            pending.clone().into_par_iter().map(|seed| check(seed, form, solves, failures));
         let results: Vec<_> = results.collect::<Result<_>>()?;
-        removed += results.iter().flatten().sum::<usize>();
+        for changes in results.iter().flatten() {
+            removed += changes.removed_instructions;
+            solved += changes.solver_folds;
+        }
         let endless = results.iter().filter(|result| result.is_none()).count();
         pending = pending.end..pending.end + endless as u64;
         ensure!(pending.end - seeds.end <= count + 10, "lli runs too few of the programs");
     }
     let skipped = pending.end - seeds.end;
     println!("{count} Csmith programs, {removed} instructions removed; {skipped} more did not end");
+    if solves {
+        println!("the solver made {solved} more folds");
+    }
     Ok(())
 }

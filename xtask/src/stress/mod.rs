@@ -10,6 +10,7 @@ mod load;
 mod modules;
 mod passes;
 mod shrink;
+mod solve;
 
 use std::env;
 use std::process::Command;
@@ -55,6 +56,9 @@ pub struct Args {
     /// Give z3 the functions that have too many inputs to run
     #[arg(long)]
     prove: bool,
+    /// Run the solver too, as `irfold --solve` does, on the random functions and Csmith's programs
+    #[arg(long)]
+    solve: bool,
     /// How many failures of each kind are shrunk and written to target/stress
     #[arg(long, default_value_t = 5)]
     keep: usize,
@@ -79,10 +83,11 @@ pub fn run(args: &Args) -> Result<()> {
         let seeds = args.seed..args.seed + count;
         let failures = Failures::new(workspace::target().join("stress"), args.keep)?;
         match campaign {
+            Campaign::Functions if args.solve => solve::functions(seeds, &failures)?,
             Campaign::Functions => functions::run(seeds, args.prove, &failures)?,
             Campaign::Passes => passes::run(seeds, &failures)?,
-            Campaign::Csmith => csmith::run(seeds, Form::Inlined, &failures)?,
-            Campaign::RawCsmith => csmith::run(seeds, Form::Raw, &failures)?,
+            Campaign::Csmith => csmith::run(seeds, Form::Inlined, args.solve, &failures)?,
+            Campaign::RawCsmith => csmith::run(seeds, Form::Raw, args.solve, &failures)?,
             Campaign::Modules => modules::run(seeds, &failures)?,
         }
         failures.finish(count)?;

@@ -52,6 +52,26 @@ fn a_clean_up_says_which_functions_it_did_not_check() {
 }
 
 #[test]
+fn strict_fails_on_what_is_unknown_or_bounded() {
+    let sandbox = Sandbox::new();
+    sandbox.write("out.ll", AFTER);
+    assert_eq!(sandbox.run("verify --strict in.ll out.ll").status, Some(0));
+    sandbox.write("out.ll", AFTER.replace("@f", "@g"));
+    assert_eq!(sandbox.run("verify in.ll out.ll").status, Some(0));
+    assert_eq!(sandbox.run("verify --strict in.ll out.ll").status, Some(1));
+
+    let text = "define void @f(i1 %c) {\n  %dead = alloca i8\n  br label %a\n\
+                a:\n  br i1 %c, label %a, label %b\nb:\n  ret void\n}\n";
+    sandbox.write("in.ll", text);
+    let Ran { status, stderr, .. } = sandbox.run("--clean --verify in.ll");
+    assert_eq!(status, Some(0));
+    assert!(stderr.ends_with("0 proved, 0 refuted, 0 unknown, 1 bounded\n"), "{stderr}");
+    let ran = sandbox.run("--clean --verify --strict in.ll -o strict.ll");
+    assert!(ran.failure(1).contains("@f: bounded: "));
+    assert!(!sandbox.path("strict.ll").exists());
+}
+
+#[test]
 fn without_z3_the_error_says_how_to_install_it() {
     let sandbox = Sandbox::new();
     let text = "define i64 @f(i64 %x, i64 %y) {\n  %a = add i64 %x, %y\n  %b = sub i64 %y, %a\n  \
@@ -85,4 +105,32 @@ fn each_fold_in_a_long_chain_of_blocks_is_proved() {
     );
     let ran = sandbox.run("--verify --disable-output in.ll");
     assert_eq!(ran.stderr, "in.ll: folds: 20000 proved, 0 refuted, 0 unknown\n");
+}
+
+#[test]
+fn the_solver_folds_what_the_simplifier_leaves() {
+    let sandbox = Sandbox::new();
+    let head = "define i3 @f(i3 noundef %x, i3 noundef %y)";
+    let body = " {\n  %sum = add i3 %x, %y\n  store i3 %sum, ptr @g\n  %or = or i3 %x, %y\n  \
+                %and = and i3 %x, %y\n  %r = add i3 %or, %and\n  ret i3 %r\n}\n@g = global i3 0\n";
+    sandbox.write("in.ll", format!("{head}{body}"));
+    assert!(sandbox.run("in.ll").quiet().contains("ret i3 %r"));
+    for option in ["--solve", "-passes=solve", "-passes=function(dce,solve) -j1"] {
+        let output = sandbox.run(&format!("in.ll {option}")).quiet().to_owned();
+        assert!(output.contains("store i3 %sum, ptr @g\n  ret i3 %sum\n"), "{option}: {output}");
+    }
+    let explanation = sandbox.run("in.ll --solve --explain --disable-output").stdout;
+    assert!(explanation.contains("  => i3 %sum\n  by solve: "), "{explanation}");
+    assert!(explanation.contains("\n       %and = and i3 %x, %y\n"), "{explanation}");
+    let stats = sandbox.run("in.ll --solve --stats --disable-output").stderr;
+    for line in ["1  functions changed", "3  instructions removed", "1  solve\n"] {
+        assert!(stats.contains(line), "{stats}");
+    }
+    assert!(sandbox.run("in.ll --solve --fuel 0").quiet().contains("ret i3 %r"));
+    assert!(sandbox.run("in.ll --solve --fuel 1").quiet().contains("ret i3 %sum"));
+    assert!(sandbox.run("in.ll --solve --keep-numbers").failure(2).contains("--keep-numbers"));
+
+    sandbox.write("in.ll", format!("{head} noinline optnone{body}"));
+    assert!(sandbox.run("in.ll --solve").stdout.contains("ret i3 %r"));
+    assert!(sandbox.run("in.ll --solve --ignore-optnone").stdout.contains("ret i3 %sum"));
 }

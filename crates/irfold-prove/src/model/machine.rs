@@ -53,12 +53,16 @@ pub(crate) struct Machine<'t> {
     pub(crate) side: Side,
     /// The undefined behaviour since [`Self::take_ub`].
     pub(crate) ub: Term<'t>,
+    /// Whether control gets to the code that is being encoded. If not, its doubts do not count.
+    pub(crate) reached: Term<'t>,
     /// What is true of every run, such as that globals do not overlap.
     pub(crate) axioms: Term<'t>,
     /// Whether the source fixes a value that its target could leave undef.
     pub(crate) freezes: bool,
     /// The major number of the release of LLVM that gives both sides their meaning. A rule has none.
     pub(crate) release: Option<u32>,
+    /// Whether both sides make the same choice at one site, undef apart. The source then has no say in it.
+    pub(crate) shares_choices: bool,
     undef: Undef,
     site: u64,
     shared: HashMap<String, Term<'t>>,
@@ -76,9 +80,11 @@ impl<'t> Machine<'t> {
             terms,
             side: Side::Source,
             ub: terms.bool(false),
+            reached: terms.bool(true),
             axioms: terms.bool(true),
             freezes: false,
             release: None,
+            shares_choices: false,
             undef,
             site: 0,
             shared: HashMap::default(),
@@ -90,7 +96,7 @@ impl<'t> Machine<'t> {
         }
     }
 
-    /// Says where the next choices arise. This guides the search for a proof, and nothing else.
+    /// Says where the next choices arise. Unless choices are shared, this only guides the search for a proof.
     pub(crate) fn at(&mut self, site: impl Hash) {
         self.site = FixedState::default().hash_one(site);
     }
@@ -119,6 +125,12 @@ impl<'t> Machine<'t> {
     /// A choice that is made once.
     pub(crate) fn choose(&mut self, width: u32) -> Term<'t> {
         let origin = self.next_origin();
+        if self.shares_choices {
+            let choice = self.shared(("choice", origin), width);
+            let reason = "the choice of a NaN, a zero's sign or a frozen value";
+            self.doubt(Some(choice), self.terms.bool(true), reason.into());
+            return choice;
+        }
         self.new_choice(
             width,
             Choice { side: self.side, origin, per_use: false, input: None, hint: None },
@@ -150,6 +162,14 @@ impl<'t> Machine<'t> {
         } else {
             term.vars().into_iter().filter(is_choice).collect()
         }
+    }
+
+    pub(crate) fn has_choices(&self) -> bool {
+        !self.choices.is_empty()
+    }
+
+    pub(crate) fn source_chooses(&self, term: Term<'t>) -> bool {
+        !self.choices_in(term, Side::Source).is_empty()
     }
 
     pub(crate) fn undef(&mut self, ty: Scalar) -> Lane<'t> {
@@ -186,7 +206,7 @@ impl<'t> Machine<'t> {
 
     /// Distrusts counterexamples that involve `term` (or any, with none) and meet `condition`.
     pub(crate) fn doubt(&mut self, term: Option<Term<'t>>, condition: Term<'t>, reason: String) {
-        self.doubts.push(Doubt { term, condition, reason });
+        self.doubts.push(Doubt { term, condition: condition & self.reached, reason });
     }
 
     /// An unknown function of `args`, which is only known to be the same on both sides.

@@ -22,7 +22,7 @@ pub(crate) use machine::{Machine, Side, Undef};
 pub(crate) use operation::{FlagTerms, Operation};
 pub(crate) use pointer::{Object, Pointer};
 pub(crate) use refine::{Claim, Goal, decide};
-pub(crate) use value::{Lane, PointerType, Scalar, Value};
+pub(crate) use value::{Lane, PointerType, Scalar, Value, parts};
 
 /// Why something has no formula.
 pub(crate) struct Unsupported(pub(crate) String);

@@ -19,6 +19,13 @@ impl<'t> Object<'t> {
         self.end.ule(other.start) | other.end.ule(self.start)
     }
 
+    pub(crate) fn contains(self, address: Term<'t>) -> Term<'t> {
+        if address.width() != self.start.width() {
+            return address.terms.bool(false);
+        }
+        self.start.ule(address) & address.ult(self.end)
+    }
+
     /// All of memory: the object of a pointer made from an integer.
     fn is_wild(self) -> Term<'t> {
         self.start.is(0) & (!self.end).is(0)

@@ -49,6 +49,11 @@ pub(crate) struct Lane<'t> {
 /// The lanes of a vector, the leaves of an aggregate in order, or one scalar.
 pub(crate) type Value<'t> = Vec<Lane<'t>>;
 
+/// The bits and the poison flag of each lane.
+pub(crate) fn parts<'t>(value: &[Lane<'t>]) -> Vec<Term<'t>> {
+    value.iter().flat_map(|lane| [lane.bits, lane.poison]).collect()
+}
+
 impl<'t> Lane<'t> {
     /// A lane that is not poison.
     pub(crate) fn new(ty: Scalar, bits: Term<'t>) -> Self {
@@ -79,6 +84,9 @@ impl<'t> Lane<'t> {
 
     /// Whether this lane may stand for `source`.
     pub(crate) fn refines(self, source: Self) -> Term<'t> {
+        if self == source {
+            return self.poison.like(1);
+        }
         let same = match (Pointer::of(self), Pointer::of(source)) {
             (Some(target), Some(source)) => target.refines(source),
             _ => self.bits.equals(source.bits),

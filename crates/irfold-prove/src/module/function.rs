@@ -1,10 +1,14 @@
-//! Checks that one loop-free function refines another.
+//! Checks that one function refines another.
 //!
-//! Instructions with side effects are *events*. The two functions must list the same events in
-//! the same order; each must then happen under the same conditions, with arguments that refine.
+//! Instructions with side effects are *events*. If the two functions have no loop and list the same
+//! events in the same order, one formula covers all their paths: each event must happen under the same
+//! conditions, with arguments that refine. What that leaves open is checked path by path, in `paths.rs`.
 
-use irfold::{Attributes, Function};
+use irfold::{Attributes, Block, Function, Opcode};
 
+use super::encoder::is_pure;
+use super::flow::Flow;
+use super::paths;
 use super::run::Run;
 use crate::model::{Claim, Encoded, Goal, Machine, Side, Undef, Unsupported, decide};
 use crate::smt::Solver;
@@ -21,18 +25,44 @@ pub(crate) fn verify(
     if spelling(before) == spelling(after) {
         return Ok(Verdict::Proved);
     }
-    decide(solver, super::EFFORT, &Pair { before, after }, Undef::Possible)
+    let loops = has_loop(before) || has_loop(after);
+    let stores = |function: Function<'_>| {
+        function.instructions().filter(|own| own.opcode() == Opcode::Store).count()
+    };
+    if loops || stores(before) != stores(after) {
+        return paths::verify(solver, before, after, loops);
+    }
+    let merged = decide(solver, super::EFFORT, &Pair { before, after }, Undef::Possible)?;
+    // Without memory the paths have nothing to add, and they would overlook undef arguments.
+    let is_final =
+        !matches!(merged, Verdict::Unknown(_)) || !has_effects(before) && !has_effects(after);
+    if is_final { Ok(merged) } else { paths::verify(solver, before, after, false) }
+}
+
+fn has_loop(function: Function<'_>) -> bool {
+    let flow = Flow::new(function, Block::successors);
+    (0..flow.blocks.len()).any(|block| flow.is_in_cycle(block))
+}
+
+fn has_effects(function: Function<'_>) -> bool {
+    function.instructions().any(|instruction| {
+        use Opcode::{Br, Phi, Ret, Switch, Unreachable};
+        !is_pure(instruction)
+            && !matches!(instruction.opcode(), Br | Phi | Ret | Switch | Unreachable)
+    })
+}
+
+/// What `said` promises, as text.
+pub(super) fn promises(said: Attributes<'_>) -> String {
+    let flags = [said.is_noundef(), said.is_nonnull(), said.is_noalias(), said.is_returned()];
+    format!(
+        "{:?}",
+        (flags, said.align(), said.dereferenceable(), said.excluded_classes(), said.ranges())
+    )
 }
 
 /// The function's code, with what its attribute groups and metadata stand for.
 fn spelling(function: Function<'_>) -> Vec<String> {
-    let promises = |said: Attributes<'_>| {
-        let flags = [said.is_noundef(), said.is_nonnull(), said.is_noalias(), said.is_returned()];
-        format!(
-            "{:?}",
-            (flags, said.align(), said.dereferenceable(), said.excluded_classes(), said.ranges())
-        )
-    };
     let modes = [irfold::FloatFormat::Single, irfold::FloatFormat::Double]
         .map(|format| function.denormal_mode(format));
     let mut lines = vec![
@@ -77,6 +107,7 @@ impl Claim for Pair<'_, '_> {
         }
         let mut effects_differ = vec![source.returns ^ target.returns];
         for (old, new) in source.events.iter().zip(&target.events) {
+            new.require_contract_of(old)?;
             let refines = new.args.iter().zip(&old.args).map(|(new, &old)| new.refines(old));
             effects_differ.push(old.happens ^ new.happens);
             effects_differ.extend(refines.map(|refines| old.happens & !refines));

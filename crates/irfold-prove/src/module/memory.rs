@@ -4,9 +4,11 @@ use std::ops::Range;
 
 use irfold::{Constant, ConstantKind, Global, Instruction, Linkage, Type, TypeKind};
 
+use super::bytes::Byte;
 use super::encoder::Encoder;
 use super::{lifetime, types};
-use crate::model::{Encoded, Lane, Object, OldMeaning, Pointer, Scalar, Value, unsupported};
+use crate::model::{Encoded, Lane, Object, OldMeaning, Pointer, Scalar, Side, Value, unsupported};
+use crate::smt::Term;
 
 /// Objects past this many may overlap, which keeps the formula linear.
 const MAX_DISTINCT: usize = 24;
@@ -119,9 +121,7 @@ impl<'m, 't> Encoder<'_, 'm, 't> {
     }
 
     pub(super) fn alloca(&mut self, key: &str, alloca: Instruction<'m>) -> Encoded<Value<'t>> {
-        let count = alloca.operands().first().map_or(Some(1), |&count| types::index(count));
-        let size = alloca.source_type().and_then(Type::size).zip(count);
-        let size = size.and_then(|(size, count)| size.checked_mul(count as u64));
+        let size = types::alloca_size(alloca);
         if size.is_none() {
             self.doubt("the size of an alloca");
         }
@@ -155,6 +155,28 @@ impl<'m, 't> Encoder<'_, 'm, 't> {
         });
         let is_null = self.machine.shared((key, "null"), 1) & self.machine.terms.bool(!is_copy);
         Ok(Lane::new(lane.ty, lane.bits.like(0)).when(is_null, pointer.lane()))
+    }
+
+    /// The objects that the function makes, and constants: those that no caller can have filled.
+    pub(super) fn closed_objects(&self) -> Vec<Object<'t>> {
+        self.allocations.iter().filter(|own| !own.is_open).map(|own| own.object).collect()
+    }
+
+    /// Whether the object of `pointer` has been freed by the time of the event with the number `epoch`.
+    /// This is unknown, so the new code may use an object only when the old code does.
+    pub(super) fn is_freed(&mut self, pointer: Pointer<'t>, epoch: Term<'t>) -> Term<'t> {
+        let terms = self.machine.terms;
+        let Object { start, end } = pointer.object;
+        if start.value().is_some()
+            || self.allocations.iter().any(|own| own.object == pointer.object)
+        {
+            return terms.bool(false);
+        }
+        let is_freed = !epoch.is(0) & terms.apply("freed", &[epoch, start, end], 1);
+        if self.machine.side == Side::Target {
+            self.machine.doubt(None, is_freed, "whether a call frees an object".into());
+        }
+        is_freed
     }
 
     /// The pointer of a load or store of `ty`. A bad one is undefined behaviour.
@@ -205,6 +227,18 @@ impl<'m, 't> Encoder<'_, 'm, 't> {
                 .collect();
         }
         Some(value)
+    }
+
+    /// The byte at `offset` from `pointer`, if that is plainly in a scalar of a constant global.
+    pub(super) fn constant_byte(&mut self, pointer: Pointer<'t>, offset: u64) -> Option<Byte<'t>> {
+        let Pointer { address, object, .. } = pointer;
+        let contents =
+            self.allocations.iter().find(|allocation| allocation.object == object)?.contents?;
+        let at = u64::try_from((address - object.start).value()?).ok()?.checked_add(offset)?;
+        let (place, scalar) = scalar_at(contents, at)??;
+        let is_big_endian = self.function.module().is_big_endian();
+        let index = if is_big_endian { place.end - 1 - at } else { at - place.start };
+        Some(Byte::Of(self.constant(scalar).ok()?[0], index as u32))
     }
 
     /// The value of type `ty` at `offset` in `contents`.

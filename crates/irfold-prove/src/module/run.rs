@@ -4,9 +4,11 @@ use foldhash::HashMap;
 use irfold::{Block, ConstantKind, Function, Global, Instruction, Intrinsic, Opcode};
 
 use super::encoder::{Encoder, has_writing_bundle, is_pure, returned, uses};
+use super::escape::{is_atomic, is_plain_access};
 use super::flow::Flow;
+use super::interface::{Contract, Interface};
 use super::types;
-use crate::model::{Encoded, Lane, Machine, Pointer, Scalar, Side, Unsupported, Value};
+use crate::model::{Encoded, Lane, Machine, Pointer, Scalar, Side, Unsupported, Value, parts};
 use crate::smt::Term;
 
 /// An instruction with side effects.
@@ -14,6 +16,17 @@ pub(super) struct Event<'t> {
     pub(super) kind: String,
     pub(super) happens: Term<'t>,
     pub(super) args: Value<'t>,
+    /// Whether it is a call of which nothing is known. It may use all memory that it can find, and
+    /// nothing could show it to be needless.
+    pub(super) is_opaque: bool,
+    contract: Contract,
+}
+
+impl Event<'_> {
+    pub(super) fn require_contract_of(&self, old: &Self) -> Encoded<()> {
+        let refusal = || Unsupported("a call has another convention, or new attributes".into());
+        self.contract.refines(&old.contract).then_some(()).ok_or_else(refusal)
+    }
 }
 
 /// All that a caller can see of a function.
@@ -27,39 +40,61 @@ pub(super) struct Run<'t> {
 
 /// Where control is, between two instructions.
 #[derive(Clone, Copy)]
-struct Point<'t> {
-    reached: Term<'t>,
+pub(super) struct Point<'t> {
+    pub(super) reached: Term<'t>,
     /// The number of the last event, which stands for the contents of memory.
-    memory: Term<'t>,
+    pub(super) memory: Term<'t>,
 }
 
-struct Walk<'a, 'm, 't> {
-    encoder: Encoder<'a, 'm, 't>,
-    run: Run<'t>,
-    point: Point<'t>,
-    values: HashMap<irfold::Value<'m>, Value<'t>>,
-    edges: HashMap<(Block<'m>, Block<'m>), Point<'t>>,
+pub(super) struct Walk<'a, 'm, 't> {
+    pub(super) encoder: Encoder<'a, 'm, 't>,
+    pub(super) run: Run<'t>,
+    pub(super) point: Point<'t>,
+    pub(super) values: HashMap<irfold::Value<'m>, Value<'t>>,
+    pub(super) edges: HashMap<(Block<'m>, Block<'m>), Point<'t>>,
     /// The address and the size of each load and store so far.
     accesses: Vec<(Term<'t>, u64)>,
 }
 
 impl<'t> Run<'t> {
+    /// `function` must have no loop.
     pub(super) fn of(
         machine: &mut Machine<'t>,
         function: Function<'_>,
         side: Side,
     ) -> Encoded<Self> {
         let flow = Flow::new(function, Block::successors);
-        if (0..flow.blocks.len()).any(|block| flow.is_in_cycle(block)) {
-            return Err(Unsupported(
-                "it has a loop; `irfold --verify` checks folds inside loops".into(),
-            ));
+        let mut walk = Walk::start(machine, function, side)?;
+        for (&block, predecessors) in flow.blocks.iter().zip(&flow.predecessors) {
+            let edges = predecessors.iter().map(|&from| walk.edges[&(flow.blocks[from], block)]);
+            let join = |a: Point<'t>, b: Point<'t>| Point {
+                reached: a.reached | b.reached,
+                memory: a.reached.pick(a.memory, b.memory),
+            };
+            walk.point = edges.reduce(join).unwrap_or(walk.point);
+            for instruction in block.instructions() {
+                let reached = walk.point.reached;
+                let value = walk.instruction(instruction)?;
+                walk.values.insert(instruction.into(), value);
+                walk.run.ub |= reached & walk.encoder.machine.take_ub();
+            }
         }
+        walk.finish()
+    }
+}
+
+impl<'a, 'm, 't> Walk<'a, 'm, 't> {
+    /// A walk at the entry of `function`.
+    pub(super) fn start(
+        machine: &'a mut Machine<'t>,
+        function: Function<'m>,
+        side: Side,
+    ) -> Encoded<Self> {
         machine.side = side;
         let (terms, never) = (machine.terms, machine.terms.bool(false));
         let mut walk = Walk {
             encoder: Encoder::new(machine, function),
-            run: Self {
+            run: Run {
                 events: Vec::new(),
                 returns: never,
                 result: Vec::new(),
@@ -81,28 +116,16 @@ impl<'t> Run<'t> {
             walk.values.insert(param, value);
         }
         walk.run.ub = walk.encoder.machine.take_ub();
-        for (&block, predecessors) in flow.blocks.iter().zip(&flow.predecessors) {
-            let edges = predecessors.iter().map(|&from| walk.edges[&(flow.blocks[from], block)]);
-            let join = |a: Point<'t>, b: Point<'t>| Point {
-                reached: a.reached | b.reached,
-                memory: a.reached.pick(a.memory, b.memory),
-            };
-            walk.point = edges.reduce(join).unwrap_or(walk.point);
-            for instruction in block.instructions() {
-                let reached = walk.point.reached;
-                let value = walk.instruction(instruction)?;
-                walk.values.insert(instruction.into(), value);
-                walk.run.ub |= reached & walk.encoder.machine.take_ub();
-            }
-        }
-        walk.encoder.machine.at("result");
-        walk.run.result = walk.encoder.machine.observe(&walk.run.result)?;
-        Ok(walk.run)
+        Ok(walk)
     }
-}
 
-impl<'m, 't> Walk<'_, 'm, 't> {
-    fn sample(&mut self, value: irfold::Value<'m>) -> Encoded<Value<'t>> {
+    pub(super) fn finish(mut self) -> Encoded<Run<'t>> {
+        self.encoder.machine.at("result");
+        self.run.result = self.encoder.machine.observe(&self.run.result)?;
+        Ok(self.run)
+    }
+
+    pub(super) fn sample(&mut self, value: irfold::Value<'m>) -> Encoded<Value<'t>> {
         let lanes = match (value.as_constant(), self.values.get(&value)) {
             (Some(constant), _) => self.encoder.constant(constant)?,
             (_, Some(lanes)) => lanes.clone(),
@@ -111,7 +134,7 @@ impl<'m, 't> Walk<'_, 'm, 't> {
         self.encoder.machine.sample(&lanes)
     }
 
-    fn instruction(&mut self, instruction: Instruction<'m>) -> Encoded<Value<'t>> {
+    pub(super) fn instruction(&mut self, instruction: Instruction<'m>) -> Encoded<Value<'t>> {
         use Intrinsic::{
             Assume, DoNothing, LifetimeEnd, LifetimeStart, NoAliasScopeDecl, SideEffect,
         };
@@ -122,11 +145,7 @@ impl<'m, 't> Walk<'_, 'm, 't> {
         self.encoder.machine.at((name, opcode, self.run.events.len()));
         match opcode {
             Opcode::Phi => return self.phi(instruction),
-            Opcode::Intrinsic(
-                LifetimeStart | LifetimeEnd | NoAliasScopeDecl | SideEffect | DoNothing,
-            ) => {
-                return Ok(Vec::new());
-            }
+            Opcode::Intrinsic(NoAliasScopeDecl | SideEffect | DoNothing) => return Ok(Vec::new()),
             Opcode::Alloca => {
                 self.run.numbered_allocas += usize::from(name.is_none());
                 let key = name.map_or_else(
@@ -151,7 +170,7 @@ impl<'m, 't> Walk<'_, 'm, 't> {
                 && !has_writing_bundle(instruction);
         match opcode {
             Opcode::Intrinsic(Assume) => {}
-            Opcode::Unreachable => self.encoder.machine.ub |= self.point.reached,
+            Opcode::Unreachable => self.unreachable(),
             Opcode::Ret => self.ret(args.concat())?,
             Opcode::Br | Opcode::Switch => {
                 let taken = match args.first() {
@@ -160,13 +179,26 @@ impl<'m, 't> Walk<'_, 'm, 't> {
                 };
                 self.leave(instruction.block(), &taken);
             }
-            Opcode::Load if !instruction.is_volatile() && !instruction.is_ordered() => {
+            Opcode::Intrinsic(LifetimeStart | LifetimeEnd) => {
+                return self.call(instruction, args, false);
+            }
+            Opcode::Load if is_plain_access(instruction) => {
                 let loaded = self.load(instruction, args[0][0])?;
                 return self.encoder.loaded(&value.attributes(), loaded);
             }
             _ => return self.call(instruction, args, reads_only),
         }
         Ok(Vec::new())
+    }
+
+    fn unreachable(&mut self) {
+        let (machine, reached) = (&mut self.encoder.machine, self.point.reached);
+        machine.ub |= reached;
+        // An intrinsic, or a function with a body, may never return though no attribute says so.
+        let follows_known = self.run.events.last().is_some_and(|event| !event.is_opaque);
+        if machine.side == Side::Target && follows_known {
+            machine.doubt(None, reached, "whether a call returns".into());
+        }
     }
 
     fn phi(&mut self, phi: Instruction<'m>) -> Encoded<Value<'t>> {
@@ -209,6 +241,10 @@ impl<'m, 't> Walk<'_, 'm, 't> {
             return Ok(value);
         }
         let (terms, address) = (self.encoder.machine.terms, pointer.number());
+        if let Some(pointer) = Pointer::of(pointer) {
+            let is_freed = self.encoder.is_freed(pointer, self.point.memory);
+            self.encoder.machine.ub |= is_freed;
+        }
         let size = types::store_size(load.ty()).unwrap_or(1);
         // Memory is free to hold anything, unless this function has seen or set these bytes.
         let overlaps = self.accesses.iter().filter(|earlier| earlier.0.width() == address.width());
@@ -268,7 +304,7 @@ impl<'m, 't> Walk<'_, 'm, 't> {
             }
             // The model does not read what inline assembly or an atomic update does: its text must stay.
             _ if !matches!(instruction.opcode(), Opcode::Store | Opcode::Load)
-                || instruction.is_ordered() =>
+                || is_atomic(instruction) =>
             {
                 kind = without_locals(&instruction.to_string());
             }
@@ -282,12 +318,24 @@ impl<'m, 't> Walk<'_, 'm, 't> {
         let is_known = |callee: Global<'_>| {
             takes_floats || callee.as_function().is_some() || callee.name().starts_with("llvm.")
         };
-        if instruction.callee().is_some_and(is_known) && value.name().is_some() {
-            self.encoder.doubt(format!("the result of {kind}"));
-        }
+        let has_known_callee = instruction.callee().is_some_and(is_known);
+        let doubt_result = |machine: &mut Machine<'t>, kind: &str, returns: Term<'t>| {
+            if has_known_callee && value.name().is_some() {
+                machine.doubt(None, returns, format!("the result of {kind}"));
+            }
+        };
+        let interface = Interface::of(instruction);
         let returned = returned(instruction).map(|index| args[index].clone());
         if reads_only {
+            let always = self.encoder.machine.terms.bool(true);
+            doubt_result(self.encoder.machine, &kind, always);
             args.push(vec![Lane::int(self.point.memory)]);
+            kind += &interface.contract.to_string();
+            if !matches!(instruction.opcode(), Opcode::Intrinsic(_))
+                && !interface.has("speculatable")
+            {
+                self.may_be_undefined(&kind, &args.concat());
+            }
             let result = returned
                 .map_or_else(|| self.encoder.unknown(&kind, &operands, &args, value.ty()), Ok)?;
             let result = self.encoder.fast_math(instruction, result);
@@ -298,16 +346,21 @@ impl<'m, 't> Walk<'_, 'm, 't> {
                 .push((args[1][0].number(), types::store_size(operands[0].ty()).unwrap_or(1)));
         }
         let (key, args) = (format!("event {}", self.run.events.len()), args.concat());
-        let types: Vec<_> = args.iter().map(|lane| lane.ty).collect();
-        kind += &format!(" {} {types:?} {}", value.ty(), instruction.is_volatile());
-        self.run.events.push(Event { kind, happens: self.point.reached, args });
-        self.point.memory = self.point.memory.like(self.run.events.len() as u128);
-
         // The event picks a successor, or none: it may unwind, exit or never end.
         let next = self.encoder.machine.shared((&key, "next"), 16);
-        let early_ub = self.encoder.machine.take_ub();
-        let result = returned.map_or_else(|| self.encoder.input(&key, value), Ok)?;
         let continues = next.is(0) | next.terms.bool(instruction.always_continues());
+        doubt_result(self.encoder.machine, &kind, continues);
+        let early_ub = self.encoder.machine.take_ub() | interface.forbids(instruction, next);
+
+        let types: Vec<_> = args.iter().map(|lane| lane.ty).collect();
+        kind += &format!(" {} {types:?} {}", value.ty(), instruction.is_volatile());
+        let is_opaque =
+            instruction.opcode().is_call() && !has_known_callee && !interface.is_limited;
+        let (happens, contract) = (self.point.reached, interface.contract);
+        self.run.events.push(Event { kind, happens, args, is_opaque, contract });
+        self.point.memory = self.point.memory.like(self.run.events.len() as u128);
+
+        let result = returned.map_or_else(|| self.encoder.input(&key, value), Ok)?;
         self.encoder.machine.ub = early_ub | continues & self.encoder.machine.ub;
         if instruction.opcode().is_terminator() {
             let taken: Vec<_> =
@@ -316,6 +369,16 @@ impl<'m, 't> Walk<'_, 'm, 't> {
         }
         self.point.reached &= continues;
         Ok(result)
+    }
+
+    /// A call that only reads may still have undefined behaviour, on arguments that only its callee knows.
+    fn may_be_undefined(&mut self, kind: &str, args: &[Lane<'t>]) {
+        let machine = &mut *self.encoder.machine;
+        let fails = machine.terms.apply(&format!("{kind} fails"), &parts(args), 1);
+        if machine.side == Side::Target {
+            machine.doubt(None, fails, "whether a call has undefined behaviour".into());
+        }
+        machine.ub |= fails;
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use irfold::{FloatFormat, Function, Type, TypeKind, Value};
+use irfold::{FloatFormat, Function, Instruction, Type, TypeKind, Value};
 
 use crate::model::{Encoded, PointerType, Scalar, unsupported};
 use crate::smt::Format;
@@ -73,6 +73,12 @@ fn scalar(ty: Type<'_>, function: Function<'_>) -> Encoded<Scalar> {
 /// The value of a constant index, or of a splat of one.
 pub(super) fn index(value: Value<'_>) -> Option<usize> {
     value.as_constant()?.as_int()?.to_u64()?.try_into().ok()
+}
+
+/// The bytes that `alloca` takes, if that is fixed.
+pub(super) fn alloca_size(alloca: Instruction<'_>) -> Option<u64> {
+    let count = alloca.operands().first().map_or(Some(1), |&count| index(count))?;
+    alloca.source_type()?.size()?.checked_mul(count as u64)
 }
 
 /// Which lanes of an aggregate the `indices` of an `extractvalue` or `insertvalue` name.

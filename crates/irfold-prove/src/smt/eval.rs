@@ -1,9 +1,11 @@
 //! Computes terms on numbers, and decides small formulas by trying every input.
 
+use std::rc::Rc;
+
 use foldhash::HashMap;
 
 use super::Answer;
-use super::term::{Op, Term};
+use super::term::{Node, Op, Term};
 
 /// Up to this many operations, trying every input is quicker than asking the solver.
 const MAX_STEPS: usize = 1 << 17;
@@ -52,6 +54,61 @@ pub(super) fn apply(op: &Op, width: u32, from: u32, args: &[u128]) -> Option<u12
     Some(value & mask(width))
 }
 
+/// Terms, laid out to be computed on many inputs.
+pub(crate) struct Program<'t> {
+    /// Each term with the places of its operands, which come before it.
+    steps: Vec<(Term<'t>, Rc<Node>, Vec<usize>)>,
+    places: HashMap<Term<'t>, usize>,
+    values: Vec<u128>,
+}
+
+impl<'t> Program<'t> {
+    /// `None` if a term under `roots` is a float's operation, an unknown function or past 128 bits.
+    pub(crate) fn new(roots: &[Term<'t>]) -> Option<Self> {
+        Self::of(roots.first()?.terms.under(roots))
+    }
+
+    fn of(order: Vec<Term<'t>>) -> Option<Self> {
+        let places: HashMap<_, _> = order.iter().copied().zip(0..).collect();
+        let step = |&term: &Term<'t>| {
+            let node = term.node();
+            let operands = (0..node.args.len()).map(|index| places[&term.arg(index)]).collect();
+            let can_run = node.width <= 128 && !matches!(node.op, Op::Float(_) | Op::Apply(_));
+            can_run.then_some((term, node, operands))
+        };
+        let steps = order.iter().map(step).collect::<Option<_>>()?;
+        Some(Self { steps, values: vec![0; order.len()], places })
+    }
+
+    pub(crate) fn terms(&self) -> impl Iterator<Item = Term<'t>> {
+        self.steps.iter().map(|step| step.0)
+    }
+
+    /// Computes every term, with the low bits of what `input` gives for each variable.
+    pub(crate) fn run(&mut self, mut input: impl FnMut(Term<'t>) -> u128) {
+        for (at, (term, node, operands)) in self.steps.iter().enumerate() {
+            self.values[at] = match node.op {
+                Op::Const(value) => value,
+                Op::Var(_) => input(*term) & mask(node.width),
+                _ => {
+                    let mut args = [0; 3];
+                    for (arg, &operand) in args.iter_mut().zip(operands) {
+                        *arg = self.values[operand];
+                    }
+                    let from = self.steps[operands[0]].1.width;
+                    apply(&node.op, node.width, from, &args[..operands.len()])
+                        .expect("a program has only operations that can be run")
+                }
+            };
+        }
+    }
+
+    /// What the last run gave for `term`.
+    pub(crate) fn value(&self, term: Term<'t>) -> u128 {
+        self.values[self.places[&term]]
+    }
+}
+
 /// Looks through all inputs for one that satisfies `formula`, if they are few enough.
 pub(super) fn search<'t>(formula: Term<'t>, wanted: &[Term<'t>]) -> Option<Answer<'t>> {
     if formula.is_false() {
@@ -59,33 +116,17 @@ pub(super) fn search<'t>(formula: Term<'t>, wanted: &[Term<'t>]) -> Option<Answe
     }
     let order = formula.terms.under(&[&[formula], wanted].concat());
     let bits: u32 = order.iter().filter(|term| term.is_var()).map(|var| var.width()).sum();
-    if order.len() > MAX_STEPS.checked_shr(bits)? || order.iter().any(|term| term.width() > 128) {
+    if order.len() > MAX_STEPS.checked_shr(bits)? {
         return None;
     }
-    let place: HashMap<u32, usize> =
-        order.iter().zip(0..).map(|(term, at)| (term.id, at)).collect();
-    let nodes: Vec<_> = order.iter().map(|term| term.node()).collect();
-    let operands: Vec<Vec<usize>> =
-        nodes.iter().map(|node| node.args.iter().map(|arg| place[arg]).collect()).collect();
-    let (mut values, mut args) = (vec![0; order.len()], Vec::new());
+    let mut program = Program::of(order)?;
     for mut input in 0..1u128 << bits {
-        for (at, (node, operands)) in nodes.iter().zip(&operands).enumerate() {
-            values[at] = match node.op {
-                Op::Const(value) => value,
-                Op::Var(_) => {
-                    let value = input & mask(node.width);
-                    input >>= node.width;
-                    value
-                }
-                _ => {
-                    args.clear();
-                    args.extend(operands.iter().map(|&operand| values[operand]));
-                    apply(&node.op, node.width, nodes[*operands.first()?].width, &args)?
-                }
-            };
-        }
-        if values[place[&formula.id]] == 1 {
-            let found = wanted.iter().map(|term| term.like(values[place[&term.id]]));
+        program.run(|var| {
+            let rest = input >> var.width();
+            std::mem::replace(&mut input, rest)
+        });
+        if program.value(formula) == 1 {
+            let found = wanted.iter().map(|&term| term.like(program.value(term)));
             return Some(Answer::Satisfied(found.collect()));
         }
     }

@@ -82,11 +82,11 @@ define i32 @shared.new(ptr %p) {
 define i32 @loaded(ptr %p) { %v = load i32, ptr %p  %w = add i32 %v, 1  ret i32 %w }
 define i32 @loaded.new(ptr %p) { %v = load i32, ptr %p  ret i32 %v }
 
-; => unknown: a counterexample rests on the contents of memory
+; => proved
 define i32 @forwarded(ptr %p) { store i32 1, ptr %p  %v = load i32, ptr %p  ret i32 %v }
 define i32 @forwarded.new(ptr %p) { store i32 1, ptr %p  ret i32 1 }
 
-; => unknown: the two functions do not make the same calls and stores
+; => refuted
 define void @dropped(ptr %p) { store i32 1, ptr %p  ret void }
 define void @dropped.new(ptr %p) { ret void }
 

@@ -38,6 +38,12 @@ impl Context<'_> {
         left.checked_sub(steps).map(|rest| *left = rest).is_some()
     }
 
+    /// Whether half of the budget is left. A costly search starts only then, so that it cannot starve
+    /// the cheap ones.
+    pub(super) fn has_steps_to_spare(&self) -> bool {
+        2 * self.state.budget.left >= BASE_STEPS + STEPS_PER_INST * self.state.budget.len
+    }
+
     /// Runs `body` unless transfer functions are already nested deeply.
     #[inline]
     pub(super) fn nested<T>(&mut self, body: impl FnOnce(&mut Self) -> T) -> Option<T> {

@@ -13,7 +13,7 @@ use super::incoming::IncomingLists;
 use super::lanes::Inserts;
 use super::loops::Loops;
 use super::phis::Phis;
-use super::pointer::{Accesses, Pointers};
+use super::pointer::{Accesses, Demand, Pointers};
 use super::poison::Defects;
 use super::readers::Readers;
 use super::relations::Relations;
@@ -34,6 +34,8 @@ pub(super) struct Place {
     pub(super) first_relation: usize,
     /// The conditions of the walk are set aside.
     pub(super) isolated: bool,
+    /// Those on the values that are defined before this loop's header are not.
+    pub(super) outside_of: Option<BlockId>,
     /// A condition is supposed that no branch has tested.
     pub(super) supposing: bool,
     /// A vector condition is supposed, so facts hold only in the lanes where it does.
@@ -50,6 +52,7 @@ impl Default for Place {
             unreachable_end: None,
             first_relation: 0,
             isolated: false,
+            outside_of: None,
             supposing: false,
             some_lanes: false,
             in_trial_loop: false,
@@ -78,6 +81,7 @@ pub(super) struct State {
     pub(super) undef: UndefDependence,
     pub(super) pointers: Pointers,
     pub(super) accesses: Accesses,
+    pub(super) demand: Demand,
     pub(super) inserts: Inserts,
     pub(super) readers: Readers,
     pub(super) use_counts: UseCounts,
@@ -98,6 +102,7 @@ impl State {
         self.undef.reset(undef_uses);
         self.pointers.reset();
         self.accesses.reset(len);
+        self.demand.reset();
         self.inserts.clear();
         self.readers.clear();
         self.use_counts.clear();
@@ -187,9 +192,11 @@ impl Context<'_> {
         result
     }
 
-    /// Sets aside every condition until the scope closes. A value that comes round a loop belongs
-    /// to an earlier trip, of which they say nothing.
-    pub(super) fn isolate(&mut self) {
+    /// Sets the conditions aside until the scope closes. A value that comes round to `header` belongs
+    /// to an earlier trip, of which they say nothing. One that is defined before the loop is the same
+    /// on each trip, and keeps its fact.
+    pub(super) fn isolate(&mut self, header: BlockId) {
+        self.state.place.outside_of = Some(header).filter(|_| !self.state.place.isolated);
         self.state.cache.set_aside();
         self.state.place.first_relation = self.state.relations.len();
         self.state.place.isolated = true;

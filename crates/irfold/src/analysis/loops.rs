@@ -7,7 +7,7 @@ use super::context::{Context, Scope};
 use super::facts::{FactId, Facts};
 use super::phis::Phis;
 use super::{conditions, edges, phis};
-use crate::ir::{BlockId, InstId, Opcode, Table, Value};
+use crate::ir::{BlockId, InstId, IntPredicate, Op, Opcode, Table, Value};
 
 /// How often a guess about a loop is widened before it is given up.
 const MAX_WIDENINGS: usize = 5;
@@ -167,21 +167,53 @@ fn find_invariants(cx: &mut Context<'_>, header: BlockId, trials: &mut Vec<Trial
             cx.scoped(|cx| try_trip(cx, header, latch, trials, round > 0));
         }
         let mut stable = true;
-        let facts = &mut cx.state.facts;
         for trial in trials.iter_mut() {
+            let facts = &mut cx.state.facts;
             // Widening covers both its operands, so a guess that it leaves alone has held.
             let widened = facts.widen(trial.guess, trial.outcome);
             if widened != trial.guess && facts.join(trial.guess, trial.outcome) != trial.guess {
                 trial.guess = if round < MAX_WIDENINGS { widened } else { FactId::NOTHING };
+                if round == 0
+                    && let Some(counted) = counted_fact(cx, trial, latches[0])
+                {
+                    trial.guess = counted;
+                }
                 stable = false;
             }
         }
         if stable {
             return true;
         }
+        let facts = &cx.state.facts;
         trials.retain(|trial| !facts.is_unknown(trial.outcome) && trial.guess != FactId::NOTHING);
     }
     false
+}
+
+/// A guess for a counter that a test for equality stops: all from its start to there. Widening would
+/// go past that value, and the test could not bring it back.
+fn counted_fact(cx: &mut Context<'_>, trial: &Trial, latch: BlockId) -> Option<FactId> {
+    let (phi, next) = (Value::from(trial.phi), cx.incoming_from(trial.phi, latch)?);
+    let step = match cx.def(next)? {
+        Op { opcode: Opcode::Add, operands: &[a, b], .. } if a == phi => cx.as_int(b)?.clone(),
+        Op { opcode: Opcode::Add, operands: &[a, b], .. } if b == phi => cx.as_int(a)?.clone(),
+        Op { opcode: Opcode::Sub, operands: &[a, b], .. } if a == phi => -cx.as_int(b)?,
+        _ => return None,
+    };
+    let path = conditions::path_to(cx, latch, cx.function[trial.phi].block);
+    let last = path.into_iter().find_map(|(from, _)| {
+        let test = cx.def(cx.tested_by(from)?)?;
+        let (Opcode::ICmp(IntPredicate::Eq | IntPredicate::Ne), &[a, b]) =
+            (test.opcode, test.operands)
+        else {
+            return None;
+        };
+        let (tested, end) = if a.is_const() { (b, cx.as_int(a)?) } else { (a, cx.as_int(b)?) };
+        if tested == next { Some(end - &step) } else { (tested == phi).then(|| end.clone()) }
+    })?;
+    let counted = cx.state.facts.int(trial.start).counted_to(&step, last)?;
+    let counted = cx.state.facts.of_int(counted);
+    Some(cx.state.facts.join(counted, trial.start))
 }
 
 /// Whether learning about `value` may tell of one of `sources`, within `depth` operations.

@@ -24,6 +24,7 @@
 //! | `facts` | The known bits, range or float classes of each value. `domain` has the lattices. |
 //! | `conditions` | What a branch, an assume or a supposition says of the values under it. |
 //! | `relations` | How two values compare. |
+//! | `linear` | What follows from several conditions and definitions, by linear arithmetic. |
 //! | `edges` | Which edges of the `flow` may be taken. |
 //! | `phis`, `loops` | The facts about phis, and about those in a loop's header. |
 //! | `poison` | Whether a value can be undef or poison. |
@@ -43,6 +44,7 @@ mod facts;
 mod flow;
 mod incoming;
 mod lanes;
+mod linear;
 mod loops;
 mod phis;
 mod pointer;

@@ -3,7 +3,7 @@
 use super::context::Context;
 use super::facts::FactId;
 use super::incoming::Incoming;
-use super::{conditions, edges, facts, loops, readers};
+use super::{conditions, edges, facts, loops, pointer, readers};
 use crate::ir::{BlockId, Flags, InstId, Table, Value};
 
 /// A phi with more incoming values than this is unknown until the walk reaches it.
@@ -86,11 +86,14 @@ fn feed_successor(cx: &mut Context<'_>, from: BlockId, first: Incoming) -> Optio
 
 /// Whether something may yet be learnt of `phi` that is of use.
 #[inline]
-fn wants_incoming(cx: &Context<'_>, phi: InstId) -> bool {
+fn wants_incoming(cx: &mut Context<'_>, phi: InstId) -> bool {
+    let ty = cx.function[phi].ty;
     match cx.state.phis.0[phi].merged {
         Some(fact) => !cx.state.facts.is_unknown(fact),
+        None if cx.types().int_width(ty).is_some() => true,
         None => {
-            readers::is_ever_read(cx, phi) || cx.types().int_width(cx.function[phi].ty).is_some()
+            readers::is_ever_read(cx, phi)
+                && (cx.types().address_space(ty).is_none() || pointer::is_address_wanted(cx, phi))
         }
     }
 }

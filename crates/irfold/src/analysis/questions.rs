@@ -13,7 +13,9 @@ use super::domain::{FloatFacts, IntFacts};
 use super::flow::Flow;
 use super::incoming::IncomingLists;
 use super::pointer::{Distance, Reach};
-use super::{conditions, edges, facts, lanes, pointer, poison, readers, relations, undef, uses};
+use super::{
+    conditions, edges, facts, lanes, linear, pointer, poison, readers, relations, undef, uses,
+};
 use crate::ir::{BlockId, ConstId, InstId, IntPredicate, Op, Value};
 
 /// Answers questions about the values of one function, at the current place of a walk. It
@@ -205,6 +207,20 @@ impl Analysis<'_> {
         relations::decide(&mut self.cx, predicate, a, b)
     }
 
+    /// As [`Self::decide`], by slower means that reach further. Only what that leaves open is worth
+    /// asking.
+    #[inline(always)]
+    pub(crate) fn prove(&mut self, predicate: IntPredicate, a: Value, b: Value) -> Option<bool> {
+        conditions::decide_by_operand(&mut self.cx, predicate, a, b)
+            .or_else(|| linear::decide(&mut self.cx, predicate, a, b))
+    }
+
+    /// As [`Self::prove`], for whether `call` overflows, if it is a `with.overflow` intrinsic.
+    #[inline(always)]
+    pub(crate) fn prove_overflow(&mut self, call: Op<'_>) -> Option<bool> {
+        linear::overflows(&mut self.cx, call)
+    }
+
     /// Whether a condition on these very integers or pointers decides `a predicate b`.
     #[inline(always)]
     pub(crate) fn decide_by_pair(
@@ -229,7 +245,7 @@ impl Analysis<'_> {
     }
 
     /// Whether `a` and `b` share a value that they are computed from, or either has one that a
-    /// condition relates to another. If not, they are not searched for an order or a common term.
+    /// condition relates to another. If not, they are not searched for a common term.
     #[inline(always)]
     pub(crate) fn may_be_linked(&self, a: Value, b: Value) -> bool {
         relations::may_be_linked(&self.cx, a, b)

@@ -126,6 +126,7 @@ fn matters_within(cx: &Context<'_>, value: Value, moment: Moment, depth: u32) ->
     let Some(inst) = value.as_inst() else { return false };
     cx.state.readers.is_read_from(inst, moment)
         || relations::has_relations(cx, value)
+        || relations::is_part(cx, inst)
         || operands_matter(cx, inst, moment, depth)
 }
 

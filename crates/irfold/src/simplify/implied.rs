@@ -40,7 +40,10 @@ impl Query<'_> {
     /// `first and second` if `neutral` is true, and `first or second` if it is false.
     fn connective(&mut self, neutral: bool, first: Value, second: Value) -> Option<Value> {
         let follows = self
-            .supposing(first, neutral, |this| this.analysis.known_truth(second))
+            .supposing(first, neutral, |this| {
+                let test = this.def(second).filter(|_| !this.is_threading_deeply());
+                this.analysis.known_truth(second).or_else(|| this.proved_truth(test?))
+            })
             .unwrap_or(Some(!neutral))?;
         let answer = if follows == neutral { first } else { self.boolean(first, !neutral) };
         self.stands_on(first, answer).then(|| self.because(&reason::IMPLIED, answer))?
@@ -131,7 +134,8 @@ impl Query<'_> {
     pub(super) fn can_stand_for(&mut self, other: Value, taken: Value, condition: Value) -> bool {
         self.types().int_width(self.type_of(other)).is_some()
             && (self.value_here(other) == taken
-                || self.analysis.decide(IntPredicate::Eq, other, taken) == Some(true))
+                || self.analysis.decide(IntPredicate::Eq, other, taken) == Some(true)
+                || self.is_proved_bound(other, taken))
             && (self.analysis.is_tested(other)
                 || self.analysis.poison_implies_poison(other, condition)
                 || self.analysis.poison_implies_poison(other, taken))

@@ -11,6 +11,7 @@ mod dead;
 mod driver;
 mod float;
 mod implied;
+mod inequality;
 mod load;
 mod matcher;
 mod oracle;

@@ -195,14 +195,11 @@ impl Query<'_> {
 
     /// Folds `a - b`, for the addresses of two pointers with a common base.
     #[inline]
-    pub(super) fn simplify_difference(
-        &mut self,
-        op: Op<'_>,
-        origin: Option<InstId>,
-    ) -> Option<Value> {
+    pub(super) fn simplify_difference(&mut self, op: Op<'_>) -> Option<Value> {
         let (a, b) = (self.pointer_behind(op.operands[0])?, self.pointer_behind(op.operands[1])?);
         if self.types().address_space(self.type_of(a))
             != self.types().address_space(self.type_of(b))
+            || self.analysis.object_of(a) != self.analysis.object_of(b)
         {
             return None;
         }
@@ -213,25 +210,10 @@ impl Query<'_> {
             self.analysis.pointer_distance(a, b, reach).filter(|distance| distance.is_closed())?;
         let difference = match (&distance.terms[..], distance.bytes) {
             ([], bytes) => self.pool_mut().int(op.ty, Int::from_i128(width, bytes)).into(),
-            (&[(index, 1)], 0)
-                if self.type_of(index) == op.ty && !self.is_added_back(origin, b) =>
-            {
-                index
-            }
+            (&[(index, 1)], 0) if self.type_of(index) == op.ty => index,
             _ => return None,
         };
         self.because(&reason::ADDRESS_ARITHMETIC, difference)
-    }
-
-    /// Whether the very next instruction adds the `difference` to `start` again. That folds to the
-    /// other pointer, which folding the difference first would hide.
-    fn is_added_back(&self, difference: Option<InstId>, start: Value) -> bool {
-        difference.is_some_and(|difference| {
-            let next = self.function.next(difference).map(|next| self.function.op(next));
-            next.is_some_and(|op| {
-                op.opcode == Opcode::GetElementPtr && op.operands == [start, difference.into()]
-            })
-        })
     }
 
     /// A collector leaves null and undefined pointers as they are.

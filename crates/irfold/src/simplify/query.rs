@@ -234,6 +234,7 @@ impl<'a> Query<'a> {
             .or_else(|| self.known_result(op, origin))
             .or_else(|| self.simplify_connective(op))
             .or_else(|| self.may_recurse().then(|| self.regroup(op).or_else(|| self.thread(op)))?)
+            .or_else(|| origin.and_then(|_| self.simplify_by_inequality(op)))
     }
 
     #[inline(always)]
@@ -263,7 +264,7 @@ impl<'a> Query<'a> {
     fn simplify_by_type(&mut self, op: Op<'_>, origin: Option<InstId>) -> Option<Value> {
         use Opcode::{ExtractValue, Freeze, ICmp, InsertValue, SExt, Sub, Trunc, ZExt};
         if matches!(op.opcode, Sub)
-            && let Some(difference) = self.simplify_difference(op, origin)
+            && let Some(difference) = self.simplify_difference(op)
         {
             return Some(difference);
         }

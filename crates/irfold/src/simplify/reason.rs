@@ -37,6 +37,7 @@ mechanisms! {
     POISON_OPERAND "poison_operand": "An operand is poison, and the operation passes that on.";
     KNOWN_VALUE "known_value": "The known bits and range leave one possible value.";
     DECIDED "decided_comparison": "What is known of the operands here decides the comparison.";
+    INEQUALITY "proved_inequality": "Arithmetic on the definitions and the conditions here decides a comparison.";
     ALWAYS_POISON "always_poison": "No possible operands give a value that is not poison.";
     KNOWN_CONDITION "known_condition": "The select's condition is known here.";
     DEFINED "freeze_of_defined": "The value is neither undef nor poison.";

@@ -1,6 +1,6 @@
 //! What it says of its operands that an instruction has run: an assume, a division or an access.
 
-use super::{Learnt, assume, assume_non_zero, learn};
+use super::{Learnt, assume, assume_flags_hold, assume_non_zero, learn};
 use crate::analysis::context::Context;
 use crate::analysis::domain::IntFacts;
 use crate::analysis::{facts, pointer};
@@ -40,6 +40,11 @@ fn pass_access(cx: &mut Context<'_>, access: InstId, pointer: Value) {
 
 fn pass_call(cx: &mut Context<'_>, call: InstId) {
     for (index, &argument) in cx.function.operands(call).iter().enumerate() {
+        if let Some(flagged) = bounding_operation(cx, argument)
+            && cx.function.arg_attrs(cx.pool(), call, index).is_noundef()
+        {
+            pass_defined(cx, flagged);
+        }
         if pointer::may_need_access(cx, argument) {
             let attrs = cx.function.arg_attrs(cx.pool(), call, index);
             if attrs.dereferenceable > 0
@@ -48,6 +53,34 @@ fn pass_call(cx: &mut Context<'_>, call: InstId) {
                 pointer::mark_accessed(cx, argument);
             }
         }
+    }
+}
+
+/// The operation that `value` is or extends, if its flags say much of its operands. That a signed sum
+/// does not overflow rules out only a few values, and is said of most sums in C.
+#[inline(always)]
+fn bounding_operation(cx: &Context<'_>, value: Value) -> Option<InstId> {
+    use Opcode::{Add, GetElementPtr, SExt, Sub, ZExt};
+    let mut inst = value.as_inst()?;
+    if matches!(cx.function[inst].opcode, ZExt | SExt) && cx.function[inst].flags.is_empty() {
+        inst = cx.function.operands(inst)[0].as_inst()?;
+    }
+    let data = &cx.function[inst];
+    let bounds = match data.opcode {
+        _ if data.flags.is_empty() => false,
+        GetElementPtr => false,
+        Add | Sub => data.flags.contains(Flags::NUW),
+        opcode => opcode.is_int_binary() || matches!(opcode, ZExt | Opcode::Trunc),
+    };
+    bounds.then_some(inst)
+}
+
+/// Goes past a use at which poison in `inst` would be undefined behaviour.
+#[cold]
+fn pass_defined(cx: &mut Context<'_>, inst: InstId) {
+    let scope = cx.open_scope();
+    if assume_flags_hold(cx, inst).is_err() {
+        cx.close_scope(scope);
     }
 }
 

@@ -1,19 +1,24 @@
 //! Follows what is learnt of a value, such as a condition, back to those that it is computed from.
 
+mod cases;
 mod executed;
 mod floats;
 mod paths;
 
 pub(super) use executed::assume_executed;
 pub(super) use paths::{
-    assume_path_on, assume_path_where, branch_matters_from, may_tell_path, step_back, try_edge,
+    assume_path_on, assume_path_where, branch_matters_from, may_tell_path, path_to, step_back,
+    try_edge,
 };
+
+use smallvec::SmallVec;
 
 use super::context::Context;
 use super::domain::other_signedness;
 use super::facts::FactId;
 use super::{facts, readers, relations};
-use crate::ir::{Flags, InstId, IntPredicate, Intrinsic, Op, Opcode, Signedness, Value};
+use crate::ir::{Flags, InstId, IntPredicate, Intrinsic, Op, Opcode, Signedness, TypeId, Value};
+use cases::{learn_either, revisit_wholes};
 use floats::{assume_float_bits, assume_float_test};
 use paths::learn_arrival;
 
@@ -95,6 +100,9 @@ fn learn_step(cx: &mut Context<'_>, value: Value, fact: FactId) -> Learnt {
     let Some(inst) = value.as_inst().filter(|_| new != old) else { return Ok(()) };
     let outcome = learn_operands(cx, inst, new);
     cx.state.cache.narrow(inst, new);
+    if outcome.is_ok() && new.truth().is_some() && relations::is_part(cx, inst) {
+        return revisit_wholes(cx, inst);
+    }
     outcome
 }
 
@@ -136,10 +144,23 @@ fn learn_operands(cx: &mut Context<'_>, inst: InstId, result: FactId) -> Learnt 
                 [false, false] => peek_fact(cx, condition).truth(),
                 [_, not_second] => Some(not_second),
             };
-            if let Some(chosen) = chosen {
-                queue(cx, if chosen { a } else { b }, result);
-                queue(cx, condition, FactId::of_truth(Some(chosen)));
+            let case = |chosen| {
+                [(if chosen { a } else { b }, result), (condition, FactId::of_truth(Some(chosen)))]
+            };
+            match chosen {
+                Some(chosen) => {
+                    case(chosen).into_iter().for_each(|(value, fact)| queue(cx, value, fact))
+                }
+                None => learn_either(cx, inst, [case(true), case(false)])?,
             }
+        }
+        (Opcode::And | Opcode::Or, &[a, b], Some(holds))
+            if holds == (op.opcode == Opcode::Or)
+                && op.ty == TypeId::BOOL
+                && [a, b].iter().all(|&operand| peek_fact(cx, operand).truth().is_none()) =>
+        {
+            let opposite = FactId::of_truth(Some(!holds));
+            learn_either(cx, inst, [[(a, result); 2], [(a, opposite), (b, result)]])?
         }
         (Opcode::Phi, ..) => learn_arrival(cx, inst, result)?,
         (Opcode::ExtractValue, &[aggregate, field], Some(overflowed)) if !cx.is_zero(field) => {
@@ -154,6 +175,9 @@ fn learn_operands(cx: &mut Context<'_>, inst: InstId, result: FactId) -> Learnt 
                 && opcode.is_lanewise()
                 && operands.iter().all(|&operand| is_int(cx.type_of(operand)))
             {
+                if says_more_than_operands(cx, op, result) {
+                    relations::note_parts(cx, inst);
+                }
                 return learn_int_operands(cx, op, result);
             }
             return learn_across_types(cx, op, result);
@@ -161,6 +185,25 @@ fn learn_operands(cx: &mut Context<'_>, inst: InstId, result: FactId) -> Learnt 
         _ => {}
     }
     Ok(())
+}
+
+/// Whether it takes more than a fact about each operand to hold that `op` is within `result`.
+#[inline]
+fn says_more_than_operands(cx: &Context<'_>, op: Op<'_>, result: FactId) -> bool {
+    match (op.opcode, op.operands) {
+        (
+            Opcode::Add | Opcode::Sub | Opcode::Mul | Opcode::Intrinsic(Intrinsic::USubSat),
+            &[a, b],
+        ) => !a.is_const() && !b.is_const(),
+        (Opcode::URem | Opcode::SRem, _) => true,
+        (Opcode::And, &[_, mask]) => {
+            let result = cx.state.facts.int(result);
+            result.as_constant().is_none()
+                && result.range().bounds().is_some_and(|(first, _)| !first.is_one())
+                && cx.as_int(mask).is_some_and(|mask| mask.increment().is_power_of_two())
+        }
+        _ => false,
+    }
 }
 
 fn learn_int_operands(cx: &mut Context<'_>, op: Op<'_>, result: FactId) -> Learnt {
@@ -253,6 +296,69 @@ fn queue_comparison(cx: &mut Context<'_>, predicate: IntPredicate, a: Value, b: 
         queue(cx, b, narrowed);
     }
     queue(cx, a, narrowed);
+    Ok(())
+}
+
+/// The value of `a predicate b` here, for a constant `b`, if the other value would leave an operand of
+/// `a` with known bits that do not fit its range. The facts about `a` itself cannot show that, since
+/// a sum loses the bits in the middle, and a mask loses the range.
+#[inline]
+pub(super) fn decide_by_operand(
+    cx: &mut Context<'_>,
+    predicate: IntPredicate,
+    a: Value,
+    b: Value,
+) -> Option<bool> {
+    use Opcode::{Add, And, Or, Sub, Trunc, Xor};
+    let op = cx
+        .def(a)
+        .filter(|op| b.is_const() && matches!(op.opcode, Add | Sub | And | Or | Xor | Trunc))?;
+    let operand = match *op.operands {
+        [x, y] if x.is_const() != y.is_const() => {
+            if y.is_const() {
+                x
+            } else {
+                y
+            }
+        }
+        [x] => x,
+        _ => return None,
+    };
+    let known = facts::int_facts(cx, operand);
+    let is_lossy = if matches!(op.opcode, Add | Sub) {
+        known.has_inner_bits()
+    } else {
+        known.has_ragged_range()
+    };
+    if !is_lossy {
+        return None;
+    }
+    let (left, right) = (facts::int_fact(cx, a), facts::int_fact(cx, b));
+    [true, false].into_iter().find(|&holds| {
+        let contrary = if holds { predicate.inverse() } else { predicate };
+        let fact = cx.state.facts.satisfying(left, contrary, right);
+        cx.scoped(|cx| {
+            cx.state.place.supposing = true;
+            cx.state.place.some_lanes |= cx.types().is_vector(op.ty);
+            learn(cx, a, fact).is_err()
+        })
+    })
+}
+
+/// Takes `inst`, an operation on integers, not to be poison until the scope closes.
+fn assume_flags_hold(cx: &mut Context<'_>, inst: InstId) -> Learnt {
+    let (op, result) = (cx.function.op(inst), facts::int_fact(cx, inst.into()));
+    if let (Opcode::Sub, &[a, b]) = (op.opcode, op.operands) {
+        relations::relate(cx, IntPredicate::Uge, a, b)?;
+    } else if op.operands.len() > 1 && !op.operands.iter().any(|operand| operand.is_const()) {
+        relations::note_parts(cx, inst);
+    }
+    let known: SmallVec<[FactId; 2]> =
+        op.operands.iter().map(|&operand| facts::int_fact(cx, operand)).collect();
+    for (index, &operand) in (0..).zip(op.operands).filter(|(_, operand)| !operand.is_const()) {
+        let fact = cx.state.facts.operand_within(op.opcode, op.flags, index, result, &known);
+        learn(cx, operand, fact)?;
+    }
     Ok(())
 }
 

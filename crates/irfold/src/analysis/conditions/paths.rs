@@ -109,25 +109,60 @@ pub(crate) fn assume_path_where<'a>(
     to: BlockId,
     wanted: impl Fn(&Context<'a>, Value) -> bool,
 ) -> Learnt {
-    let mut path = SmallVec::<[(BlockId, BlockId); MAX_PATH]>::new();
-    path.push((from, to));
-    let mut block = Some(from);
-    for _ in 1..MAX_PATH {
-        let Some(at) = block.filter(|&at| !cx.flow().dominates(at, to)) else { break };
-        path.extend(cx.flow().only_entry(at).map(|entry| (entry, at)));
-        block = cx.flow().dominator(at);
-    }
-    path.into_iter().rev().try_for_each(|(from, to)| match cx.tested_by(from) {
-        Some(tested) if wanted(cx, tested) => assume_edge(cx, from, to),
+    path_to(cx, from, to).into_iter().rev().try_for_each(|(from, to)| match cx.tested_by(from) {
+        Some(tested) if wanted(cx, tested) => assume_past_edge(cx, from, to),
         _ => Ok(()),
     })
+}
+
+/// The edge from `from` to `to`, and before it those that control must take to get to `from` from
+/// the immediate dominator of `to`. Of a long way round a loop, only the two ends are listed.
+#[inline]
+pub(crate) fn path_to(
+    cx: &Context<'_>,
+    from: BlockId,
+    to: BlockId,
+) -> SmallVec<[(BlockId, BlockId); MAX_PATH + 1]> {
+    let (flow, mut path, mut block) = (cx.flow(), SmallVec::new(), Some(from));
+    path.push((from, to));
+    for _ in 1..MAX_PATH {
+        let Some(at) = block.filter(|&at| !flow.dominates(at, to)) else { return path };
+        if let Some(entry) = flow.only_entry(at) {
+            path.push((entry, at));
+        }
+        block = flow.dominator(at);
+    }
+    if let (Some(at), &[yes, no]) = (block, cx.function.successors(to)) {
+        let leads_on =
+            |&next: &BlockId| flow.only_entry(next) == Some(to) && flow.dominates(next, at);
+        path.extend([yes, no].into_iter().find(leads_on).map(|next| (to, next)));
+    }
+    path
+}
+
+/// As [`assume_edge`], away from the place of the branch. Only what it compares is brought up to
+/// date: to decide the comparison anew would cost more than all the rest.
+fn assume_past_edge(cx: &mut Context<'_>, from: BlockId, to: BlockId) -> Learnt {
+    let function = cx.function;
+    let branch = function.terminator(from).filter(|&end| function[end].opcode == Opcode::Br);
+    if let Some(branch) = branch
+        && let (&[condition], &[yes, no]) = (function.operands(branch), function.blocks_of(branch))
+        && let Some(test) = cx.def(condition).filter(|op| matches!(op.opcode, Opcode::ICmp(_)))
+        && yes != no
+    {
+        for &operand in test.operands {
+            facts::int_fact(cx, operand);
+        }
+        return learn(cx, condition, FactId::of_truth(Some(to == yes)));
+    }
+    assume_edge(cx, from, to)
 }
 
 /// Moves to the end of the edge from `from` to `to`, a block that dominates the current place,
 /// until the scope closes. The incoming values of its phis may be asked about there.
 pub(crate) fn step_back(cx: &mut Context<'_>, from: BlockId, to: BlockId) {
     if cx.flow().is_back_edge(from, to) {
-        cx.isolate();
+        cx.isolate(to);
     }
 }
 

@@ -137,6 +137,22 @@ impl IntFacts {
         self.single_bit
     }
 
+    /// Whether a bit is known that has unknown ones both above and below it.
+    #[inline]
+    pub(crate) fn has_inner_bits(&self) -> bool {
+        let known = self.bits.known();
+        known.count_ones() > known.leading_ones() + known.trailing_ones()
+    }
+
+    /// Whether the range leaves out much that the known bits allow: more than a value at either end.
+    #[inline]
+    pub(crate) fn has_ragged_range(&self) -> bool {
+        let (ones, zeros) = (self.bits.ones(), self.bits.zeros());
+        let is_near = |end: &Int, limit: &Int| (end - limit).abs().limited(2) < 2;
+        !self.is_unknown()
+            && !(is_near(&self.range.first, ones) && is_near(&self.range.last, &!zeros))
+    }
+
     /// A lower bound. It is arbitrary if there is no value.
     #[inline]
     pub(crate) fn min(&self, signedness: Signedness) -> Int {

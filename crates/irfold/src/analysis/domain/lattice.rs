@@ -61,6 +61,19 @@ impl IntFacts {
                 && self.second.as_ref().is_none_or(holds))
     }
 
+    /// A guess at the values of a counter that starts within these facts, and moves by `step` until it
+    /// is `last`.
+    pub(crate) fn counted_to(&self, step: &Int, last: Int) -> Option<Self> {
+        let (low, high) = self.range.bounds().filter(|_| self.width() == step.width())?;
+        let range = if step.is_negative() {
+            Range::inclusive(last, high.clone())
+        } else {
+            Range::inclusive(low.clone(), last)
+        };
+        let unmoved = Int::low_bits(self.width(), step.trailing_zeros());
+        Some(Self::draft(self.bits.only(&unmoved), range).reduced())
+    }
+
     /// A join of the facts so far with the `next` ones that gives up on whatever is still moving,
     /// so that a loop's facts settle in a few steps at any width.
     pub(crate) fn widen(&self, next: &Self) -> Self {

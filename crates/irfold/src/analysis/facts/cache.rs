@@ -88,6 +88,12 @@ impl Cache {
         (self.newest, self.floor) = (to.newest, to.floor);
     }
 
+    /// The values that conditions have narrowed since `start`, with their facts.
+    pub(crate) fn tested_since(&self, start: Checkpoint) -> impl Iterator<Item = (InstId, FactId)> {
+        let written = self.log[start.log..].iter().map(|entry| entry.0);
+        written.filter(|&inst| self.is_tested(inst)).map(|inst| (inst, self.slots[inst].fact))
+    }
+
     /// Makes every entry so far count for nothing, until it is rolled back.
     pub(crate) fn set_aside(&mut self) {
         self.tick();
@@ -193,11 +199,23 @@ fn needs_refresh(cx: &mut Context<'_>, inst: InstId) -> bool {
     if checked >= cache.floor {
         return !inputs_of(cx, inst).is_empty();
     }
-    let Some(fact) = (checked == 0).then(|| declared_fact(cx, inst)).flatten() else {
-        return true;
-    };
+    if checked != 0 {
+        return !keep_invariant(cx, inst);
+    }
+    let Some(fact) = declared_fact(cx, inst) else { return true };
     cx.state.cache.slots[inst] = Slot::unchanging(fact);
     false
+}
+
+/// Has an entry that was set aside count again, if its value is the same on each trip round the loop.
+fn keep_invariant(cx: &mut Context<'_>, inst: InstId) -> bool {
+    let is_outside = |header| cx.flow().is_available_in(cx.function, inst.into(), header);
+    let is_invariant = cx.state.place.outside_of.is_some_and(is_outside);
+    if is_invariant {
+        let cache = &mut cx.state.cache;
+        cache.write(inst, Slot { checked: cache.now, changed: cache.now, ..cache.slots[inst] });
+    }
+    is_invariant
 }
 
 /// Brings `root` up to date, and before it each stale value that it is computed from.
@@ -224,9 +242,22 @@ fn refresh(cx: &mut Context<'_>, root: InstId) {
                 }
             }
             frame.outdated |= cx.state.cache.slots[input].changed > frame.checked;
+            if is_lost_through(cx, frame, input) {
+                (frame.outdated, inputs) = (false, &[]);
+            }
         }
         frame.next_input += 1;
     }
+}
+
+/// Whether the frame is that of a phi, of which nothing can be known since nothing is of `input`. Its
+/// other incoming values are then not worth following, which in a loop would lead through all of it.
+#[inline(always)]
+fn is_lost_through(cx: &Context<'_>, frame: Frame, input: InstId) -> bool {
+    matches!(cx.function[frame.inst].opcode, Opcode::Phi)
+        && cx.state.facts.is_unknown(cx.state.cache.peek(input))
+        && !cx.state.accesses.contains(input)
+        && cx.flow().is_reachable(cx.function.blocks_of(frame.inst)[frame.next_input as usize])
 }
 
 fn recompute(cx: &mut Context<'_>, frame: Frame) {

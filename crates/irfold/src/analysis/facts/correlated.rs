@@ -24,7 +24,10 @@ pub(super) fn related_fact(
         fact = ordered_difference(cx, op.flags, a, b, fact);
     }
     // Each of these is zero only if the operands are equal.
+    // Ahead of the walk, where each value is met again for each loop around it, that is not asked.
     if matches!(op.opcode, Opcode::Sub | Opcode::Xor | Opcode::Or)
+        && !cx.state.place.in_trial_loop
+        && !cx.state.place.isolated
         && !cx.state.facts.int(fact).is_non_zero()
         && relations::differ(cx, a, b)
     {

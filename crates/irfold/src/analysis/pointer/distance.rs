@@ -208,13 +208,31 @@ fn decide_pointers(
     let is_in_loop = |object| {
         cx.as_phi(object).is_some_and(|phi| cx.flow().has_back_edge(cx.function[phi].block))
     };
-    let may_meet = first == second || is_in_loop(first) || is_in_loop(second);
+    let may_meet = first == second
+        || (is_in_loop(first) || is_in_loop(second))
+            && before_loops(cx, first) == before_loops(cx, second);
     if !may_meet || predicate.signedness() == Some(Signed) {
         return None;
     }
     decide_in_bounds(cx, predicate, a, b)
         .or_else(|| decide_by_rise(cx, predicate, a, b))
         .or_else(|| decide_by_rise(cx, predicate.swapped(), b, a))
+}
+
+/// The object that `object` starts in, if it is a loop's phi. That is far quicker to find than a
+/// distance, and two pointers with a common base have the same.
+fn before_loops(cx: &mut Context<'_>, mut object: Value) -> Value {
+    for _ in 0..MAX_EXPANSIONS {
+        let Some(phi) = cx.as_phi(object) else { break };
+        let entry = cx.flow().only_entry(cx.function[phi].block);
+        let is_small = cx.function.operands(phi).len() <= MAX_TERMS;
+        let Some(start) = entry.filter(|_| is_small).and_then(|entry| cx.incoming_from(phi, entry))
+        else {
+            break;
+        };
+        object = object_of(cx, start);
+    }
+    object
 }
 
 fn decide_in_bounds(

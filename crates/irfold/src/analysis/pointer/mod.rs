@@ -3,6 +3,7 @@
 
 mod accesses;
 mod alias;
+mod demand;
 mod distance;
 mod facts;
 mod lifetime;
@@ -12,6 +13,7 @@ mod table;
 
 pub(super) use accesses::{Accesses, mark_accessed, may_need_access, with_accesses};
 pub(crate) use alias::{Aliases, Location};
+pub(super) use demand::{Demand, is_address_wanted};
 pub(crate) use distance::Distance;
 pub(super) use distance::{decide_addresses, pointer_distance};
 pub(super) use facts::{pointer_fact, symbol_facts};

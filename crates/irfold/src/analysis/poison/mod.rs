@@ -309,6 +309,10 @@ fn poison_reaches(cx: &mut Context<'_>, cause: Value, consequence: Value, depth:
 }
 
 /// Whether `consequence` is computed from `cause` by operations that pass poison on.
+pub(super) fn passes_poison(cx: &Context<'_>, cause: Value, consequence: Value) -> bool {
+    poisons(cx, cause, consequence, MAX_DEPTH)
+}
+
 fn poisons(cx: &Context<'_>, cause: Value, consequence: Value, depth: u32) -> bool {
     if cause == consequence {
         return true;

@@ -2,11 +2,12 @@
 
 use std::cmp::Ordering;
 
-use super::order::{arithmetic_def, ascending, is_at_most};
-use super::{decide_by_pair, has_relations, relate};
+use smallvec::SmallVec;
+
+use super::order::{arithmetic_def, ascending, is_term_at_most, term_of};
+use super::{Sources, decide_by_pair, has_relations, relate};
 use crate::analysis::context::Context;
 use crate::analysis::domain::{no_wrap, other_signedness};
-use crate::analysis::facts::MAX_INPUTS;
 use crate::analysis::{conditions, edges, facts, pointer};
 use crate::ir::IntPredicate::{self, Eq, Ne};
 use crate::ir::{Flags, Intrinsic, Op, Opcode, Signedness, Value};
@@ -14,8 +15,6 @@ use crate::num::Int;
 
 /// How many operations a comparison is traced back through.
 const MAX_DEPTH: u32 = 6;
-/// How many of the values that an operand is computed from are searched for a link to the other.
-const MAX_SOURCES: usize = 16;
 
 /// The value of `a predicate b` here, in every lane, unless an operand is poison. An undef
 /// that both operands depend on is taken to be the same in both.
@@ -108,19 +107,20 @@ fn decide_order(
     a: Value,
     b: Value,
 ) -> Option<bool> {
-    if !may_be_linked(cx, a, b) {
+    if !may_be_ordered(cx, a, b) {
         return None;
     }
     let (low, high, gap) = ascending(predicate, a, b);
-    if is_at_most(cx, signedness, low, high, gap) {
+    let (low, high) = (term_of(cx, low, signedness), term_of(cx, high, signedness));
+    if is_term_at_most(cx, low, high, gap) {
         return Some(true);
     }
-    if is_at_most(cx, signedness, high, low, 1 - gap) {
+    if is_term_at_most(cx, high, low, 1 - gap) {
         return Some(false);
     }
     // An inequality makes a loose bound strict.
     let (low, high) = if gap == 1 { (low, high) } else { (high, low) };
-    (decide_by_pair(cx, Ne, a, b) == Some(true) && is_at_most(cx, signedness, low, high, 0))
+    (decide_by_pair(cx, Ne, a, b) == Some(true) && is_term_at_most(cx, low, high, 0))
         .then_some(gap == 1)
 }
 
@@ -148,39 +148,41 @@ pub(crate) fn differ(cx: &mut Context<'_>, a: Value, b: Value) -> bool {
 
 fn are_apart(cx: &mut Context<'_>, a: Value, b: Value, depth: u32) -> bool {
     let is_ordered = |cx: &mut Context<'_>, signedness| {
-        is_at_most(cx, signedness, a, b, 1) || is_at_most(cx, signedness, b, a, 1)
+        let (a, b) = (term_of(cx, a, signedness), term_of(cx, b, signedness));
+        is_term_at_most(cx, a, b, 1) || is_term_at_most(cx, b, a, 1)
     };
     are_built_apart(cx, a, b, depth)
-        || may_be_linked(cx, a, b)
+        || may_be_ordered(cx, a, b)
             && (is_ordered(cx, Signedness::Unsigned) || is_ordered(cx, Signedness::Signed))
 }
 
 /// Whether `a` and `b` share a value that they are computed from, or either has one that a
-/// condition relates to another. If not, the order prover is not asked. That is a limit on its
-/// reach and no shortcut: now and then it would find a way through the values' facts.
+/// condition relates to another.
 pub(crate) fn may_be_linked(cx: &Context<'_>, a: Value, b: Value) -> bool {
-    let (mut left, mut right) = ([a; MAX_SOURCES], [b; MAX_SOURCES]);
-    let (left, right) = (sources_into(cx, &mut left), sources_into(cx, &mut right));
-    left.iter().any(|source| right.iter().any(|other| other == source))
-        || left.iter().chain(right).any(|&source| has_relations(cx, source))
+    let (left, right) = (Sources::of(cx, a), Sources::of(cx, b));
+    left.meets(&right) || is_related(cx, &left) || is_related(cx, &right)
 }
 
-/// Lists what the first of `found` is computed from after it, nearest first.
-#[inline(always)]
-fn sources_into<'f>(cx: &Context<'_>, found: &'f mut [Value; MAX_SOURCES]) -> &'f [Value] {
-    let (mut next, mut len) = (0, 1);
-    while next < len {
-        let inst = found[next].as_inst().filter(|&inst| cx.is_arithmetic(inst.into()));
-        next += 1;
-        let operands = inst.map_or(&[][..], |inst| cx.function.operands(inst));
-        for &operand in &operands[..operands.len().min(MAX_INPUTS)] {
-            if len < MAX_SOURCES && !operand.is_const() {
-                found[len] = operand;
-                len += 1;
-            }
+#[inline]
+fn is_related(cx: &Context<'_>, sources: &Sources) -> bool {
+    sources.iter().any(|&source| has_relations(cx, source))
+}
+
+/// Whether a chain of bounds from one of `a` and `b` could end at the other, or at its range. If
+/// not, the order prover is not asked. That is a limit on its reach and no shortcut: now and then it
+/// would find a way through the values' facts.
+fn may_be_ordered(cx: &mut Context<'_>, a: Value, b: Value) -> bool {
+    let (left, right) = (Sources::of(cx, a), Sources::of(cx, b));
+    let has_range = |cx: &mut Context<'_>, value| {
+        cx.types().int_width(cx.type_of(value)).is_some()
+            && !facts::int_facts(cx, value).is_unknown()
+    };
+    left.meets(&right)
+        || match (is_related(cx, &left), is_related(cx, &right)) {
+            (true, false) => has_range(cx, b),
+            (false, true) => has_range(cx, a),
+            (both, _) => both,
         }
-    }
-    &found[..len]
 }
 
 /// Whether the definitions of `a` and `b` keep them unequal.
@@ -247,7 +249,11 @@ fn phis_differ(cx: &mut Context<'_>, a: Value, b: Value, depth: u32) -> bool {
     {
         return false;
     }
-    edges.iter().zip(function.operands(first)).all(|(&from, &left)| {
+    // The way in comes first: it costs less, and most often ends the search.
+    let entries = edges.iter().zip(function.operands(first));
+    let mut entries: SmallVec<[_; 8]> = entries.collect();
+    entries.sort_by_key(|&(&from, _)| cx.flow().is_back_edge(from, block));
+    entries.into_iter().all(|(&from, &left)| {
         let Some(right) = cx.incoming_from(second, from) else { return false };
         !edges::takes_edge(cx, from, block)
             || cx.scoped(|cx| {

@@ -2,16 +2,19 @@
 
 mod compare;
 mod order;
+mod sources;
 
 pub(super) use compare::{decide, decide_flagged, differ, implies, is_non_zero, may_be_linked};
-pub(super) use order::is_at_most;
+pub(super) use order::{arithmetic_def, ascending, defined_bounds, is_at_most, term_of};
+pub(super) use sources::{Sources, is_compound};
 
 use hashbrown::HashMap;
+use smallvec::SmallVec;
 
 use super::conditions::{Contradiction, Learnt};
 use super::context::Context;
-use crate::ir::{FloatPredicate, InstId, IntPredicate, Signedness, Table, Value};
-use order::{Term, ascending, term_of};
+use crate::ir::{FloatPredicate, InstId, IntPredicate, Opcode, Signedness, Table, Value};
+use order::Term;
 
 /// The ways in which two values may compare, a bit each.
 ///
@@ -45,14 +48,14 @@ impl Outcomes {
 
 /// A bound on one value, read as `signedness`, by a term in another.
 #[derive(Clone, Copy, Debug)]
-struct Bound {
-    signedness: Signedness,
-    side: Side,
-    limit: Term,
+pub(super) struct Bound {
+    pub(super) signedness: Signedness,
+    pub(super) side: Side,
+    pub(super) limit: Term,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Side {
+pub(super) enum Side {
     Upper,
     Lower,
 }
@@ -65,6 +68,17 @@ enum Content {
         other: Value,
         before: Option<(Outcomes, u32)>,
     },
+    /// A condition is about this value, which is computed from the owner. These have a list of their
+    /// own.
+    PartOf(InstId),
+}
+
+/// What one condition in force says of a value.
+pub(super) enum Condition {
+    Bound(Bound),
+    Unequal(Value),
+    /// Something of a value that is computed from it.
+    PartOf(Value),
 }
 
 /// An entry of the log, and a link in its owner's list.
@@ -79,12 +93,15 @@ struct Entry {
 pub(super) struct Relations {
     log: Vec<Entry>,
     newest: Table<InstId, Option<u32>>,
+    newest_whole: Table<InstId, Option<u32>>,
     /// How an instruction compares with a value, and the position in the log that says so.
     pairs: HashMap<(InstId, Value), (Outcomes, u32)>,
 }
 
 /// How many of a value's newest relations a search for its bounds reads.
 const MAX_LISTED: usize = 12;
+/// How many of the values that a tested one is computed from are told of it.
+const MAX_PARTS: usize = 6;
 
 impl Relations {
     pub(super) fn reset(&mut self, len: usize) {
@@ -94,6 +111,7 @@ impl Relations {
 
     pub(super) fn grow(&mut self, len: usize) {
         self.newest.grow(len, None);
+        self.newest_whole.grow(len, None);
     }
 
     pub(super) fn len(&self) -> usize {
@@ -102,19 +120,24 @@ impl Relations {
 
     pub(super) fn truncate(&mut self, len: usize) {
         for Entry { owner, previous, content } in self.log.drain(len..).rev() {
-            self.newest[owner] = previous;
+            match content {
+                Content::PartOf(_) => self.newest_whole[owner] = previous,
+                _ => self.newest[owner] = previous,
+            }
             match content {
                 Content::Pair { other, before: Some(before) } => {
                     self.pairs.insert((owner, other), before)
                 }
                 Content::Pair { other, before: None } => self.pairs.remove(&(owner, other)),
-                Content::Bound(_) => None,
+                Content::Bound(_) | Content::PartOf(_) => None,
             };
         }
     }
 
     fn push(&mut self, owner: InstId, content: Content) {
-        let previous = self.newest[owner].replace(self.log.len() as u32);
+        let is_part = matches!(content, Content::PartOf(_));
+        let list = if is_part { &mut self.newest_whole } else { &mut self.newest };
+        let previous = list[owner].replace(self.log.len() as u32);
         self.log.push(Entry { owner, previous, content });
     }
 }
@@ -213,6 +236,7 @@ pub(super) fn relate(cx: &mut Context<'_>, predicate: IntPredicate, a: Value, b:
     {
         return relate(cx, predicate, p, q);
     }
+    let function = cx.function;
     match (predicate, predicate.signedness()) {
         (Eq, _) => {
             for signedness in [Signedness::Unsigned, Signedness::Signed] {
@@ -220,7 +244,14 @@ pub(super) fn relate(cx: &mut Context<'_>, predicate: IntPredicate, a: Value, b:
                 record_order(cx, signedness, b, a, 0);
             }
         }
-        (Ne, _) | (_, None) => {}
+        (Ne, _) | (_, None) => {
+            let sums = [a, b].into_iter().filter_map(Value::as_inst);
+            for sum in
+                sums.filter(|&inst| matches!(function[inst].opcode, Opcode::Add | Opcode::Sub))
+            {
+                note_parts(cx, sum);
+            }
+        }
         (_, Some(signedness)) => {
             let (low, high, gap) = ascending(predicate, a, b);
             record_order(cx, signedness, low, high, gap);
@@ -242,17 +273,83 @@ fn record_order(cx: &mut Context<'_>, signedness: Signedness, low: Value, high: 
     };
     record(low, Side::Upper, Term { offset: spread, ..high });
     record(high, Side::Lower, Term { offset: -spread, ..low });
+    for whole in [low, high].into_iter().filter_map(|term| term.value.as_inst()) {
+        if is_compound(cx.function.op(whole)) {
+            note_parts(cx, whole);
+        }
+    }
+}
+
+/// Tells the values that `whole` is computed from that a condition is about it, and so that it is not
+/// poison.
+pub(super) fn note_parts(cx: &mut Context<'_>, whole: InstId) {
+    let mut parts = SmallVec::<[InstId; MAX_PARTS]>::new();
+    let (mut user, mut next) = (Some(whole), 0);
+    while let Some(inst) = user {
+        let opcode = cx.function[inst].opcode;
+        if opcode.is_int_binary() || inst == whole || matches!(opcode, Opcode::ZExt | Opcode::SExt)
+        {
+            let operands =
+                cx.function.operands(inst).iter().filter_map(|operand| operand.as_inst());
+            parts.extend(operands.take(MAX_PARTS - parts.len()));
+        }
+        (user, next) = (parts.get(next).copied(), next + 1);
+    }
+    for part in parts {
+        let is_address = matches!(cx.function[part].opcode, Opcode::PtrToInt);
+        if !is_address && wholes_of(cx, part).next() != Some(whole) {
+            cx.state.relations.push(part, Content::PartOf(whole));
+        }
+    }
+}
+
+/// Whether [`wholes_of`] has any.
+#[inline]
+pub(super) fn is_part(cx: &Context<'_>, inst: InstId) -> bool {
+    cx.state.relations.newest_whole[inst].is_some_and(|position| in_force(cx, position))
+}
+
+/// The newest values that `part` was told of by [`note_parts`].
+pub(super) fn wholes_of(cx: &Context<'_>, part: InstId) -> impl Iterator<Item = InstId> {
+    listed(cx, cx.state.relations.newest_whole[part]).filter_map(|content| match *content {
+        Content::PartOf(whole) => Some(whole),
+        _ => None,
+    })
+}
+
+/// What the newest conditions on `value` say. An inequality is listed for one of its two values.
+pub(super) fn conditions_on(cx: &Context<'_>, value: Value) -> SmallVec<[Condition; 4]> {
+    let Some(inst) = value.as_inst() else { return SmallVec::new() };
+    let own = listed(cx, cx.state.relations.newest[inst]).filter_map(|content| match *content {
+        Content::Bound(bound) => Some(Condition::Bound(bound)),
+        // A strict ordering has a bound of its own.
+        Content::Pair { other, before } => {
+            let (known, unequal) =
+                (outcomes(cx, (inst, other)), Outcomes::of_ints(IntPredicate::Ne));
+            let is_news =
+                known == unequal || before.is_some() && known.decide(unequal) == Some(true);
+            is_news.then_some(Condition::Unequal(other))
+        }
+        Content::PartOf(_) => None,
+    });
+    own.chain(wholes_of(cx, inst).map(|whole| Condition::PartOf(whole.into()))).collect()
+}
+
+/// The newest entries in force of the list that ends at `newest`.
+#[inline]
+fn listed<'c>(cx: &'c Context<'_>, newest: Option<u32>) -> impl Iterator<Item = &'c Content> {
+    let log = &cx.state.relations.log;
+    std::iter::successors(newest, |&position| log[position as usize].previous)
+        .take_while(|&position| in_force(cx, position))
+        .take(MAX_LISTED)
+        .map(|position| &log[position as usize].content)
 }
 
 /// The newest bounds that conditions put on `value`.
 fn recorded_bounds(cx: &Context<'_>, value: Value) -> impl Iterator<Item = Bound> {
-    let relations = &cx.state.relations;
-    let newest = value.as_inst().and_then(|inst| relations.newest[inst]);
-    std::iter::successors(newest, |&position| relations.log[position as usize].previous)
-        .take_while(|&position| in_force(cx, position))
-        .take(MAX_LISTED)
-        .filter_map(|position| match relations.log[position as usize].content {
-            Content::Bound(bound) => Some(bound),
-            Content::Pair { .. } => None,
-        })
+    let newest = value.as_inst().and_then(|inst| cx.state.relations.newest[inst]);
+    listed(cx, newest).filter_map(|content| match *content {
+        Content::Bound(bound) => Some(bound),
+        _ => None,
+    })
 }

@@ -16,10 +16,10 @@ use crate::num::Int;
 
 /// `value`, read as `signedness`, plus `offset`.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Term {
-    pub(super) value: Value,
-    pub(super) signedness: Signedness,
-    pub(super) offset: i128,
+pub(crate) struct Term {
+    pub(crate) value: Value,
+    pub(crate) signedness: Signedness,
+    pub(crate) offset: i128,
 }
 
 /// How many bounds are collected on each side.
@@ -31,7 +31,7 @@ const MAX_STRIPPED: usize = 8;
 const MAX_SPLITS: u32 = 3;
 
 /// An ordering `a predicate b` as `low + gap <= high`.
-pub(super) fn ascending(predicate: IntPredicate, a: Value, b: Value) -> (Value, Value, i128) {
+pub(crate) fn ascending(predicate: IntPredicate, a: Value, b: Value) -> (Value, Value, i128) {
     let gap = i128::from(!predicate.holds(std::cmp::Ordering::Equal));
     if predicate.holds(std::cmp::Ordering::Less) { (a, b, gap) } else { (b, a, gap) }
 }
@@ -59,6 +59,11 @@ pub(crate) fn is_at_most(
     gap: i128,
 ) -> bool {
     let (low, high) = (term_of(cx, low, signedness), term_of(cx, high, signedness));
+    is_term_at_most(cx, low, high, gap)
+}
+
+/// As [`is_at_most`], on terms.
+pub(super) fn is_term_at_most(cx: &mut Context<'_>, low: Term, high: Term, gap: i128) -> bool {
     terms_ascend(cx, Term { offset: low.offset + gap, ..low }, high, MAX_SPLITS)
 }
 
@@ -73,7 +78,8 @@ fn terms_ascend(cx: &mut Context<'_>, low: Term, high: Term, splits: u32) -> boo
             }
         }
     }
-    if above.len() + below.len() > 2 || splits < MAX_SPLITS {
+    let is_pointer = cx.types().address_space(cx.type_of(low.value)).is_some();
+    if !is_pointer && (above.len() + below.len() > 2 || splits < MAX_SPLITS) {
         let ceiling = above.iter().filter_map(|&term| extreme(cx, term, Side::Upper)).min();
         let floor = below.iter().filter_map(|&term| extreme(cx, term, Side::Lower)).max();
         if ceiling.zip(floor).is_some_and(|(ceiling, floor)| ceiling <= floor) {
@@ -110,7 +116,8 @@ fn extreme(cx: &mut Context<'_>, term: Term, side: Side) -> Option<i128> {
 }
 
 /// `value` as an equal term, with extensions and constant offsets that cannot wrap taken off.
-pub(super) fn term_of(cx: &mut Context<'_>, value: Value, signedness: Signedness) -> Term {
+#[inline]
+pub(crate) fn term_of(cx: &mut Context<'_>, value: Value, signedness: Signedness) -> Term {
     let mut term = Term { value, signedness, offset: 0 };
     for _ in 0..MAX_STRIPPED {
         if !cx.is_arithmetic(term.value) {
@@ -179,7 +186,7 @@ fn fits_its_type(cx: &mut Context<'_>, term: Term) -> bool {
 
 /// The definition of `value`, with a disjoint `or` or a checked operation as plain arithmetic.
 #[inline(always)]
-pub(super) fn arithmetic_def<'a>(cx: &mut Context<'a>, value: Value) -> Option<Op<'a>> {
+pub(crate) fn arithmetic_def<'a>(cx: &mut Context<'a>, value: Value) -> Option<Op<'a>> {
     let op = cx.def(value)?;
     match (op.opcode, op.operands) {
         (Opcode::Or, _) if op.flags.contains(Flags::DISJOINT) => {
@@ -198,10 +205,20 @@ fn collect_bounds(cx: &mut Context<'_>, start: Term, side: Side, terms: &mut Ter
     let mut next = 0;
     while let Some(&term) = terms.get(next) {
         next += 1;
-        if has_relations(cx, term.value) || cx.is_arithmetic(term.value) {
+        if has_relations(cx, term.value) || has_defined_bounds(cx, term.value) {
             add_bounds(cx, term, side, terms);
         }
     }
+}
+
+/// Whether [`defined_bounds`] may have any.
+#[inline]
+fn has_defined_bounds(cx: &Context<'_>, value: Value) -> bool {
+    use Opcode::{ExtractValue, Intrinsic, Select};
+    let is_bounded = |opcode: Opcode| {
+        opcode.is_int_binary() || matches!(opcode, Select | ExtractValue | Intrinsic(_))
+    };
+    cx.opcode(value).is_some_and(is_bounded)
 }
 
 /// Adds the terms that are one step from `term` on its `side`.
@@ -220,14 +237,15 @@ fn add_bounds(cx: &mut Context<'_>, term: Term, side: Side, terms: &mut Terms) {
         }
     };
     // A value that is not negative is the same number however it is read.
-    let either = facts::int_facts(cx, term.value).is_non_negative();
+    let either = cx.types().int_width(cx.type_of(term.value)).is_some()
+        && facts::int_facts(cx, term.value).is_non_negative();
     let applies = |reading| either || reading == term.signedness;
     for bound in recorded_bounds(cx, term.value)
         .filter(|bound| bound.side == side && applies(bound.signedness))
     {
         add(bound.limit, 0);
     }
-    if !cx.is_arithmetic(term.value) {
+    if !has_defined_bounds(cx, term.value) || !cx.is_arithmetic(term.value) {
         return;
     }
     for reading in [Unsigned, Signed].into_iter().filter(|&reading| applies(reading)) {
@@ -238,7 +256,7 @@ fn add_bounds(cx: &mut Context<'_>, term: Term, side: Side, terms: &mut Terms) {
 }
 
 /// The operands that, with an offset, bound `value` on its `side` by its very definition.
-fn defined_bounds(
+pub(crate) fn defined_bounds(
     cx: &mut Context<'_>,
     value: Value,
     reading: Signedness,

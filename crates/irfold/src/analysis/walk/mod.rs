@@ -71,6 +71,7 @@ impl Walk {
         types: &Types,
         insts: impl DoubleEndedIterator<Item = InstId>,
     ) {
+        self.state.demand.limit();
         if self.state.shortcuts.are_taken() {
             self.state.readers.compute(function, types, &self.state.flow, insts);
         }

@@ -12,7 +12,7 @@ use super::{Query, Reason, reason};
 use crate::analysis::{Code, Flow, UndefUses, Walk, Walker};
 use crate::fold::{FoldCache, Folder, LibraryOptions};
 use crate::ir::{
-    BlockId, ConstId, Editor, Function, FunctionFlags, InstId, Opcode, PerValue, Pool,
+    BlockId, ConstId, Editor, Function, FunctionFlags, InstId, Op, Opcode, PerValue, Pool,
     Replacements, Value,
 };
 use crate::shortcuts::Shortcuts;
@@ -284,8 +284,12 @@ impl Run<'_, '_> {
         while let Some(stop) = self.walk_until_change(&mut position) {
             match stop {
                 Stop::Outdated(inst) => {
+                    let earlier = self.fold_with_old_index(inst);
                     self.update_operands(inst);
-                    self.visit_updated(inst);
+                    match earlier {
+                        Some(fold) => self.replace(fold),
+                        None => self.visit_updated(inst),
+                    }
                 }
                 Stop::OutdatedPhis(block) => {
                     self.update_phis(block);
@@ -371,6 +375,25 @@ impl Run<'_, '_> {
         };
         *position = schedule.events().len() - events.len();
         Some(stop)
+    }
+
+    /// Folds a GEP by what its index was, before a variable replaced that. A difference of two
+    /// addresses leads from one pointer to the other, which its replacement no longer shows.
+    fn fold_with_old_index(&mut self, inst: InstId) -> Option<Fold> {
+        let Op { opcode: Opcode::GetElementPtr, operands: &[base, index], .. } =
+            self.editor.op(inst)
+        else {
+            return None;
+        };
+        let replacements = &mut self.own.replacements;
+        if !replacements.contains(index) || replacements.resolve(index).is_const() {
+            return None;
+        }
+        let operands = [replacements.resolve(base), index];
+        let (mut walker, mut query) = self.own.tools.resume(self.editor, self.settings);
+        let replacement = query.operation(query.function.op(inst).on(&operands), None)?;
+        let waits = walker.defers(&mut query.analysis, replacement);
+        (!waits).then(|| Fold { inst, replacement, reason: query.reason() })
     }
 
     fn visit_updated(&mut self, inst: InstId) {

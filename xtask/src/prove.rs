@@ -69,7 +69,11 @@ fn is_named(rule: &Rule, name: &str) -> bool {
 
 fn print_counts(reports: &[Report]) {
     println!("| Widest type | Rules proved | Out of resources |\n|---|--:|--:|");
-    for shape in SCALARS.map(Shape::Scalar).into_iter().chain([Shape::FatPointer, Shape::Vector, Shape::Reals]) {
+    for shape in SCALARS.map(Shape::Scalar).into_iter().chain([
+        Shape::FatPointer,
+        Shape::Vector,
+        Shape::Reals,
+    ]) {
         let sound = reports.iter().filter(|report| report.fault.is_none());
         let count = |proved| {
             sound.clone().filter(|report| report.shapes.contains(&(shape, proved))).count()

@@ -34,7 +34,12 @@ fn text(file: &str, line: usize, fold: &Fold) -> impl Display {
         if !fold.replacement().is_empty() {
             writeln!(f, "  => {}", styled(ADDED, format!("{} {}", fold.ty(), fold.replacement())))?;
         }
-        f.write_str(&catalogue::entry(fold.rule(), "  by "))
+        f.write_str(&catalogue::entry(fold.rule(), "  by "))?;
+        let operands: Vec<_> = fold.operands().collect();
+        if !operands.is_empty() {
+            writeln!(f, "       on {}", plain(operands.join(", ")))?;
+        }
+        fold.premises().try_for_each(|premise| writeln!(f, "       where {}", plain(premise)))
     })
 }
 
@@ -53,6 +58,8 @@ fn json(file: &str, line: usize, fold: &Fold) -> String {
         "rule": fold.rule().name(),
         "rule_text": fold.rule().text(),
         "description": fold.rule().description(),
+        "operands": fold.operands().collect::<Vec<_>>(),
+        "premises": fold.premises().collect::<Vec<_>>(),
         "source": fold.source_location().map(location),
     });
     format!("{object}\n")

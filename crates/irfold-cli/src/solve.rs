@@ -134,9 +134,10 @@ fn json(file: &str, fold: &ProvedFold<'_>) -> String {
         "rule": RULE,
         "rule_text": null,
         "description": DESCRIPTION,
+        "operands": [],
+        "premises": fold.conditions().map(|own| own.to_string()).collect::<Vec<_>>(),
         "source": instruction.source_location().as_ref().map(explain::location),
         "slice": fold.slice().map(|own| own.to_string()).collect::<Vec<_>>(),
-        "conditions": fold.conditions().map(|own| own.to_string()).collect::<Vec<_>>(),
     });
     format!("{object}\n")
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::time::{Duration, Instant};
 
-use irfold::{Phase, Report};
+use irfold::{Pass, Phase, Report, Rule};
 
 use crate::solve;
 use crate::terminal::STRONG;
@@ -69,7 +69,21 @@ impl fmt::Display for Stats {
             "{:>10}  instructions removed, of {}",
             self.removed_instructions, self.instructions
         )?;
-        writeln!(f, "{:>10}  folds", self.rules.values().sum::<usize>())?;
+        let folds = self.rules.values().sum::<usize>();
+        writeln!(f, "{folds:>10}  folds")?;
+        let count = |is_counted: fn(Rule) -> bool| -> usize {
+            let rules = irfold::rules().filter(|&rule| is_counted(rule));
+            rules.filter_map(|rule| self.rules.get(rule.name())).sum()
+        };
+        let proved = count(|rule| rule.text().is_some());
+        let simplified = count(|rule| Pass::from_name(rule.topic()).is_none());
+        if simplified > 0 {
+            let share = 100.0 * proved as f64 / simplified as f64;
+            writeln!(
+                f,
+                "{proved:>10}  by proved rules, {share:.1}% of the simplifier's {simplified}"
+            )?;
+        }
 
         writeln!(f, "{STRONG}Folds by rule{STRONG:#}")?;
         let mut rules: Vec<_> = self.rules.iter().collect();

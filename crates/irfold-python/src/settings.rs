@@ -88,7 +88,10 @@ fn passes(value: &Bound<'_, PyAny>) -> PyResult<Option<Vec<Pass>>> {
     }
     let pipeline =
         value.extract().or_else(|_| value.extract::<Vec<String>>().map(|parts| parts.join(",")))?;
-    Ok(Some(pipeline.parse::<Passes>().map_err(failure::argument)?.0))
+    match pipeline.parse::<Passes>().map_err(failure::argument)? {
+        Passes { solve: true, .. } => Err(failure::argument("only the command has `solve`")),
+        Passes { passes, .. } => Ok(Some(passes)),
+    }
 }
 
 fn run_only(options: Options, passes: Vec<Pass>) -> Options {

@@ -150,7 +150,10 @@ pub enum TypeTest {
     /// An integer of this width.
     Bits(NodeId, u32),
     /// The integer is as wide as the pointer's address. Old releases let a `ptrmask` have any mask.
-    AddressWide { integer: NodeId, pointer: NodeId },
+    AddressWide {
+        integer: NodeId,
+        pointer: NodeId,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -76,7 +76,9 @@ pub fn parse(sources: &[Source]) -> Result<Vec<Rule>, Error> {
                 cases.push(lower::case(&pattern, instance).map_err(error)?);
             }
         }
-        let Some(syntax::Rule { name, marks, mechanism, .. }) = instances.into_iter().next() else { continue };
+        let Some(syntax::Rule { name, marks, mechanism, .. }) = instances.into_iter().next() else {
+            continue;
+        };
         if let Some(first) = rules.iter().find(|rule| rule.name == name) {
             return Err(error(format!("`{name}` is also at {}:{}", first.file, first.line)));
         }

@@ -115,7 +115,9 @@ impl Instance<'_> {
             if self.is_vector(id) { format!("<2 x {scalar}>") } else { format!("{scalar}") }
         };
         let root = self.form[self.form.root()].opcode();
-        if self.form.is_whole(id) && matches!(root, Some(Opcode::ExtractValue | Opcode::InsertValue)) {
+        if self.form.is_whole(id)
+            && matches!(root, Some(Opcode::ExtractValue | Opcode::InsertValue))
+        {
             return format!("{{ {0}, {0} }}", self.scalar(id));
         }
         let ty = shaped(self.scalar(id));
@@ -147,7 +149,9 @@ impl Instance<'_> {
             _ if opcode.is_binary() || opcode == Opcode::ExtractValue => {
                 format!("{name} {flags} {}", pair())
             }
-            Opcode::InsertValue => format!("{name} {}, {}, {}", all[0], all[1], self.value(operands[2])),
+            Opcode::InsertValue => {
+                format!("{name} {}, {}, {}", all[0], all[1], self.value(operands[2]))
+            }
             Opcode::GetElementPtr => {
                 format!("{name} {flags} [3 x i16], {}, {1}, {1}", all[0], all[1])
             }
@@ -285,7 +289,8 @@ fn every_rule_fires_in_every_form() {
 
 #[test]
 fn a_mechanism_turns_off_the_rules_in_it() {
-    let module = "define ptr @f(ptr %p) {\n  %q = getelementptr i8, ptr %p, i64 0\n  ret ptr %q\n}\n";
+    let module =
+        "define ptr @f(ptr %p) {\n  %q = getelementptr i8, ptr %p, i64 0\n  ret ptr %q\n}\n";
     let fired = |options: Options| {
         let report = options.explain(true).run(module.as_bytes(), &mut Vec::new()).unwrap();
         report.folds().iter().map(|fold| fold.rule().name()).collect::<Vec<_>>()

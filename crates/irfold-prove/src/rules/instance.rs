@@ -295,8 +295,11 @@ impl<'a, 'm, 't> Match<'a, 'm, 't> {
             Opcode::ExtractValue | Opcode::InsertValue if case.whole_of(&case[id]).is_some() => {
                 let index = args[args.len() - 1][0].bits;
                 self.promises &= index.ult(index.like(self.instance.lanes as u128));
-                let opcode =
-                    if case[id].is_insert() { Opcode::InsertElement } else { Opcode::ExtractElement };
+                let opcode = if case[id].is_insert() {
+                    Opcode::InsertElement
+                } else {
+                    Opcode::ExtractElement
+                };
                 self.machine.operate(&Operation { opcode, ..op }, &args)
             }
             Opcode::ExtractValue => {

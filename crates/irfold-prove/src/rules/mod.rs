@@ -159,11 +159,9 @@ fn prove_case(
     let narrow = typings.iter().filter(|typing| {
         typing.contains(&Scalar::Pointer(8)) && chosen(case, typing).all(|each| each.bits() <= 16)
     });
-    shapes.extend(
-        narrow.map(|typing| {
-            (Shape::FatPointer, Instance { has_fat_pointers: true, ..instance(typing) })
-        }),
-    );
+    shapes.extend(narrow.map(|typing| {
+        (Shape::FatPointer, Instance { has_fat_pointers: true, ..instance(typing) })
+    }));
     if !case.has_wholes() {
         shapes.push((Shape::Vector, Instance { lanes: 2, ..instance(for_vectors) }));
     }

@@ -279,7 +279,9 @@ impl Writer<'_> {
                     self.type_of(*id)
                 )
             }
-            &ExprKind::Bound(bound, id) if self.case[id].ty != expr.ty && bound != Bound::Classes => {
+            &ExprKind::Bound(bound, id)
+                if self.case[id].ty != expr.ty && bound != Bound::Classes =>
+            {
                 let own = self.expr(&Expr { ty: self.case[id].ty, ..expr.clone() });
                 format!("{own}.resize({}, Unsigned)", self.width(expr.ty))
             }

@@ -32,6 +32,7 @@
 //! | `pointer` | Addresses, distances, objects, aliases and constant tables. |
 //! | `lanes` | Where a lane or a member comes from. |
 //! | `readers`, `uses` | Who may still ask about a value, and how often it is used. |
+//! | `premises` | What was known when a comparison was decided. |
 //! | `budget` | How much more searching the function may have. |
 
 mod budget;
@@ -49,6 +50,7 @@ mod loops;
 mod phis;
 mod pointer;
 mod poison;
+mod premises;
 mod questions;
 mod readers;
 mod relations;
@@ -62,6 +64,7 @@ pub use domain::{KnownBits, Range};
 pub(crate) use flow::Flow;
 pub(crate) use incoming::IncomingLists;
 pub(crate) use pointer::{Aliases, Location, Reach};
+pub(crate) use premises::Premise;
 pub(crate) use questions::{Analysis, Asker};
 pub(crate) use undef::UndefUses;
 pub(crate) use walk::{Walk, Walker};

@@ -13,6 +13,7 @@ use super::domain::{FloatFacts, IntFacts};
 use super::flow::Flow;
 use super::incoming::IncomingLists;
 use super::pointer::{Distance, Reach};
+use super::premises::{self, Premise};
 use super::{
     conditions, edges, facts, lanes, linear, pointer, poison, readers, relations, undef, uses,
 };
@@ -219,6 +220,11 @@ impl Analysis<'_> {
     #[inline(always)]
     pub(crate) fn prove_overflow(&mut self, call: Op<'_>) -> Option<bool> {
         linear::overflows(&mut self.cx, call)
+    }
+
+    /// What is known here that bears on `comparison`, which has just been decided.
+    pub(crate) fn premises(&self, comparison: InstId) -> Vec<Premise> {
+        premises::of(&self.cx, comparison)
     }
 
     /// Whether a condition on these very integers or pointers decides `a predicate b`.

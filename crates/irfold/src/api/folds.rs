@@ -54,7 +54,11 @@ impl<'m> Function<'m> {
         let folds_in = |workspace: Workspace| {
             let changes = workspace.run(module, |pool, caches| {
                 let (mut trial, passes) = (body.ir.clone(), Passes::default());
-                caches.pipeline.run(&mut trial, pool, module.source(), passes, &settings).to_vec()
+                caches
+                    .pipeline
+                    .run(&mut trial, pool, module.source(), passes, &settings)
+                    .changes
+                    .to_vec()
             });
             let folds = changes.iter().filter_map(|change| Some((change, change.replacement?)));
             let folds = folds.map(|(change, replacement)| {

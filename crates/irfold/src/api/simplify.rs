@@ -57,7 +57,8 @@ impl Function<'_> {
         }
         let (function, State { pool, caches, .. }) = (&mut editing.body.ir, &mut *editing.state);
         let source = self.module.source();
-        let changes = caches.pipeline.run(function, pool, source, options.passes, settings).len();
+        let changes =
+            caches.pipeline.run(function, pool, source, options.passes, settings).changes.len();
         settings.fuel = settings.fuel.map(|fuel| fuel.saturating_sub(changes as u64));
         let was_edited = editing.body.is_edited;
         editing.rewrite(|_| {});

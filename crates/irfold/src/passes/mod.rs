@@ -12,7 +12,7 @@ mod slots;
 
 use crate::analysis::Flow;
 use crate::ir::{Editor, Function, Pool, Source};
-use crate::simplify::{Branches, Reason, Settings, Simplifier};
+use crate::simplify::{Branches, Premises, Reason, Settings, Simplifier};
 pub(crate) use journal::Change;
 use journal::Journal;
 pub use pass::Pass;
@@ -70,6 +70,14 @@ pub(crate) struct Pipeline {
     changes: Vec<Change>,
 }
 
+/// What the passes did to one function.
+#[derive(Clone, Copy)]
+pub(crate) struct History<'a> {
+    /// In order.
+    pub(crate) changes: &'a [Change],
+    pub(crate) premises: &'a Premises,
+}
+
 #[derive(Debug, Default)]
 struct Stages {
     slots: slots::Slots,
@@ -98,7 +106,7 @@ impl SharedFlow {
 }
 
 impl Pipeline {
-    /// Runs `passes` on `function`, which was read from `source`. Gives their changes, in order.
+    /// Runs `passes` on `function`, which was read from `source`.
     pub(crate) fn run(
         &mut self,
         function: &mut Function,
@@ -106,12 +114,13 @@ impl Pipeline {
         source: &dyn Source,
         passes: Passes,
         settings: &Settings,
-    ) -> &[Change] {
+    ) -> History<'_> {
+        self.stages.simplifier.premises.clear();
         let mut journal = Journal::new(settings, &mut self.changes);
         if !settings.obeys_optnone(pool, function) && function.is_understood(pool) {
             function.edit(pool, source, |editor| self.stages.settle(editor, passes, &mut journal));
         }
-        &self.changes
+        History { changes: &self.changes, premises: &self.stages.simplifier.premises }
     }
 }
 

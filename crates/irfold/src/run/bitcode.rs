@@ -15,7 +15,7 @@ use crate::bitcode::{
     BodyReader, BodyWriter, Encoded, Fault, File, GlobalChange, Index, Recorded, Rewrite, Rewritten,
 };
 use crate::ir::{DebugIntrinsic, Function, GlobalId, Local, Pool, Source};
-use crate::passes::Change;
+use crate::passes::History;
 use crate::simplify::Settings;
 use crate::text::{Error, Names, NoText, Numbering, Text, Writer};
 
@@ -252,7 +252,7 @@ impl Codec for Transcoder<'_> {
         Ok(is_done(self.encode(pool), report)?)
     }
 
-    fn explain(&mut self, pool: &mut Pool, changes: &[Change], folds: &mut Vec<Fold>) {
+    fn explain(&mut self, pool: &mut Pool, history: History<'_>, folds: &mut Vec<Fold>) {
         let (index, (function, records)) = (self.index, self.reader.last());
         let reader = self.second_reader.get_or_insert_with(|| BodyReader::new(index));
         let Ok((read, records)) = reader.read(pool, records.position as usize) else { return };
@@ -266,11 +266,11 @@ impl Codec for Transcoder<'_> {
             read.get(inst).map(|_| write(Writer::new(sourced, &names), inst, &mut text))?;
             Some(text.into_string())
         };
-        for change in changes {
+        for change in history.changes {
             let instruction = spell(change.inst, |writer, inst, out| writer.instruction(inst, out));
             let name = |inst| spell(inst, |writer, inst, out| writer.name(Local::Inst(inst), out));
             let place = read.get(change.inst).and_then(|own| file.source_location(own.origin));
-            folds.push(Fold::new(pool, function, change, instruction, name).at(place));
+            folds.push(Fold::new(pool, function, history, change, instruction, name).at(place));
         }
     }
 }

@@ -1,9 +1,12 @@
 //! Describes folds in the terms of the input.
 
 use crate::Rule;
-use crate::ir::{Function, Id, Inst, InstId, Local, Pool, Span, TypeId, ValueKind};
-use crate::passes::Change;
+use crate::ir::{Function, Id, Inst, InstId, Local, Pool, Span, TypeId, Value, ValueKind};
+use crate::passes::{Change, History};
 use crate::text::{Index, Name, Printer, SourceLocation, SourceLocator, Sourced};
+
+/// A larger operand is only outlined, since many folds may share it.
+const MAX_OPERAND_BYTES: u64 = 256;
 
 /// One instruction that was replaced, removed or changed, and why.
 #[derive(Clone, Debug)]
@@ -15,6 +18,8 @@ pub struct Fold {
     ty: String,
     replacement: String,
     rule: Rule,
+    operands: Vec<String>,
+    premises: Vec<String>,
     source: Option<SourceLocation>,
 }
 
@@ -23,6 +28,7 @@ impl Fold {
     pub(super) fn new(
         pool: &Pool,
         function: &Function,
+        history: History<'_>,
         change: &Change,
         instruction: Option<String>,
         name: impl Fn(InstId) -> Option<String>,
@@ -32,13 +38,23 @@ impl Fold {
             TypeId::VOID => format!("{} ...", opcode.name()),
             _ => format!("%{} = {} ...", made_up_name(change.inst), opcode.name()),
         });
-        let replacement = match change.replacement.map(|value| value.kind()) {
-            None => String::new(),
-            Some(ValueKind::Const(id)) => Printer::to_string(pool, |printer| printer.constant(id)),
-            Some(ValueKind::Inst(inst)) => {
+        let spell = |value: Value| match value.kind() {
+            ValueKind::Const(id) => Printer::to_string(pool, |printer| printer.constant(id)),
+            ValueKind::Inst(inst) => {
                 format!("%{}", name(inst).unwrap_or_else(|| made_up_name(inst)))
             }
         };
+        let typed = |&operand: &Value| {
+            let ty = function.type_of(pool, operand);
+            let is_large = pool.fixed_size(ty).is_some_and(|size| size > MAX_OPERAND_BYTES);
+            format!(
+                "{} {}",
+                pool.type_text(ty),
+                if is_large { "...".into() } else { spell(operand) }
+            )
+        };
+        let operands = function.operands(change.inst).iter();
+        let premises = history.premises.get(&change.inst).into_iter().flatten();
         Self {
             function: String::from_utf8_lossy(&pool.global(function.global()).name).into_owned(),
             span: Span::default(),
@@ -46,13 +62,17 @@ impl Fold {
             source: None,
             instruction,
             ty: pool.type_text(ty),
-            replacement,
+            replacement: change.replacement.map(spell).unwrap_or_default(),
             rule: Rule(change.reason),
+            operands: operands.filter(|_| change.reason.is_constant_fold()).map(typed).collect(),
+            premises: (premises.filter(|_| change.replacement.is_some()))
+                .map(|premise| format!("{} {}", spell(premise.value.into()), premise.claim))
+                .collect(),
         }
     }
 
     /// [`locate`] is yet to give it its line.
-    pub(super) fn in_text(sourced: Sourced<'_>, change: &Change) -> Self {
+    pub(super) fn in_text(sourced: Sourced<'_>, history: History<'_>, change: &Change) -> Self {
         let Sourced { index, pool, function, spans, .. } = sourced;
         let text = |span: Span| String::from_utf8_lossy(&index.text[span.range()]).into_owned();
         let name = |inst| match spans.name(Local::Inst(inst)) {
@@ -62,7 +82,7 @@ impl Fold {
         };
         let origin = Some(function[change.inst].origin).filter(|origin| !origin.is_empty());
         let span = origin.unwrap_or(Span { end: spans.body.start, ..spans.body });
-        Self { span, ..Self::new(pool, function, change, origin.map(text), name) }
+        Self { span, ..Self::new(pool, function, history, change, origin.map(text), name) }
     }
 
     pub(super) fn at(self, source: Option<SourceLocation>) -> Self {
@@ -100,6 +120,19 @@ impl Fold {
     /// The rule that made the fold.
     pub fn rule(&self) -> Rule {
         self.rule
+    }
+
+    /// If the rule is `constant_fold`, the operands as they were folded, such as `i32 6`. One of over
+    /// 256 bytes is outlined, as in `<64 x i64> ...`.
+    pub fn operands(&self) -> impl Iterator<Item = &str> {
+        self.operands.iter().map(String::as_str)
+    }
+
+    /// If the analysis decided a comparison, what it knew of the operands, such as
+    /// `%x has range 0..=255`. Then the conditions in force that bear on them, such as `%c is true`.
+    /// These are for people to read, and their wording may change.
+    pub fn premises(&self) -> impl Iterator<Item = &str> {
+        self.premises.iter().map(String::as_str)
     }
 
     /// Where the instruction came from, if it has debug info.

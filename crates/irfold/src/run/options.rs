@@ -208,10 +208,15 @@ impl Options {
         }
         Ok(Settings {
             library: self.library.clone(),
-            disabled_rules: self.disabled_rules.iter().flat_map(|name| Reason::covered_by(name)).collect(),
+            disabled_rules: self
+                .disabled_rules
+                .iter()
+                .flat_map(|name| Reason::covered_by(name))
+                .collect(),
             fuel: self.fuel,
             ignore_optnone: self.ignore_optnone,
             shortcuts: self.shortcuts,
+            explains: self.explain,
         })
     }
 }

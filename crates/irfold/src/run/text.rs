@@ -11,7 +11,7 @@ use super::report::Stopwatch;
 use super::worker::{Codec, Worker};
 use super::{Fold, Options, Phase, Report, RunError};
 use crate::ir::{DebugIntrinsic, Function, GlobalId, Pool, Source};
-use crate::passes::Change;
+use crate::passes::History;
 use crate::simplify::Settings;
 use crate::text::{
     BlockNumbers, BodyReader, Cursor, Error, Index, Names, Sourced, Text, Writer, decode,
@@ -136,10 +136,10 @@ impl Codec for Splicer<'_> {
         Ok(true)
     }
 
-    fn explain(&mut self, pool: &mut Pool, changes: &[Change], folds: &mut Vec<Fold>) {
+    fn explain(&mut self, pool: &mut Pool, history: History<'_>, folds: &mut Vec<Fold>) {
         let (function, spans) = self.reader.last();
         let sourced = Sourced::new(self.index, pool, function, spans);
-        folds.extend(changes.iter().map(|change| Fold::in_text(sourced, change)));
+        folds.extend(history.changes.iter().map(|change| Fold::in_text(sourced, history, change)));
     }
 }
 

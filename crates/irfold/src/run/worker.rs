@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::report::Stopwatch;
 use super::{Fold, Options, Phase, Report};
 use crate::ir::{Function, GlobalId, Pool, Source};
-use crate::passes::{Change, Pipeline};
+use crate::passes::{History, Pipeline};
 use crate::simplify::Settings;
 use crate::text::Error;
 
@@ -34,7 +34,7 @@ pub(super) trait Codec {
     fn write(&mut self, pool: &mut Pool, report: &mut Report) -> Result<bool, Self::Stop>;
 
     /// Describes the changes to that body.
-    fn explain(&mut self, pool: &mut Pool, changes: &[Change], folds: &mut Vec<Fold>);
+    fn explain(&mut self, pool: &mut Pool, history: History<'_>, folds: &mut Vec<Fold>);
 }
 
 /// What one thread keeps from function to function.
@@ -89,10 +89,10 @@ impl<'a, C: Codec> Worker<'a, C> {
                 continue;
             }
 
-            let (changes, after) = codec.with_body(|function, source| {
-                let changes = pipeline.run(function, pool, source, options.passes, settings);
+            let (history, after) = codec.with_body(|function, source| {
+                let history = pipeline.run(function, pool, source, options.passes, settings);
                 report.optnone_functions += usize::from(settings.obeys_optnone(pool, function));
-                (changes, (function.revision() > 0).then(|| function.instruction_count()))
+                (history, (function.revision() > 0).then(|| function.instruction_count()))
             });
             stopwatch.lap(Phase::Simplify, &mut report);
             let Some(after) = after else { continue };
@@ -100,12 +100,13 @@ impl<'a, C: Codec> Worker<'a, C> {
             if codec.write(pool, &mut report)? {
                 report.removed_instructions += before.saturating_sub(after);
                 report.changed_functions += 1;
+                let changes = history.changes;
                 settings.fuel = settings.fuel.map(|fuel| fuel.saturating_sub(changes.len() as u64));
                 for change in changes.iter().filter(|_| options.measure) {
                     *report.rule_counts.entry(change.reason.name).or_default() += 1;
                 }
                 if options.explain {
-                    codec.explain(pool, changes, &mut report.folds);
+                    codec.explain(pool, history, &mut report.folds);
                 }
             }
             stopwatch.lap(Phase::Splice, &mut report);

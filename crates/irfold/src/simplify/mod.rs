@@ -25,7 +25,7 @@ mod threading;
 mod vector;
 mod vector_intrinsic;
 
-pub(crate) use driver::{Branches, Fold, Pins, Settings, Simplifier};
+pub(crate) use driver::{Branches, Fold, Pins, Premises, Settings, Simplifier};
 pub(crate) use oracle::{Answers, Oracle};
 use query::Query;
 pub(crate) use reason::Reason;

@@ -183,7 +183,8 @@ impl Query<'_> {
         else {
             return None;
         };
-        let lands = self.pointer_with_address(start)? == gep.operands[0] && self.type_of(integer) == ty;
+        let lands =
+            self.pointer_with_address(start)? == gep.operands[0] && self.type_of(integer) == ty;
         lands.then(|| self.because(&reason::ADDRESS_ARITHMETIC, integer))?
     }
 

@@ -18,6 +18,11 @@ impl Reason {
         MECHANISMS.iter().copied().chain(super::matcher::catalogue())
     }
 
+    /// Whether this is the reason for folding an operation on constants.
+    pub(crate) fn is_constant_fold(&self) -> bool {
+        *self == CONSTANT
+    }
+
     /// The names that are turned off along with `name`: its own, and those of the rules that are
     /// declared to be `in` it.
     pub(crate) fn covered_by(name: &str) -> impl Iterator<Item = String> {

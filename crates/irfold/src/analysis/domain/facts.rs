@@ -149,8 +149,8 @@ impl IntFacts {
     pub(crate) fn has_ragged_range(&self) -> bool {
         let (ones, zeros) = (self.bits.ones(), self.bits.zeros());
         let is_near = |end: &Int, limit: &Int| (end - limit).abs().limited(2) < 2;
-        !self.is_unknown()
-            && !(is_near(&self.range.first, ones) && is_near(&self.range.last, &!zeros))
+        let fills_bits = || is_near(&self.range.first, ones) && is_near(&self.range.last, &!zeros);
+        !self.is_unknown() && !fills_bits()
     }
 
     /// A lower bound. It is arbitrary if there is no value.

@@ -94,6 +94,13 @@ impl Cache {
         written.filter(|&inst| self.is_tested(inst)).map(|inst| (inst, self.slots[inst].fact))
     }
 
+    /// The `i1` values that conditions have decided, newest first, among the last `limit` writes.
+    pub(crate) fn decided_conditions(&self, limit: usize) -> impl Iterator<Item = (InstId, bool)> {
+        let written = self.log.iter().rev().take(limit).map(|entry| entry.0);
+        let tested = written.filter(|&inst| self.is_tested(inst));
+        tested.filter_map(|inst| Some((inst, self.slots[inst].fact.truth()?)))
+    }
+
     /// Makes every entry so far count for nothing, until it is rolled back.
     pub(crate) fn set_aside(&mut self) {
         self.tick();

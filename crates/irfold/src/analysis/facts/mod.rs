@@ -24,7 +24,7 @@ pub(super) use float::{
 pub(super) use lanes::known_lane;
 pub(super) use overflow::{checked_operator, checked_result};
 pub(super) use table::{Fact, FactId, Facts};
-pub(super) use transfer::{MAX_INPUTS, op_facts};
+pub(super) use transfer::op_facts;
 pub(super) use values::{
     constant_facts, determined_result, int_fact, int_facts, is_determined, known_truth, with_width,
 };

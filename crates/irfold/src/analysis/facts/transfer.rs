@@ -16,7 +16,7 @@ use crate::ir::{ConstId, Detail, InstId, Intrinsic, Op, Opcode, Value};
 use crate::num::{Int, Width};
 
 /// How many of a value's operands are searched on behalf of one of its users.
-pub(crate) const MAX_INPUTS: usize = 256;
+const MAX_INPUTS: usize = 256;
 
 pub(super) fn truth(known: Option<bool>) -> IntFacts {
     known.map_or(IntFacts::unknown(Width::BOOL), |value| IntFacts::constant(Int::from_bool(value)))

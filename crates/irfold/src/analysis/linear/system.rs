@@ -98,8 +98,8 @@ impl Conjunction {
         case.0.iter().for_each(|&row| self.require(row));
     }
 
-    /// Eliminates unknowns until no row is left, or one is false.
-    fn is_refuted(mut self) -> bool {
+    /// Eliminates unknowns until no row is left, or one is false. Says whether one is.
+    fn refute(mut self) -> bool {
         let mut bounding = Vec::new();
         while let Some(unknown) = self.cheapest_unknown().filter(|_| !self.is_false) {
             bounding.extend(self.rows.extract_if(.., |row| row.factor(unknown) != 0));
@@ -198,7 +198,7 @@ impl System {
         if !self.disjunctions.is_empty() {
             let mut likeliest = given.clone();
             self.disjunctions.iter().for_each(|cases| likeliest.require_all(&cases[0]));
-            if !(paid() && likeliest.is_refuted()) {
+            if !(paid() && likeliest.refute()) {
                 return false;
             }
         }
@@ -212,7 +212,7 @@ fn is_refuted_by_cases(
     paid: &mut impl FnMut() -> bool,
 ) -> bool {
     let Some((cases, rest)) = disjunctions.split_first() else {
-        return given.is_false || paid() && given.is_refuted();
+        return given.is_false || paid() && given.refute();
     };
     is_refuted_by_cases(given.clone(), &[], paid)
         || cases.iter().all(|case| {

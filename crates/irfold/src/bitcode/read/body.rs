@@ -153,7 +153,7 @@ impl Body<'_> {
                 }
                 code::DEBUG_VALUE..=code::DEBUG_DECLARE_VALUE => self.debug_record(code, fields)?,
                 code::BUNDLE => {
-                    cursor.keep(&record)?;
+                    cursor.keep(record)?;
                     self.scratch.parts.bundle_records.push((fields.at, record.clone()));
                 }
                 code::BLOCK_ADDRESS_USERS => {

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use hashbrown::HashMap;
-use sha1_smol::Sha1;
+use sha1::{Digest, Sha1};
 
 use super::Rewrite;
 use super::appendix::Appendix;
@@ -233,8 +233,7 @@ impl<'a> Assembler<'a, '_> {
         let mut hasher = Sha1::new();
         all.for_each(|bytes| hasher.update(bytes));
         hasher
-            .digest()
-            .bytes()
+            .finalize()
             .as_chunks()
             .0
             .iter()

@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 pub(crate) use self::pins::Pins;
 use super::schedule::{Event, Schedule};
 use super::{Query, Reason, reason};
-use crate::analysis::{Code, Flow, UndefUses, Walk, Walker};
+use crate::analysis::{Code, Flow, Premise, UndefUses, Walk, Walker};
 use crate::fold::{FoldCache, Folder, LibraryOptions};
 use crate::ir::{
     BlockId, ConstId, Editor, Function, FunctionFlags, InstId, Op, Opcode, PerValue, Pool,
@@ -26,7 +26,12 @@ pub(crate) struct Settings {
     pub(crate) fuel: Option<u64>,
     pub(crate) ignore_optnone: bool,
     pub(crate) shortcuts: Shortcuts,
+    /// Whether to keep the [`Premises`].
+    pub(crate) explains: bool,
 }
+
+/// What was known of each comparison that a mechanism decided.
+pub(crate) type Premises = HashMap<InstId, Vec<Premise>>;
 
 impl Settings {
     /// Whether `function` is left as it is because it asks not to be optimised.
@@ -73,6 +78,8 @@ pub(crate) struct Simplifier {
     schedule: Schedule,
     replacements: Replacements,
     folds: Vec<Fold>,
+    /// Those of every run on the function.
+    pub(crate) premises: Premises,
     /// Instructions whose value is a constant that cannot be written, or is too large to write
     /// lightly.
     unwritten: HashMap<InstId, Unwritten>,
@@ -443,6 +450,14 @@ impl Run<'_, '_> {
         }
         if !self.own.pins.admit(self.editor, self.editor.pool, fold.inst, fold.replacement) {
             return;
+        }
+        if self.settings.explains
+            && self.editor[fold.inst].opcode.is_compare()
+            && fold.replacement.is_const()
+            && fold.reason.text.is_empty()
+        {
+            let premises = self.query().analysis.premises(fold.inst);
+            self.own.premises.insert(fold.inst, premises);
         }
         let Simplifier { tools: Tools { walk, .. }, schedule, overtaken, .. } = &mut *self.own;
         walk.note_replacement(fold.inst, fold.replacement);

@@ -50,6 +50,7 @@ pub(crate) struct ValueAttrs {
 impl ValueAttrs {
     /// What holds when both do, as for a call and its callee. Of two ranges it keeps this one.
     #[must_use]
+    #[inline(always)]
     pub(crate) fn and(self, other: Self) -> Self {
         Self {
             flags: self.flags | other.flags,

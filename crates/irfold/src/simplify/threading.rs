@@ -113,22 +113,22 @@ impl Query<'_> {
             return None;
         }
         // One incoming value that does not simplify ends the search, so the cheapest come first.
-        let mut entries: SmallVec<[usize; FREE_INCOMING]> = (0..count).collect();
-        entries.sort_by_key(|&entry| {
-            let cost = match self.opcode(function.operands(phi)[entry]) {
+        let rank = |(entry, &value): (usize, &Value)| {
+            let cost: u8 = match self.opcode(value) {
                 None => 0,
                 Some(Opcode::Parameter | Opcode::Load | Opcode::Call) => 1,
                 Some(Opcode::Phi | Opcode::Select) => 3,
                 Some(_) => 2,
             };
-            (
-                cost > 0
-                    && self.analysis.flow().is_back_edge(function.blocks_of(phi)[entry], block),
-                cost,
-            )
-        });
+            let comes_round = cost > 0
+                && self.analysis.flow().is_back_edge(function.blocks_of(phi)[entry], block);
+            (cost + 4 * u8::from(comes_round), entry)
+        };
+        let mut entries: SmallVec<[_; FREE_INCOMING]> =
+            function.operands(phi).iter().enumerate().map(rank).collect();
+        entries.sort_by_key(|entry| entry.0);
         let mut common = None;
-        for entry in entries {
+        for (_, entry) in entries {
             let (value, from) = (function.operands(phi)[entry], function.blocks_of(phi)[entry]);
             if value == phi.into() && partner.is_none() || !self.analysis.takes_edge(from, block) {
                 continue;

@@ -21,7 +21,7 @@ define void @rebuild({ ptr, i32 } %s, { ptr, i32 } %other) {
   %second = extractvalue { ptr, i32 } %s, 1
   %a = insertvalue { ptr, i32 } poison, ptr %first, 0  ; => %s by reassembled
   %b = insertvalue { ptr, i32 } undef, ptr %first, 0
-  %c = insertvalue { ptr, i32 } %b, i32 %second, 1  ; => %s by reassembled
+  %c = insertvalue { ptr, i32 } %b, i32 %second, 1  ; => %s by pair_put_back
   %d = insertvalue { ptr, i32 } %other, i32 %second, 1
   %e = insertvalue { ptr, i32 } %other, i32 poison, 1  ; => %other by unchanged_whole
   call void (...) @use({ ptr, i32 } %a, { ptr, i32 } %b, { ptr, i32 } %c, { ptr, i32 } %d, { ptr, i32 } %e)

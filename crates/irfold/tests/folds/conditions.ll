@@ -167,7 +167,7 @@ define i1 @bound_through_a_sum(i16 %start, i16 %len, i16 %limit) {
   %end = add nuw i16 %start, %len
   %fits = icmp ule i16 %end, %limit
   call void @llvm.assume(i1 %fits)
-  %past = icmp ugt i16 %start, %limit  ; => false by decided_comparison
+  %past = icmp ugt i16 %start, %limit  ; => false by proved_inequality
   ret i1 %past
 }
 ; ---

@@ -35,13 +35,13 @@ define void @opposites(half %x, half nofpclass(nan inf) %finite) {
 }
 
 define void @special_operands(float %x, <2 x float> %v) {
-  %a = fmul float %x, 0x7FF2000000000000  ; => 0x7FFA000000000000 by nan_operand
-  %b = fdiv float undef, %x  ; => 0x7FF8000000000000 by nan_operand
+  %a = fmul float %x, 0x7FF2000000000000  ; => 0x7FFA000000000000 by nan_passes
+  %b = fdiv float undef, %x  ; => 0x7FF8000000000000 by undef_is_nan
   %c = fadd ninf float %x, 0xFFF0000000000000  ; => poison by always_poison
-  %d = frem nnan float %x, undef  ; => poison by nan_operand
+  %d = frem nnan float %x, undef  ; => poison by undef_under_flag
   %e = fsub nnan float %x, 0x7FF0000000000000  ; => 0xFFF0000000000000 by known_float
   %f = fadd float poison, %x  ; => poison by poison_operand
-  %g = fadd <2 x float> %v, <float poison, float 0xFFF1000000000000>  ; => <float poison, float 0xFFF9000000000000> by nan_operand
+  %g = fadd <2 x float> %v, <float poison, float 0xFFF1000000000000>  ; => <float poison, float 0xFFF9000000000000> by nan_passes
   call void (...) @use(float %a, float %b, float %c, float %d, float %e, float %f, <2 x float> %g)
   ret void
 }
@@ -80,12 +80,12 @@ define void @reassociated(double %x, double %y) {
 }
 
 define void @constrained(float %x, float nofpclass(snan) %quiet) strictfp {
-  %a = call float @llvm.experimental.constrained.fmul.f32(float %quiet, float 1.0, metadata !"round.tonearest", metadata !"fpexcept.ignore") strictfp  ; => %quiet by fmul_one
+  %a = call float @llvm.experimental.constrained.fmul.f32(float %quiet, float 1.0, metadata !"round.tonearest", metadata !"fpexcept.ignore") strictfp  ; => %quiet by default_environment
   %b = call float @llvm.experimental.constrained.fadd.f32(float %quiet, float -0.0, metadata !"round.upward", metadata !"fpexcept.ignore") strictfp  ; => %quiet by constrained_fadd_negative_zero
   %c = call float @llvm.experimental.constrained.fadd.f32(float %quiet, float -0.0, metadata !"round.dynamic", metadata !"fpexcept.ignore") strictfp
   %d = call float @llvm.experimental.constrained.fadd.f32(float %x, float -0.0, metadata !"round.upward", metadata !"fpexcept.maytrap") strictfp
-  %e = call float @llvm.experimental.constrained.fdiv.f32(float %x, float 0x7FF8000000000000, metadata !"round.dynamic", metadata !"fpexcept.maytrap") strictfp  ; => 0x7FF8000000000000 by nan_operand
-  %f = call float @llvm.experimental.constrained.fmul.f32(float %x, float poison, metadata !"round.tonearest", metadata !"fpexcept.ignore") strictfp  ; => poison by poison_operand
+  %e = call float @llvm.experimental.constrained.fdiv.f32(float %x, float 0x7FF8000000000000, metadata !"round.dynamic", metadata !"fpexcept.maytrap") strictfp  ; => 0x7FF8000000000000 by nan_passes
+  %f = call float @llvm.experimental.constrained.fmul.f32(float %x, float poison, metadata !"round.tonearest", metadata !"fpexcept.ignore") strictfp  ; => poison by default_environment
   call void (...) @use(float %a, float %b, float %c, float %d, float %e, float %f) strictfp
   ret void
 }

@@ -3,7 +3,7 @@ declare void @use(...)
 declare ptr @llvm.ptrmask.p0.i64(ptr, i64)
 
 define void @unmoved(ptr %p, i64 %i) {
-  %r1 = getelementptr { i16, i16 }, ptr %p, i64 0, i32 0  ; => %p by unmoved_pointer
+  %r1 = getelementptr { i16, i16 }, ptr %p, i64 0, i32 0  ; => %p by gep_zero
   call void (...) @use(ptr %r1)
   %r2 = getelementptr [0 x i32], ptr %p, i64 %i  ; => %p by unmoved_pointer
   call void (...) @use(ptr %r2)
@@ -68,13 +68,13 @@ define void @there_and_back(ptr %p, ptr %stranger, i64 %n) {
 
 define void @round_trips(ptr %p, i32 %n) {
   %all = ptrtoint ptr %p to i64  ; dead
-  %r1 = inttoptr i64 %all to ptr  ; => %p by pointer_round_trip
+  %r1 = inttoptr i64 %all to ptr  ; => %p by pointer_of_address
   call void (...) @use(ptr %r1)
   %part = ptrtoint ptr %p to i32
   %r2 = inttoptr i32 %part to ptr
   call void (...) @use(ptr %r2)
   %made = inttoptr i32 %n to ptr  ; dead
-  %r3 = ptrtoint ptr %made to i32  ; => %n by address_arithmetic
+  %r3 = ptrtoint ptr %made to i32  ; => %n by address_of_integer
   call void (...) @use(i32 %r3)
   ret void
 }
@@ -86,7 +86,7 @@ define void @alignment(ptr align 32 %p, i64 %i) {
   call void (...) @use(i64 %r1)
   %r2 = and i64 %address, 15
   call void (...) @use(i64 %r2)
-  %r3 = call ptr @llvm.ptrmask.p0.i64(ptr %field, i64 -4)  ; => %field by unmoved_pointer
+  %r3 = call ptr @llvm.ptrmask.p0.i64(ptr %field, i64 -4)  ; => %field by ptrmask_keeps_all
   call void (...) @use(ptr %r3)
   %r4 = call ptr @llvm.ptrmask.p0.i64(ptr %field, i64 -8)
   call void (...) @use(ptr %r4)
@@ -94,7 +94,7 @@ define void @alignment(ptr align 32 %p, i64 %i) {
 }
 define void @undef_base(i64 %i) {
   %a = getelementptr i8, ptr undef, i64 %i  ; => undef by undef_pointer
-  %b = call ptr @llvm.ptrmask.p0.i64(ptr undef, i64 %i)  ; => null by undef_pointer
+  %b = call ptr @llvm.ptrmask.p0.i64(ptr undef, i64 %i)  ; => null by ptrmask_of_undef
   call void (...) @use(ptr %a, ptr %b)
   ret void
 }
@@ -104,7 +104,7 @@ define void @undef_base(i64 %i) {
 declare void @use(...)
 
 define void @typed([4 x i8]* %p) {
-  %same = getelementptr [4 x i8], [4 x i8]* %p, i64 0  ; => %p by unmoved_pointer
+  %same = getelementptr [4 x i8], [4 x i8]* %p, i64 0  ; => %p by gep_zero
   %first = getelementptr [4 x i8], [4 x i8]* %p, i64 0, i64 0
   call void (...) @use([4 x i8]* %same, i8* %first)
   ret void

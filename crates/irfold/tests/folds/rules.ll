@@ -85,9 +85,9 @@ define void @carries(i64 noundef %a, i64 noundef %b, i64 %u) {
   %second = icmp ult i64 %sum, %b  ; dead
   %carry = or i1 %first, %second  ; => %first by same_carry
   %vague = add i64 %u, %b
-  %third = icmp ult i64 %vague, %u
+  %third = icmp ult i64 %vague, %u  ; dead
   %fourth = icmp ult i64 %vague, %b
-  %either = and i1 %third, %fourth
+  %either = and i1 %third, %fourth  ; => %fourth by implied_condition
   call void (...) @use(i1 %carry, i1 %either)
   ret void
 }

@@ -12,7 +12,7 @@ define void @extract(<4 x i16> %v, i16 %x, i32 %i) {
   %past = or i32 %i, 4  ; dead
   %e = extractelement <4 x i16> %v, i32 %past  ; => poison by no_such_lane
   %anywhere = insertelement <4 x i16> %one, i16 9, i32 %i
-  %f = extractelement <4 x i16> %anywhere, i32 %i  ; => 9 by extract_of_insert
+  %f = extractelement <4 x i16> %anywhere, i32 %i  ; => 9 by lane_just_inserted
   %g = extractelement <4 x i16> %anywhere, i32 1
   %h = extractelement <4 x i16> %v, i1 undef
   call void (...) @use(i16 %a, i16 %b, i16 %c, i16 %d, i16 %e, i16 %f, i16 %g, i16 %h)
@@ -21,7 +21,7 @@ define void @extract(<4 x i16> %v, i16 %x, i32 %i) {
 
 define void @insert(<2 x i8> %v, <2 x i8> noundef %w, i32 %i) {
   %lane = extractelement <2 x i8> %v, i32 %i  ; dead
-  %a = insertelement <2 x i8> %v, i8 %lane, i32 %i  ; => %v by unchanged_whole
+  %a = insertelement <2 x i8> %v, i8 %lane, i32 %i  ; => %v by lane_put_back
   %b = insertelement <2 x i8> %v, i8 undef, i32 0
   %c = insertelement <2 x i8> %w, i8 undef, i32 0  ; => %w by unchanged_whole
   call void (...) @use(<2 x i8> %a, <2 x i8> %b, <2 x i8> %c)

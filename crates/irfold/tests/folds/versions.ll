@@ -156,7 +156,7 @@ define ptr @zero_offset(ptr %p, i64 %i) {
 define void @high_bits(ptr addrspace(1) %p) {
   %half = getelementptr i8, ptr addrspace(1) %p, i32 -2147483648  ; dead
   %round = getelementptr i8, ptr addrspace(1) %half, i32 -2147483648  ; => %p by unmoved_pointer
-  %masked = call ptr addrspace(1) @llvm.ptrmask.p1.i32(ptr addrspace(1) %p, i32 -1)  ; => %p by unmoved_pointer
+  %masked = call ptr addrspace(1) @llvm.ptrmask.p1.i32(ptr addrspace(1) %p, i32 -1)  ; => %p by ptrmask_keeps_all
   %before = getelementptr i8, ptr addrspace(1) null, i32 -1  ; => inttoptr (i64 4294967295 to ptr addrspace(1)) by constant_fold
   %bits = ptrtoint ptr addrspace(1) %before to i64  ; => 4294967295 by constant_fold
   call void (...) @use(ptr addrspace(1) %round, ptr addrspace(1) %masked, i64 %bits)

@@ -116,7 +116,6 @@ pub(super) fn overflows(cx: &mut Context<'_>, call: Op<'_>) -> Option<bool> {
 #[inline]
 fn answer(cx: &mut Context<'_>, question: Question) -> Option<bool> {
     modelled_width(cx, question.operands()[0])?;
-    let promise = promise::assess(cx, question)?;
     let place = cx.state.place;
     if place.isolated
         || place.some_lanes
@@ -125,6 +124,7 @@ fn answer(cx: &mut Context<'_>, question: Question) -> Option<bool> {
     {
         return None;
     }
+    let promise = promise::assess(cx, question)?;
     let mut search = Search { may_induce: promise.by_induction, ..Search::default() };
     match search.rule_out(cx, question, [true; 2]) {
         [true, _] => Some(true),

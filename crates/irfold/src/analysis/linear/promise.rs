@@ -5,7 +5,10 @@ use super::induction::Loop;
 use super::{MAX_INCOMING, Question};
 use crate::analysis::context::Context;
 use crate::analysis::relations::{self, Sources};
-use crate::ir::{InstId, Opcode, Value};
+use crate::ir::{BlockId, InstId, Opcode, Value};
+
+/// In a larger function, only checks are searched.
+const MAX_FULLY_SEARCHED: usize = 200;
 
 pub(super) struct Promise {
     /// Whether lemmas about loops may help.
@@ -43,8 +46,24 @@ fn traits(cx: &Context<'_>, sources: &Sources) -> Traits {
     traits
 }
 
+/// Whether the current block ends in a check: a branch with a side that panics or aborts. Those are
+/// meant to go one way, unlike the branches that steer a program.
+#[inline]
+fn ends_in_check(cx: &Context<'_>) -> bool {
+    let function = cx.function;
+    let opcode = |block| function.terminator(block).map(|end| function[end].opcode);
+    let traps = |&block: &BlockId| match (opcode(block), function.successors(block)) {
+        (Some(Opcode::Invoke), &[normal, _]) => opcode(normal) == Some(Opcode::Unreachable),
+        (opcode, _) => opcode == Some(Opcode::Unreachable),
+    };
+    matches!(function.successors(cx.block()), sides @ [_, _] if sides.iter().any(traps))
+}
+
 #[inline]
 pub(super) fn assess(cx: &Context<'_>, question: Question) -> Option<Promise> {
+    if cx.function.len() > MAX_FULLY_SEARCHED && !ends_in_check(cx) {
+        return None;
+    }
     let [a, b] = question.operands();
     let (a, b) = if a.is_const() { (b, a) } else { (a, b) };
     let (left, right) = (Sources::of(cx, a), Sources::of(cx, b));

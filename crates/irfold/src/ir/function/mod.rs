@@ -546,6 +546,7 @@ impl Function {
     }
 
     /// What a call and its callee declare of argument `index`.
+    #[inline(always)]
     pub(crate) fn arg_attrs(&self, pool: &Pool, id: InstId, index: usize) -> ValueAttrs {
         let own = self.call(id).and_then(|call| self.arg_attrs[call.arg_attrs.range()].get(index));
         let own = own.copied().unwrap_or_default();

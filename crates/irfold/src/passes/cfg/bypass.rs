@@ -90,15 +90,15 @@ impl Run<'_, '_, '_> {
         if !std::mem::replace(&mut storage.knows_escapes, true) {
             storage.escapes.reset(function, false, false);
             for user in function.ids() {
-                let (data, sources) = (&function[user], function.blocks_of(user));
-                for (index, &used) in function.uses(user).iter().enumerate() {
-                    let at_end_of = match data.opcode {
-                        Opcode::Phi => Some(sources[index]),
-                        Opcode::Br | Opcode::Switch => Some(data.block),
-                        _ => None,
-                    };
-                    storage.escapes[used] |= at_end_of.is_none()
-                        || used.as_inst().map(|def| function[def].block) != at_end_of;
+                let (data, uses) = (&function[user], function.uses(user));
+                if !matches!(data.opcode, Opcode::Phi | Opcode::Br | Opcode::Switch) {
+                    uses.iter().for_each(|&used| storage.escapes[used] = true);
+                    continue;
+                }
+                for (&used, &from) in uses.iter().zip(function.blocks_of(user)) {
+                    let at_end_of = if data.opcode == Opcode::Phi { from } else { data.block };
+                    storage.escapes[used] |=
+                        used.as_inst().is_some_and(|def| function[def].block != at_end_of);
                 }
             }
         }

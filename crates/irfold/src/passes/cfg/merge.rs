@@ -32,11 +32,10 @@ impl Run<'_, '_, '_> {
         for position in (0..self.own.graph.postorder().len()).rev() {
             let block = self.own.graph.postorder()[position];
             while self.editor.has_block(block) {
-                let end = self.terminator(block);
                 let Some(next) = self.jump_target(block) else { break };
                 if !self.is_mergeable(next)
                     || has_convergence_tokens && self.defines_token(next)
-                    || !self.journal.admits(&MERGED_BLOCKS, end)
+                    || !self.journal.admits(&MERGED_BLOCKS, self.terminator(block))
                 {
                     break;
                 }
@@ -64,7 +63,10 @@ impl Run<'_, '_, '_> {
         let (own, mut pins) = (&mut *self.own, Pins::default());
         let mut replaced = SmallVec::<[InstId; 8]>::new();
         for &block in own.graph.postorder().iter().rev() {
-            for phi in self.editor.phis(block).take_while(|_| own.graph.edge_count(block) == 1) {
+            if own.graph.edge_count(block) != 1 {
+                continue;
+            }
+            for phi in self.editor.phis(block) {
                 if replaced.is_empty() {
                     own.replacements.reset(self.editor);
                 }

@@ -51,6 +51,8 @@ struct Run<'a, 'e, 'j> {
     has_dangling_uses: bool,
     /// Whether the graph has been searched in this run. It still tells which edges close a cycle.
     has_graph: bool,
+    /// Whether an `invoke` has been seen in this run.
+    has_invokes: bool,
 }
 
 impl ControlFlow {
@@ -59,7 +61,14 @@ impl ControlFlow {
         editor: &'a mut Editor<'e>,
         journal: &'a mut Journal<'j>,
     ) -> Run<'a, 'e, 'j> {
-        Run { own: self, editor, journal, has_dangling_uses: false, has_graph: false }
+        Run {
+            own: self,
+            editor,
+            journal,
+            has_dangling_uses: false,
+            has_graph: false,
+            has_invokes: false,
+        }
     }
 
     /// Drops the edges for which `is_taken` is false, and the blocks that only they led to.
@@ -96,7 +105,7 @@ impl ControlFlow {
             if !run.remove_unreachable_blocks() {
                 break;
             }
-            let demoted = run.demote_invokes();
+            let demoted = run.has_invokes && run.demote_invokes();
             let merged = run.merge_blocks();
             if demoted {
                 // One of the new calls may not return. The graph still has their landing pads.

@@ -56,13 +56,13 @@ impl Run<'_, '_, '_> {
             _ => return None,
         };
         let other = if other == join { head } else { is_side(other).then_some(other)? };
-        let work = self.speculated(side).chain(self.speculated(other).filter(|_| other != head));
-        let work: SmallVec<[InstId; 8]> = work.take(MAX_SPECULATED + 1).collect();
+        let work =
+            || self.speculated(side).chain(self.speculated(other).take_while(|_| other != head));
         // Back edges carry hints about their loop, and a select would hide its induction variables.
         (!self.own.graph.retreats(side, join)
-            && work.len() <= MAX_SPECULATED
-            && work.iter().all(|&inst| self.is_harmless(inst)))
-        .then_some((branch, other))
+            && work().all(|inst| self.is_harmless(inst))
+            && work().count() <= MAX_SPECULATED)
+            .then_some((branch, other))
     }
 
     fn speculated(&self, side: BlockId) -> impl Iterator<Item = InstId> {

@@ -21,6 +21,7 @@ impl Run<'_, '_, '_> {
                 Opcode::Br if self.editor[terminator].has_uses() => self.fold_branch(terminator),
                 Opcode::Switch => self.fold_switch(terminator),
                 Opcode::Unreachable => emptied |= self.drop_before_unreachable(terminator),
+                Opcode::Invoke => self.has_invokes = true,
                 _ => {}
             }
             next = self.editor.next_block(block);

@@ -111,6 +111,11 @@ impl Run<'_, '_, '_> {
     pub(super) fn remove_unreachable_blocks(&mut self) -> bool {
         self.own.graph.search(self.editor);
         self.has_graph = true;
+        let must_go = std::mem::take(&mut self.has_dangling_uses);
+        if self.editor.blocks().all(|block| self.own.graph.is_reachable(block)) {
+            self.editor.settle_phis();
+            return true;
+        }
         let is_left_as_it_is = |block: BlockId| {
             self.own.graph.is_reachable(block)
                 || self.editor.is_address_taken(block)
@@ -124,7 +129,6 @@ impl Run<'_, '_, '_> {
         let ends: SmallVec<[InstId; 8]> =
             dead.iter().map(|&block| self.terminator(block)).collect();
         // They may use each other's values, so all go or none.
-        let must_go = std::mem::take(&mut self.has_dangling_uses);
         if !dead.is_empty()
             && !self.journal.admits_all(&UNREACHABLE_BLOCK, ends.iter().copied())
             && !must_go

@@ -43,12 +43,12 @@ impl Run<'_, '_> {
         let mut marker = Marker {
             unwritten: with_use_counts(unwritten, self.editor, replacements),
             allowance: base + ALLOWANCE_PER_INST * self.editor.len() as u64,
+            unused: Vec::with_capacity(self.editor.len() / 4),
             query: tools.query(self.editor, self.settings),
             live,
             pending: Vec::new(),
             released: Vec::new(),
             forwarded: Vec::new(),
-            unused: Vec::new(),
         };
         marker.mark_all();
         let Marker { released, forwarded, mut unused, .. } = marker;

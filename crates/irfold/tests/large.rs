@@ -31,6 +31,18 @@ fn a_later_branch_informs_the_end_of_a_long_chain() {
 }
 
 #[test]
+fn a_bounds_check_is_proved_in_a_function_of_any_size() {
+    let filler = lines(1000, |i| format!("  store volatile i32 {i}, ptr %p"));
+    let module = format!(
+        "define i1 @f(i32 %i, i32 %n, ptr %p) {{\n{filler}  %rows = udiv i32 %n, 3\n  \
+         %c = icmp ult i32 %i, %rows\n  call void @llvm.assume(i1 %c)\n  %at = mul i32 %i, 3\n  \
+         %r = icmp ult i32 %at, %n\n  br i1 %r, label %yes, label %no\n\
+         no:\n  unreachable\nyes:\n  ret i1 %r\n}}"
+    );
+    assert_eq!(returned(&module), "ret i1 true");
+}
+
+#[test]
 fn an_undef_that_is_used_twice_counts_at_any_distance() {
     for depth in [20, 300] {
         let steps = lines(depth, |i| {

@@ -24,6 +24,7 @@ fn explain() {
              %a = add i8 1, 2, !dbg !2
           => i8 3
           by constant_fold: Every operand is a constant.
+               on i8 1, i8 2
         in.ll:4: in @f
              %b = freeze i8 %x
           => i8 %x
@@ -31,9 +32,53 @@ fn explain() {
     "#]]
     .assert_eq(&sandbox.run("in.ll --explain -o out.ll").quiet());
     expect![[r#"
-        {"file":"in.ll","line":2,"function":"f","instruction":"%a = add i8 1, 2, !dbg !2","type":"i8","replacement":"3","rule":"constant_fold","rule_text":null,"description":"Every operand is a constant.","source":{"file":"a \"b\".c","line":7,"column":3}}
-        {"file":"in.ll","line":4,"function":"f","instruction":"%b = freeze i8 %x","type":"i8","replacement":"%x","rule":"freeze_of_defined","rule_text":null,"description":"The value is neither undef nor poison.","source":null}
+        {"file":"in.ll","line":2,"function":"f","instruction":"%a = add i8 1, 2, !dbg !2","type":"i8","replacement":"3","rule":"constant_fold","rule_text":null,"description":"Every operand is a constant.","operands":["i8 1","i8 2"],"premises":[],"source":{"file":"a \"b\".c","line":7,"column":3}}
+        {"file":"in.ll","line":4,"function":"f","instruction":"%b = freeze i8 %x","type":"i8","replacement":"%x","rule":"freeze_of_defined","rule_text":null,"description":"The value is neither undef nor poison.","operands":[],"premises":[],"source":null}
     "#]].assert_eq(&sandbox.run("in.ll --explain=json -disable-output").quiet());
+}
+
+#[test]
+fn an_explanation_gives_the_operands_and_what_decided_a_comparison() {
+    let sandbox = Sandbox::new();
+    let body = "
+entry:
+  %two = add i8 1, 1
+  %six = mul i8 %two, 3
+  %unrelated = icmp eq i8 %z, 9
+  call void @llvm.assume(i1 %unrelated)
+  %first = icmp ult i8 %a, %b
+  call void @llvm.assume(i1 %first)
+  %second = icmp uge i8 %b, %c
+  br i1 %second, label %out, label %in
+in:
+  %r = icmp ult i8 %a, %c
+  call void @g(i8 %six, i8 %z, i1 %r)
+  br label %out
+out:
+  ret void
+";
+    let head = "declare void @g(i8, i8, i1)\ndefine void @f(i8 %a, i8 %b, i8 %c, i8 %z)";
+    sandbox.write("in.ll", format!("{head} {{{body}}}"));
+    expect![[r#"
+        in.ll:4: in @f
+             %two = add i8 1, 1
+          => i8 2
+          by constant_fold: Every operand is a constant.
+               on i8 1, i8 1
+        in.ll:5: in @f
+             %six = mul i8 %two, 3
+          => i8 6
+          by constant_fold: Every operand is a constant.
+               on i8 2, i8 3
+        in.ll:13: in @f
+             %r = icmp ult i8 %a, %c
+          => i1 true
+          by decided_comparison: What is known of the operands here decides the comparison.
+               where %a has range 0..=254
+               where %c has range 2..=255
+               where %second is false
+               where %first is true
+    "#]].assert_eq(&sandbox.run("in.ll --explain --disable-output").quiet());
 }
 
 #[test]
@@ -102,13 +147,18 @@ fn stats() {
     let ran = Sandbox::new().run("in.ll --stats");
     assert_eq!(ran.stdout, AFTER);
     let without_time = |line: &str| {
-        if line.contains('.') { format!("{}\n", &line[10..]) } else { format!("{line}\n") }
+        if line.contains('.') && !line.contains('%') {
+            format!("{}\n", &line[10..])
+        } else {
+            format!("{line}\n")
+        }
     };
     expect![[r#"
         Totals
                  1  functions changed, of 1
                  1  instructions removed, of 2
                  1  folds
+                 0  by proved rules, 0.0% of the simplifier's 1
         Folds by rule
                  1  constant_fold
         Milliseconds by phase, summed over threads
@@ -120,6 +170,16 @@ fn stats() {
           elapsed
     "#]]
     .assert_eq(&ran.stderr.lines().map(without_time).collect::<String>());
+}
+
+#[test]
+fn stats_give_the_share_of_proved_rules_among_the_simplifiers_folds() {
+    let sandbox = Sandbox::new();
+    let body = "%s = alloca i8 store i8 %x, ptr %s %a = load i8, ptr %s %z = sub i8 1, 1 \
+                %b = or i8 %a, %z %c = and i8 %b, %b %d = add i8 %c, 0 ret i8 %d";
+    sandbox.write("in.ll", format!("define i8 @f(i8 %x) {{ {body} }}"));
+    let stats = sandbox.run("in.ll --clean --stats").stderr;
+    assert!(stats.contains(" 3  by proved rules, 75.0% of the simplifier's 4\n"), "{stats}");
 }
 
 #[test]

@@ -120,3 +120,13 @@ define void @past_empty_members(ptr %p, i64 %i) {
   call void (...) @use(ptr %field, ptr %moved, ptr %element)
   ret void
 }
+; ---
+; A cast to another address space and back gives the pointer itself. A cast on to a third does not.
+define void @spaces(ptr %p, ptr %out) {
+  %there = addrspacecast ptr %p to ptr addrspace(1)
+  %back = addrspacecast ptr addrspace(1) %there to ptr  ; => %p by pointer_round_trip
+  %on = addrspacecast ptr addrspace(1) %there to ptr addrspace(2)
+  store volatile ptr %back, ptr %out
+  store volatile ptr addrspace(2) %on, ptr %out
+  ret void
+}

@@ -25,7 +25,8 @@ struct Traits {
     is_related: bool,
     /// A condition is about something compound that is computed from a source.
     is_part: bool,
-    phi: Option<InstId>,
+    /// The nearest two.
+    phis: [Option<InstId>; 2],
 }
 
 #[inline]
@@ -37,7 +38,8 @@ fn traits(cx: &Context<'_>, sources: &Sources) -> Traits {
         traits.is_related |= traits.is_part || relations::has_relations(cx, source);
         let op = cx.function.op(inst);
         if op.opcode == Opcode::Phi {
-            traits.phi = traits.phi.or(Some(inst));
+            let free = traits.phis.iter_mut().find(|phi| phi.is_none_or(|phi| phi == inst));
+            free.into_iter().for_each(|phi| *phi = Some(inst));
         } else if relations::is_compound(op) {
             traits.is_compound = true;
             traits.is_mixed |= op.operands.iter().filter(|operand| !operand.is_const()).count() > 1;
@@ -77,10 +79,12 @@ pub(super) fn assess(cx: &Context<'_>, question: Question) -> Option<Promise> {
         (first.is_compound || second.is_compound || first.is_part || second.is_part || is_sum)
             && (first.is_related && second.is_related || left.meets(&right))
     };
-    let by_induction = [(first.phi, b, &right, &second), (second.phi, a, &left, &first)]
+    let by_induction = [(first.phis, b, &right, &second), (second.phis, a, &left, &first)]
         .into_iter()
-        .any(|(phi, other, sources, traits)| {
-            phi.is_some_and(|phi| may_be_bounded(cx, phi, question, other, sources, traits))
+        .any(|(phis, other, sources, traits)| {
+            phis.into_iter()
+                .flatten()
+                .any(|phi| may_be_bounded(cx, phi, question, other, sources, traits))
         });
     (is_direct || by_induction).then_some(Promise { by_induction })
 }

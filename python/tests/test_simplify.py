@@ -108,6 +108,7 @@ def test_none_means_the_default():
         ({"functions": []}, ValueError, "at least one"),
         ({"functions": ["g"]}, ValueError, "no function @g"),
         ({"passes": "licm"}, ValueError, "`licm`"),
+        ({"passes": "dce,solve"}, ValueError, "`solve`"),
         ({"disable_rules": ["none"]}, ValueError, "`none`"),
         ({"llvm_version": 3}, ValueError, "LLVM 3"),
         ({"threads": -1}, ValueError, "threads: "),

@@ -217,12 +217,19 @@ impl<'a> Query<'a> {
     /// A simpler value for `op`, whose result depends on its operands alone. `origin` is the
     /// instruction, unless the operation is made up.
     pub(crate) fn operation(&mut self, op: Op<'_>, origin: Option<InstId>) -> Option<Value> {
-        if let Some(folded) = self.fold_constants(op, origin).or_else(|| self.match_rules(&op)) {
+        if let Some(folded) = self.fold_constants(op, origin) {
             return Some(folded);
         }
-        if op.operands.iter().any(|&operand| self.is_poison(operand))
-            && op.opcode.propagates_poison()
+        let is_poisoned = op.operands.iter().any(|&operand| self.is_poison(operand))
+            && op.opcode.propagates_poison();
+        // Beside poison, these can have a NaN, for which a rule would settle.
+        let is_fused = matches!(op.opcode, Opcode::Intrinsic(Intrinsic::Fma | Intrinsic::FMulAdd));
+        if !(is_poisoned && is_fused)
+            && let Some(folded) = self.match_rules(&op)
         {
+            return Some(folded);
+        }
+        if is_poisoned {
             let poison = self.pool_mut().poison(op.ty);
             return self.because(&reason::POISON_OPERAND, poison);
         }

@@ -109,3 +109,14 @@ define void @a_choice_that_was_seen_stands(float %x, float nofpclass(nan zero) %
   store volatile float %again, ptr %p
   ret void
 }
+; ---
+declare void @use(...)
+
+; Poison goes before a NaN, and of two NaNs the first is passed on.
+define void @fused(float %x) {
+  %a = call float @llvm.fma.f32(float undef, float %x, float poison)  ; => poison by poison_operand
+  %b = call float @llvm.fmuladd.f32(float %x, float 0x7FFC000000000000, float 0x7FFA000000000000)  ; => 0x7FFC000000000000 by fused_nan_passes
+  %c = call float @llvm.experimental.constrained.fma.f32(float %x, float 0x7FFC000000000000, float %x, metadata !"round.upward", metadata !"fpexcept.ignore")  ; => 0x7FFC000000000000 by fused_nan_passes
+  call void (...) @use(float %a, float %b, float %c)
+  ret void
+}

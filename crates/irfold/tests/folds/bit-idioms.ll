@@ -59,3 +59,42 @@ define void @count_without_flag(i16 noundef %x) {
   call void (...) @use(i16 %high, i16 %all)
   ret void
 }
+; ---
+declare void @use(...)
+
+; Casts that lose nothing, by the known bits, and ones that lose a bit.
+define void @narrow_and_back(i32 %x, i16 %y, i1 %c) {
+  %byte = and i32 %x, 255
+  %a = trunc i32 %byte to i8
+  %a.back = zext i8 %a to i32  ; => %byte by zext_of_small
+  %a.signed = sext i8 %a to i32
+  %wide = sext i16 %y to i32
+  %tenth = sdiv i32 %wide, 10
+  %b = trunc i32 %tenth to i16
+  %b.back = sext i16 %b to i32  ; => %tenth by sext_of_small
+  %b.unsigned = zext i16 %b to i32
+  %bit = and i32 %x, 1
+  %set = icmp ne i32 %bit, 0  ; dead
+  %bit.back = zext i1 %set to i32  ; => %bit by zext_of_bit
+  %tag = select i1 %c, i64 1, i64 0  ; dead
+  %some = trunc nuw i64 %tag to i1  ; => %c by trunc_of_tag
+  call void (...) @use(i32 %a.back, i32 %a.signed, i32 %b.back, i32 %b.unsigned, i32 %bit.back, i1 %some)
+  ret void
+}
+
+; A pair that is packed into one integer, and taken apart again. With less of a shift, the fields overlap.
+define void @packed(i32 %low, i32 %high) {
+  %l = zext i32 %low to i64
+  %h = zext i32 %high to i64
+  %placed = shl i64 %h, 32  ; dead
+  %pair = or i64 %placed, %l  ; dead
+  %first = trunc i64 %pair to i32  ; => %low by trunc_of_fields
+  %upper = lshr i64 %pair, 32  ; => %h by lshr_of_small_fields
+  %second = trunc i64 %upper to i32  ; => %high by trunc_of_extension
+  %near = shl i64 %h, 31
+  %mixed = or i64 %near, %l
+  %mixed.first = trunc i64 %mixed to i32
+  %mixed.upper = lshr i64 %mixed, 31
+  call void (...) @use(i32 %first, i32 %second, i32 %mixed.first, i64 %mixed.upper)
+  ret void
+}

@@ -14,7 +14,13 @@ from typing import Any
 
 import irfold
 
-COUNTS = ["functions", "changed_functions", "instructions", "removed_instructions"]
+COUNTS = [
+    "functions",
+    "changed_functions",
+    "optnone_functions",
+    "instructions",
+    "removed_instructions",
+]
 
 
 def clean(row: dict[str, str], source: Path, destination: Path) -> dict[str, Any]:

@@ -15,14 +15,16 @@ ifeq ($(shell uname),Darwin)
 extension := dylib
 soname := libirfold.0.dylib
 name_flag := -install_name,@rpath/$(soname)
+archive := $(out)/libirfold_c.a
 else
 extension := so
 soname := libirfold.so.0
 name_flag := -soname,$(soname)
+archive := $(out)/libirfold_sealed.a
 endif
 
 .PHONY: all install
-all: $(out)/libirfold_c.a
+all: $(archive)
 
 # The command aborts on a panic. A library must unwind, to turn the panic into an error.
 $(out)/libirfold_c.a: $(sources) Makefile
@@ -31,10 +33,17 @@ $(out)/libirfold_c.a: $(sources) Makefile
 		-- -C link-arg=-Wl,$(name_flag) --print 'native-static-libs=$(out)/libirfold_c.libs'
 	touch '$@'
 
+# Rust's archive has its own `sqrt`, `fmod` and the like, which a program would get in place of libm's.
+# This one shows only the functions of the header.
+$(out)/libirfold_sealed.a: $(out)/libirfold_c.a
+	$(LD) -r $$(grep -o 'irfold_[a-z_]*(' include/irfold.h | sed 's/^/-u /; s/(//') '$<' -o '$(@:.a=.o)'
+	objcopy --wildcard --keep-global-symbol 'irfold_*' -R .llvmbc -R .llvmcmd -R .group '$(@:.a=.o)'
+	$(AR) rcs '$@' '$(@:.a=.o)'
+
 install: all
 	install -d '$(DESTDIR)$(PREFIX)/include' '$(DESTDIR)$(LIBDIR)/pkgconfig'
 	install -m 644 include/irfold.h '$(DESTDIR)$(PREFIX)/include'
-	install -m 644 '$(out)/libirfold_c.a' '$(DESTDIR)$(LIBDIR)/libirfold.a'
+	install -m 644 '$(archive)' '$(DESTDIR)$(LIBDIR)/libirfold.a'
 	install -m 755 '$(out)/libirfold_c.$(extension)' '$(DESTDIR)$(LIBDIR)/$(soname)'
 	ln -sf $(soname) '$(DESTDIR)$(LIBDIR)/libirfold.$(extension)'
 	sed -e 's|@PREFIX@|$(PREFIX)|' -e 's|@LIBDIR@|$(LIBDIR)|' -e 's|@VERSION@|$(version)|' \

@@ -9,6 +9,7 @@ Each call releases the GIL, and each result and exception can be pickled.
 
 from __future__ import annotations
 
+import sys
 import warnings
 from typing import TYPE_CHECKING, TypeVar
 
@@ -18,7 +19,9 @@ from ._module import KnownBits, Module, Range
 from ._results import Evaluation, Fold, Report, SourceLocation, Verdict
 from ._settings import Settings, Target
 
-if TYPE_CHECKING:
+if sys.version_info >= (3, 11):
+    from typing import Unpack
+elif TYPE_CHECKING:
     from typing_extensions import Unpack
 
 __all__ = [
@@ -44,7 +47,7 @@ __all__ = [
 ]
 __version__: str = _native.VERSION
 
-_Source = TypeVar("_Source", str, bytes)
+_Source = TypeVar("_Source", bound=str | bytes)
 
 
 def simplify(module: _Source, **settings: Unpack[Settings]) -> _Source:

@@ -15,7 +15,7 @@ __all__ = [
     "verify",
 ]
 
-_Source = TypeVar("_Source", str, bytes)
+_Source = TypeVar("_Source", bound=str | bytes)
 _Keywords: TypeAlias = Mapping[str, object]
 _Bounds: TypeAlias = tuple[int, int] | None
 

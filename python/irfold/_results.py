@@ -15,7 +15,7 @@ class SourceLocation:
     column: int | None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Fold:
     """One instruction that was replaced, removed or changed.
 
@@ -36,7 +36,7 @@ class Fold:
         return cls(source=None if source is None else SourceLocation(*source), **fields)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Report:
     """What a run did.
 
@@ -77,8 +77,8 @@ class Evaluation:
 class Verdict:
     """What came of checking one function. It is true only if `status` is "proved".
 
-    Otherwise `status` is "refuted", with the inputs in `detail`, or a word such as "unknown",
-    with the reason.
+    Otherwise `status` is "refuted", with the inputs in `detail`, "bounded" for a loop that
+    holds in short runs, or a word such as "unknown", with the reason.
     """
 
     status: str

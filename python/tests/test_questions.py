@@ -98,3 +98,14 @@ def test_verify_says_that_it_needs_z3(monkeypatch, tmp_path):
     monkeypatch.setenv("PATH", str(tmp_path))
     with pytest.raises(irfold.SolverError, match="z3"):
         irfold.verify(BEFORE, AFTER)
+
+
+def test_a_number_and_a_name_that_looks_like_it_are_two_functions():
+    before = 'define i2 @0() { ret i2 1 } define i2 @"0"() { ret i2 1 }'
+    verdicts = irfold.verify(before, before.replace("i2 1", "i2 0", 1))
+    assert {name: own.status for name, own in verdicts.items()} == {"0": "refuted", '"0"': "proved"}
+
+
+def test_names_may_have_their_sigils():
+    module = irfold.Module(BRANCH)
+    assert module.ranges("@f", at="%then") == module.ranges("f", at="then")

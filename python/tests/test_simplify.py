@@ -116,8 +116,9 @@ def test_none_means_the_default():
     ],
 )
 def test_a_wrong_setting_is_named(settings, kind, message):
-    with pytest.raises(kind, match=message):
+    with pytest.raises(kind, match=message) as raised:
         irfold.simplify(SUM, **settings)
+    assert not isinstance(raised.value, irfold.Error)
 
 
 def test_a_path_is_not_a_module(tmp_path):
@@ -165,9 +166,30 @@ def test_a_panic_is_an_ordinary_exception():
 def test_the_report_has_counts_and_folds():
     output, report = irfold.simplify_with_report(LOCATED)
     source = irfold.SourceLocation("a.c", 7, 3)
-    fold = irfold.Fold("f", 2, "%x = add i8 1, 2, !dbg !2", "i8", "3", "constant_fold", source)
+    fold = irfold.Fold(
+        function="f",
+        line=2,
+        instruction="%x = add i8 1, 2, !dbg !2",
+        type="i8",
+        replacement="3",
+        rule="constant_fold",
+        source=source,
+    )
     assert output == irfold.simplify(LOCATED)
-    assert report == copied(report) == irfold.Report(1, 1, 0, 2, 1, {fold.rule: 1}, [fold], [])
+    assert (
+        report
+        == copied(report)
+        == irfold.Report(
+            functions=1,
+            changed_functions=1,
+            optnone_functions=0,
+            instructions=2,
+            removed_instructions=1,
+            rule_counts={fold.rule: 1},
+            folds=[fold],
+            warnings=[],
+        )
+    )
 
 
 def test_the_report_may_leave_out_the_folds():

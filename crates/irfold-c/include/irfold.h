@@ -4,6 +4,7 @@
  * caller frees with the matching irfold_*_free. irfold keeps no pointer that it was given.
  *
  * Any number of threads may call at once. They may share an irfold_options that none is changing.
+ * A calling thread needs 1 MiB of stack.
  */
 
 #ifndef IRFOLD_H
@@ -93,6 +94,10 @@ typedef struct irfold_output {
    * How many of those went.
    */
   size_t removed_instructions;
+  /**
+   * How many functions were left alone for being `optnone`, as `clang -O0` marks them all.
+   */
+  size_t optnone_functions;
 } irfold_output;
 
 #ifdef __cplusplus
@@ -134,8 +139,8 @@ struct irfold_options *irfold_options_new(void);
 /**
  * Sets an option. After an error, the options are as they were.
  *
- *   passes                 Names with commas between, as in "sroa,early-cse"; or "clean" for
- *                          every pass; or "" only to check the module
+ *   passes                 A pipeline as the command takes it, such as "sroa,early-cse"; "clean"
+ *                          for every pass; or "" only to check the module
  *   threads, fuel          A number; 0 threads means one for each processor
  *   triple, data_layout    As the module would spell it
  *   llvm_version           A major release, from "14" to "23"

@@ -91,6 +91,7 @@ pub unsafe extern "C" fn irfold_error_free(error: *mut Error) {
 
 /// What an exported function returns for `work`: NULL, or its error, or an error for its panic.
 pub(crate) fn catch(work: impl FnOnce() -> Result<(), Error>) -> *mut Error {
+    let work = || irfold_cli::rounding_to_nearest(work);
     let result = catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
         let text = panic.downcast_ref::<String>().map(String::as_str);
         let text = text.or_else(|| panic.downcast_ref::<&str>().copied());

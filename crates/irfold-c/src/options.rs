@@ -3,7 +3,8 @@
 use std::ffi::{CStr, c_char};
 use std::str::FromStr;
 
-use irfold::{LlvmVersion, Pass};
+use irfold::{LlvmVersion, Module};
+use irfold_cli::Passes;
 
 use crate::error::catch;
 use crate::{Error, free};
@@ -21,8 +22,8 @@ pub extern "C" fn irfold_options_new() -> *mut Options {
 
 /// Sets an option. After an error, the options are as they were.
 ///
-///   passes                 Names with commas between, as in "sroa,early-cse"; or "clean" for
-///                          every pass; or "" only to check the module
+///   passes                 A pipeline as the command takes it, such as "sroa,early-cse"; "clean"
+///                          for every pass; or "" only to check the module
 ///   threads, fuel          A number; 0 threads means one for each processor
 ///   triple, data_layout    As the module would spell it
 ///   llvm_version           A major release, from "14" to "23"
@@ -70,11 +71,17 @@ pub unsafe extern "C" fn irfold_options_free(options: *mut Options) {
 fn set(options: irfold::Options, name: &str, value: &str) -> Result<irfold::Options, String> {
     let switch = || parse(value, "true or false");
     Ok(match name {
-        "passes" => options.check_only(value.is_empty()).passes(&passes(value)?),
+        "passes" => {
+            let passes = Passes::without_solver(value)?;
+            options.check_only(passes.is_empty()).passes(&passes)
+        }
         "threads" => options.threads(parse(value, "a number")?),
         "fuel" => options.fuel(parse(value, "a number")?),
         "triple" => options.triple(value),
-        "data_layout" => options.data_layout(value),
+        "data_layout" => {
+            Module::for_target("", value).map_err(|error| error.to_string())?;
+            options.data_layout(value)
+        }
         "llvm_version" => options.llvm_version(
             LlvmVersion::new(parse(value, "a number")?)
                 .ok_or_else(|| format!("irfold does not read LLVM {value}"))?,
@@ -96,12 +103,4 @@ fn set(options: irfold::Options, name: &str, value: &str) -> Result<irfold::Opti
 
 fn parse<T: FromStr>(value: &str, expected: &str) -> Result<T, String> {
     value.parse().map_err(|_| format!("expected {expected}, found `{value}`"))
-}
-
-fn passes(list: &str) -> Result<Vec<Pass>, String> {
-    if list == "clean" {
-        return Ok(Pass::ALL.to_vec());
-    }
-    let pass = |name| Pass::from_name(name).ok_or_else(|| format!("no pass is named `{name}`"));
-    list.split_terminator(',').map(str::trim).map(pass).collect()
 }

@@ -20,6 +20,8 @@ pub struct Output {
     instructions: usize,
     /// How many of those went.
     removed_instructions: usize,
+    /// How many functions were left alone for being `optnone`, as `clang -O0` marks them all.
+    optnone_functions: usize,
 }
 
 impl Output {
@@ -40,6 +42,7 @@ impl Output {
             warnings: new_string(&warnings),
             instructions: report.instructions(),
             removed_instructions: report.removed_instructions(),
+            optnone_functions: report.optnone_functions(),
         })
     }
 }

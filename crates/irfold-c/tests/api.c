@@ -1,5 +1,8 @@
 /* Tests the installed library. AddressSanitizer checks ownership. The argument is the version. */
+#include <errno.h>
+#include <fenv.h>
 #include <irfold.h>
+#include <math.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -90,6 +93,7 @@ static void a_wrong_option_changes_nothing(void) {
   static const char *const cases[][3] = {
       {"passes", "dce,licm", "`licm`"}, {"threads", "-1", "`-1`"},        {"keep_going", "maybe", "true or false"},
       {"llvm_version", "3", "LLVM 3"},  {"disable_rule", "none", "`none`"}, {"colour", "red", "colour"},
+      {"data_layout", "?", "layout"},   {"passes", "solve", "`solve`"},
       {"triple", "\xff", "UTF-8"},      {"triple", NULL, "NULL"},         {NULL, "", "NULL"},
   };
   irfold_options *options = options_with("passes", "clean");
@@ -140,6 +144,18 @@ static void wrong_arguments_are_errors(void) {
   irfold_output_free(NULL);
 }
 
+static void the_callers_rounding_mode_is_neither_used_nor_lost(void) {
+  CHECK(!fesetround(FE_UPWARD));
+  CHECK(gives(NULL, "define double @f() { %x = call double @llvm.cos.f64(double 0.1) ret double %x }", "0x3FEFD712F9A817C1"));
+  CHECK(fegetround() == FE_UPWARD && !fesetround(FE_TONEAREST));
+}
+
+static void the_program_keeps_its_own_libm(void) {
+  volatile double negative = -1;
+  errno = 0;
+  CHECK(isnan(sqrt(negative)) && errno == EDOM);
+}
+
 static void *simplify_many(void *options) {
   for (int i = 0; i < 50; i++) {
     irfold_output *output;
@@ -166,6 +182,8 @@ int main(int argc, char **argv) {
   errors_have_a_location();
   keep_going_warns();
   wrong_arguments_are_errors();
+  the_callers_rounding_mode_is_neither_used_nor_lost();
+  the_program_keeps_its_own_libm();
   threads_share_options();
   return 0;
 }

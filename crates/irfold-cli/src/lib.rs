@@ -1,4 +1,4 @@
-//! The `irfold` command, for its executable and for the Python package. These items are internal:
+//! The `irfold` command, for its executable, and the parts of it that the bindings share. These items are internal:
 //! programs use the crate `irfold`.
 
 #![doc(hidden)]
@@ -13,9 +13,11 @@ mod eval;
 mod explain;
 mod input;
 mod job;
+mod memory;
 mod output;
 mod passes;
 mod processors;
+mod rounding;
 mod simplify;
 mod solve;
 mod stats;
@@ -32,10 +34,12 @@ use args::{Cli, Command};
 use diagnostic::Failure;
 pub use passes::Passes;
 pub use processors::leave_this_one;
+pub use rounding::rounding_to_nearest;
 
 /// Runs the command line, whose first word is the program's name. It acts as a whole process: it
 /// may handle signals, and it exits after help or a wrong command line.
 pub fn run(arguments: Vec<OsString>) -> ExitCode {
+    memory::keep_freed_memory();
     let cli = Cli::from_arguments(arguments);
     let result = match cli.command {
         None => simplify::run(&cli.simplify),

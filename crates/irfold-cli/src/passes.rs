@@ -6,9 +6,19 @@ use irfold::Pass;
 
 #[derive(Clone, Debug)]
 pub struct Passes {
-    pub passes: Vec<Pass>,
+    pub(crate) passes: Vec<Pass>,
     /// Whether it names `solve`, which is the command's and not the library's.
-    pub solve: bool,
+    pub(crate) solve: bool,
+}
+
+impl Passes {
+    /// The passes of `pipeline`, for a caller that has only the library's.
+    pub fn without_solver(pipeline: &str) -> Result<Vec<Pass>, String> {
+        match pipeline.parse()? {
+            Self { solve: true, .. } => Err("only the command has `solve`".into()),
+            Self { passes, .. } => Ok(passes),
+        }
+    }
 }
 
 impl FromStr for Passes {
@@ -26,6 +36,7 @@ impl FromStr for Passes {
                 "sroa<modify-cfg>" | "sroa<preserve-cfg>" if !opens => passes.push(Pass::Sroa),
                 "early-cse<memssa>" if !opens => passes.push(Pass::EarlyCse),
                 _ if let Some(pass) = Pass::from_name(name).filter(|_| !opens) => passes.push(pass),
+                "clean" if !opens => passes.extend(Pass::ALL),
                 "solve" if !opens => solve = true,
                 "verify" | "" if !opens => {}
                 _ => {

@@ -1,11 +1,12 @@
 //! `irfold verify` and `--verify`: proofs about the user's modules.
 
+use std::collections::HashMap;
 use std::fmt::{self, Display, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
 use indicatif::ProgressBar;
-use irfold::{Module, Options, Pass};
+use irfold::{Function, Module, Options, Pass};
 use irfold_prove::{FoldChecker, Prover, Verdict};
 use rayon::prelude::*;
 
@@ -27,18 +28,19 @@ pub fn modules(args: &Verify) -> Result<ExitCode, Failure> {
         options.parse(&*bytes).map_err(|error| Failure::input(&input::name(path), &error))
     };
     let (before, after) = (parse(&args.before)?, parse(&args.after)?);
-    let functions: Vec<_> = before.functions().collect();
+    let (functions, new_functions) = (before.functions().collect::<Vec<_>>(), by_spelling(&after));
     let progress = ProgressBar::new(functions.len() as u64);
     let verdicts = in_parallel(args.jobs.map_or(0, usize::from), &functions, |prover, &old| {
         progress.inc(1);
-        match after.function(old.name()) {
-            Some(new) => prover.verify(old, new),
+        match new_functions.get(&old.to_string()) {
+            Some(&new) => prover.verify(old, new),
             None => Ok(Verdict::Unknown("the second module does not define it".into())),
         }
     });
     progress.finish_and_clear();
     let mut rows: Vec<_> = functions.iter().map(ToString::to_string).zip(verdicts?).collect();
-    let added = after.functions().filter(|new| before.function(new.name()).is_none());
+    let old_functions = by_spelling(&before);
+    let added = after.functions().filter(|new| !old_functions.contains_key(&new.to_string()));
     rows.extend(added.map(|new| {
         (new.to_string(), Verdict::Unknown("the first module does not define it".into()))
     }));
@@ -54,6 +56,11 @@ pub fn modules(args: &Verify) -> Result<ExitCode, Failure> {
     } else {
         printed.map(|()| ExitCode::SUCCESS)
     }
+}
+
+/// A name would not tell `@0` from `@"0"`, nor two apart that are not UTF-8.
+fn by_spelling(module: &Module) -> HashMap<String, Function<'_>> {
+    module.functions().map(|function| (function.to_string(), function)).collect()
 }
 
 /// `--verify`: checks what `options` does to `text`. Returns the report, which lists what is not
@@ -78,7 +85,7 @@ fn changed_functions(
     let mut output = Vec::new();
     options.run(text, &mut output).map_err(Failure::new)?;
     let after = options.parse(output).map_err(Failure::new)?;
-    let pairs = before.functions().filter_map(|old| Some((old, after.function(old.name())?)));
+    let pairs = before.functions().zip(after.functions());
     let work: Vec<_> = pairs.filter(|(old, new)| old.text() != new.text()).collect();
     let (progress, threads) = progress_and_threads(args, work.len());
     let verdicts = in_parallel(threads, &work, |prover, &(old, new)| {
@@ -197,7 +204,7 @@ impl Tally {
         *match verdict {
             Verdict::Proved => &mut self.proved,
             Verdict::Refuted(_) => &mut self.refuted,
-            Verdict::Bounded(_) => &mut self.bounded,
+            Verdict::Bounded { .. } => &mut self.bounded,
             _ => &mut self.unknown,
         } += 1;
     }

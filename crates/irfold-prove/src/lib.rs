@@ -13,7 +13,7 @@ mod smt;
 mod verdict;
 
 pub use module::{Condition, FoldChecker, FoldFinder, ProvedFold, Slicer};
-pub use verdict::{Counterexample, Error, Verdict};
+pub use verdict::{Counterexample, Error, Input, Verdict};
 
 /// Checks refinement. It starts a `z3` process when a query first needs one, and keeps it until
 /// dropped. Use one prover for each thread.
@@ -38,7 +38,7 @@ impl Prover {
 
     /// Checks that `after` refines `before`: it does only what `before` may do. The data layout,
     /// and globals, declarations and types of one name, are taken to be the same in both modules.
-    /// If either has a loop, the best verdict is [`Verdict::Bounded`].
+    /// If they differ and either has a loop, the best verdict is [`Verdict::Bounded`].
     ///
     /// ```
     /// use irfold::Module;

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use irfold::Int;
+
 /// What came of checking that new code refines old code.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -12,9 +14,12 @@ pub enum Verdict {
     Refuted(Counterexample),
     /// Neither could be shown, for this reason.
     Unknown(String),
-    /// There is a loop, and it does in each run where the old code enters no block more than this
-    /// many times. Longer runs may not have been checked.
-    Bounded(u32),
+    /// There is a loop, and it does in each short run. Longer runs may not have been checked.
+    #[non_exhaustive]
+    Bounded {
+        /// How many times the old code may enter one block in a short run.
+        visits: u32,
+    },
 }
 
 impl Verdict {
@@ -27,8 +32,8 @@ impl fmt::Display for Verdict {
             Self::Proved => f.write_str("proved"),
             Self::Refuted(counterexample) => write!(f, "refuted: {counterexample}"),
             Self::Unknown(reason) => write!(f, "unknown: {reason}"),
-            Self::Bounded(bound) => {
-                write!(f, "bounded: holds in runs that enter no block more than {bound} times")
+            Self::Bounded { visits } => {
+                write!(f, "bounded: holds in runs that enter no block more than {visits} times")
             }
         }
     }
@@ -37,14 +42,14 @@ impl fmt::Display for Verdict {
 /// Inputs on which new code does what the old code cannot. It displays as one line of values.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Counterexample {
-    pub(crate) inputs: Vec<(String, String)>,
+    pub(crate) inputs: Vec<Input>,
     pub(crate) difference: String,
 }
 
 impl Counterexample {
-    /// The name and the value of each input that matters, such as `("%x", "-128")`.
-    pub fn inputs(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.inputs.iter().map(|(name, value)| (name.as_str(), value.as_str()))
+    /// The inputs that matter.
+    pub fn inputs(&self) -> impl Iterator<Item = &Input> {
+        self.inputs.iter()
     }
 
     /// What goes wrong on those inputs, such as `0 becomes -128`.
@@ -55,10 +60,38 @@ impl Counterexample {
 
 impl fmt::Display for Counterexample {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for (index, (name, value)) in self.inputs.iter().enumerate() {
-            write!(f, "{}{name} = {value}, ", if index == 0 { "with " } else { "" })?;
+        for (index, input) in self.inputs.iter().enumerate() {
+            write!(f, "{}{} = {input}, ", if index == 0 { "with " } else { "" }, input.name)?;
         }
         f.write_str(&self.difference)
+    }
+}
+
+/// A parameter, or the result of a load or a call, in a [`Counterexample`]. It displays as its value,
+/// such as `-128`, `poison` or `undef (3 or 5)`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Input {
+    pub(crate) name: String,
+    pub(crate) text: String,
+    pub(crate) lanes: Vec<Option<Int>>,
+}
+
+impl Input {
+    /// Its name in the old code, such as `%x`.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The bits of each lane or member: one for a scalar, and of a pointer its address. `None` where
+    /// it is poison, or has to be undef.
+    pub fn lanes(&self) -> impl Iterator<Item = Option<&Int>> {
+        self.lanes.iter().map(Option::as_ref)
+    }
+}
+
+impl fmt::Display for Input {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.text)
     }
 }
 

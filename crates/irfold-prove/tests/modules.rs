@@ -1,6 +1,6 @@
 //! Checks each function of the files in `modules/` against the verdict written above it.
 //!
-//! In `pairs.ll` and `memory.ll`, `@NAME` must be refined by `@NAME.new`. In `folds.ll`, `%old` is replaced by the
+//! In `pairs.ll`, `memory.ll` and `effects.ll`, `@NAME` must be refined by `@NAME.new`. In `folds.ll`, `%old` is replaced by the
 //! argument of the last call to `@new`.
 
 use irfold::{LlvmVersion, Module, Options};
@@ -39,6 +39,11 @@ fn whole_functions() {
 #[test]
 fn memory_loops_and_a_fault_in_each_pass() {
     check_pairs(include_str!("modules/memory.ll"));
+}
+
+#[test]
+fn effects_are_paired_and_told_apart() {
+    check_pairs(include_str!("modules/effects.ll"));
 }
 
 /// In `versions.ll`, the line above a pair gives a verdict for each of some releases.
@@ -88,6 +93,29 @@ fn single_folds() {
     });
 }
 
+#[test]
+fn a_gep_may_be_folded_by_what_its_index_was() {
+    let module = Module::parse(
+        "define ptr @f(ptr %p, i64 %n) {
+           %end = getelementptr inbounds i8, ptr %p, i64 %n
+           %to = ptrtoint ptr %end to i64
+           %from = ptrtoint ptr %p to i64
+           %length = sub i64 %to, %from
+           %r = getelementptr i8, ptr %p, i64 %length
+           ret ptr %r
+         }",
+    );
+    let (module, mut prover) = (module.unwrap(), Prover::default());
+    let function = module.function("f").unwrap();
+    let (folds, mut checker) =
+        (function.folds(&Options::new()).unwrap(), FoldChecker::new(function));
+    assert_eq!(folds.len(), 2);
+    for fold in folds {
+        let verdict = checker.check(&mut prover, fold.instruction(), fold.replacement());
+        assert_eq!(verdict.unwrap(), Verdict::Proved);
+    }
+}
+
 /// In `solve.ll`, the line above a function gives what is found for its `%old`.
 #[test]
 fn the_solver_finds_what_it_can_prove_and_no_more() {
@@ -110,7 +138,9 @@ fn a_counterexample_can_be_read() {
     let module = Module::parse("define i8 @f(i8 noundef %x) { %y = and i8 %x, 127  ret i8 %y }  define i8 @g(i8 %x) { ret i8 %x }").unwrap();
     let [f, g] = ["f", "g"].map(|name| module.function(name).unwrap());
     let Verdict::Refuted(found) = Prover::default().verify(f, g).unwrap() else { panic!() };
-    assert_eq!(found.inputs().collect::<Vec<_>>(), [("%x", "-128")]);
+    let [input] = found.inputs().collect::<Vec<_>>()[..] else { panic!() };
+    assert_eq!((input.name(), &*input.to_string()), ("%x", "-128"));
+    assert_eq!(input.lanes().map(|lane| lane?.to_u64()).collect::<Vec<_>>(), [Some(128)]);
     assert_eq!(found.difference(), "0 becomes -128");
 }
 

@@ -14,6 +14,7 @@ import_exception!(irfold, SolverError);
 /// Does `work` while other Python threads run. PyO3's own exception for a panic is not an
 /// `Exception`, so it would escape the handler that keeps one bad module from ending a batch.
 pub fn detached<T: Send>(py: Python<'_>, work: impl FnOnce() -> PyResult<T> + Send) -> PyResult<T> {
+    let work = || irfold_cli::rounding_to_nearest(work);
     py.detach(|| catch_unwind(AssertUnwindSafe(work))).unwrap_or_else(|panic| {
         let text = panic.downcast_ref::<String>().map(String::as_str);
         let text = text.or_else(|| panic.downcast_ref::<&str>().copied());

@@ -1,5 +1,7 @@
 //! A parsed module: what is known of its values, and proofs about its functions.
 
+use std::collections::HashMap;
+
 use irfold::{Analyzer, Function, Instruction, Int, Misuse, Opcode, Signedness, Value};
 use irfold_prove::Prover;
 use pyo3::prelude::*;
@@ -26,8 +28,8 @@ impl Module {
         detached(module.py(), parse).map(Self)
     }
 
-    fn functions(&self) -> Vec<&str> {
-        self.0.functions().map(Function::name).collect()
+    fn functions(&self) -> Vec<String> {
+        self.0.functions().map(key).collect()
     }
 
     /// For each value, its width and the masks of its known zeros and ones.
@@ -67,8 +69,11 @@ impl Module {
         at: Option<&str>,
         ask: impl Fn(&mut Analyzer<'m>, Value<'m>, Instruction<'m>) -> Result<T, Misuse> + Send + Sync,
     ) -> PyResult<Answers<'m, T>> {
-        let function =
-            self.0.function(function).ok_or_else(|| failure::missing_function(function))?;
+        let name = function.strip_prefix('@').unwrap_or(function);
+        let plain = self.0.function(name).filter(|&own| key(own) == name);
+        let function = plain.or_else(|| self.0.functions().find(|&own| key(own) == name));
+        let function = function.ok_or_else(|| failure::missing_function(name))?;
+        let at = at.map(|at| at.strip_prefix('%').unwrap_or(at));
         detached(py, || {
             let at = at.zip(at.map(|name| place(function, name)).transpose()?);
             let start = function.instructions().next();
@@ -90,6 +95,14 @@ impl Module {
             Ok(answers)
         })
     }
+}
+
+/// What Python calls `function`: its name, or its spelling in IR if the name could be another's too.
+fn key(function: Function<'_>) -> String {
+    let name = function.name();
+    let is_unclear = name.contains([char::REPLACEMENT_CHARACTER, '"'])
+        || name.bytes().all(|byte| byte.is_ascii_digit());
+    if is_unclear { function.to_string()[1..].into() } else { name.into() }
 }
 
 /// The instruction of this name, or the first after the phis in the block of this name.
@@ -123,13 +136,14 @@ type Status = (String, String);
 #[pyfunction]
 pub fn verify(py: Python<'_>, before: &Module, after: &Module) -> PyResult<Vec<(String, Status)>> {
     let (mut prover, mut verdicts) = (Prover::default(), Vec::new());
+    let namesakes: HashMap<_, _> = after.0.functions().map(|new| (key(new), new)).collect();
     for old in before.0.functions() {
-        let Some(new) = after.0.function(old.name()) else { continue };
+        let Some(&new) = namesakes.get(&key(old)) else { continue };
         py.check_signals()?;
         let verdict =
             detached(py, || prover.verify(old, new).map_err(failure::solver))?.to_string();
         let (status, detail) = verdict.split_once(": ").unwrap_or((&verdict, ""));
-        verdicts.push((old.name().into(), (status.into(), detail.into())));
+        verdicts.push((key(old), (status.into(), detail.into())));
     }
     Ok(verdicts)
 }

@@ -1,6 +1,6 @@
 //! Turns keyword arguments into the library's options. `python/irfold/_settings.py` describes them.
 
-use irfold::{LlvmVersion, Options, Pass};
+use irfold::{LlvmVersion, Module, Options, Pass};
 use irfold_cli::Passes;
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
@@ -41,7 +41,10 @@ fn set_target(options: Options, name: &str, value: &Bound<'_, PyAny>) -> PyResul
     let text = || value.extract::<Option<String>>().map(Option::into_iter);
     Ok(match name {
         "triple" => text()?.fold(options, Options::triple),
-        "data_layout" => text()?.fold(options, Options::data_layout),
+        "data_layout" => text()?.try_fold(options, |options, layout| {
+            Module::for_target("", &layout).map_err(failure::argument)?;
+            PyResult::Ok(options.data_layout(layout))
+        })?,
         "llvm_version" => release(value)?.into_iter().fold(options, Options::llvm_version),
         "disable_builtins" => names(value)?.fold(options, Options::disable_builtin),
         "disable_library_calls" => options.disable_library_calls(value.extract()?),
@@ -86,12 +89,9 @@ fn passes(value: &Bound<'_, PyAny>) -> PyResult<Option<Vec<Pass>>> {
     if value.is_none() {
         return Ok(None);
     }
-    let pipeline =
+    let pipeline: String =
         value.extract().or_else(|_| value.extract::<Vec<String>>().map(|parts| parts.join(",")))?;
-    match pipeline.parse::<Passes>().map_err(failure::argument)? {
-        Passes { solve: true, .. } => Err(failure::argument("only the command has `solve`")),
-        Passes { passes, .. } => Ok(Some(passes)),
-    }
+    Passes::without_solver(&pipeline).map(Some).map_err(failure::argument)
 }
 
 fn run_only(options: Options, passes: Vec<Pass>) -> Options {

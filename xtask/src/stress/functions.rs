@@ -1,6 +1,6 @@
 //! Simplifies random functions, and runs each before and after.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::mem::replace;
 use std::ops::Range;
 
@@ -25,8 +25,7 @@ struct Tally {
     sampled: usize,
     undecided: usize,
     unchanged: usize,
-    folds: usize,
-    fired: BTreeSet<String>,
+    fired: BTreeMap<String, usize>,
 }
 
 impl Tally {
@@ -41,8 +40,9 @@ impl Tally {
         self.sampled += other.sampled;
         self.undecided += other.undecided;
         self.unchanged += other.unchanged;
-        self.folds += other.folds;
-        self.fired.extend(other.fired);
+        for (name, count) in other.fired {
+            *self.fired.entry(name).or_default() += count;
+        }
         self
     }
 }
@@ -58,10 +58,7 @@ fn check(text: &str, prover: Option<&mut Prover>, tally: &mut Tally) -> Result<(
         return verdict;
     }
     for (name, count) in report.rule_counts() {
-        tally.folds += count;
-        if !tally.fired.contains(name) {
-            tally.fired.insert(name.into());
-        }
+        *tally.fired.entry(name.into()).or_default() += count;
     }
     let (new, after) = load(&output).map_err(|error| Fault::Output(error.to_string()))?;
     let coverage = refines(&before, &after, SAMPLES).map_err(Fault::Miscompile)?;
@@ -112,6 +109,31 @@ fn record(
 /// its inputs goes to the prover.
 pub fn run(seeds: Range<u64>, prove: bool, failures: &Failures) -> Result<()> {
     let rules: Vec<_> = workspace::rules()?.into_iter().map(|rule| rule.cases).collect();
+    let fired =
+        run_on(|rng, inputs| generate::module(rng, inputs, &rules), seeds, prove, failures)?;
+    let idle: Vec<_> = irfold::rules()
+        .filter(|rule| Pass::from_name(rule.topic()).is_none())
+        .map(|rule| rule.name())
+        .filter(|&name| !fired.contains_key(name))
+        .collect();
+    println!("{} rules and mechanisms fired; these never did: {}", fired.len(), idle.join(" "));
+    Ok(())
+}
+
+/// As [`run`], on functions that are all comparisons and counters.
+pub fn run_inequalities(seeds: Range<u64>, prove: bool, failures: &Failures) -> Result<()> {
+    let fired = run_on(|rng, _| generate::inequalities::module(rng), seeds, prove, failures)?;
+    println!("{} folds by proved_inequality", fired.get("proved_inequality").unwrap_or(&0));
+    Ok(())
+}
+
+/// Gives how often each rule fired.
+fn run_on(
+    generate: impl Fn(Rng, Inputs) -> String + Sync,
+    seeds: Range<u64>,
+    prove: bool,
+    failures: &Failures,
+) -> Result<BTreeMap<String, usize>> {
     if prove {
         Prover::start()?;
     }
@@ -120,7 +142,7 @@ pub fn run(seeds: Range<u64>, prove: bool, failures: &Failures) -> Result<()> {
         let (mut rng, checked) = (Rng::with_seed(seed), tally.checked());
         let mut inputs = Inputs::Any;
         while tally.checked() == checked {
-            let text = generate::module(rng.fork(), replace(&mut inputs, Inputs::Few), &rules);
+            let text = generate(rng.fork(), replace(&mut inputs, Inputs::Few));
             if let Err(found) = check(&text, prover.as_mut(), &mut tally) {
                 let is_missed_fold = matches!(found, Fault::Unfinished);
                 record(seed, text, found, prover.as_mut(), failures);
@@ -134,17 +156,12 @@ pub fn run(seeds: Range<u64>, prove: bool, failures: &Failures) -> Result<()> {
     let tallies = seeds.into_par_iter().fold(start, one).map(|(tally, _)| tally);
     let tally = tallies.reduce(Tally::default, Tally::add);
     let checked = tally.checked();
-    let Tally { exhaustive, proved, sampled, undecided, unchanged, folds, fired } = tally;
+    let Tally { exhaustive, proved, sampled, undecided, unchanged, fired } = tally;
+    let folds: usize = fired.values().sum();
     println!("{checked} functions checked: {exhaustive} run on every input, {proved} proved");
     println!(
         "not counted: {sampled} run on a sample, {undecided} undecided, {unchanged} unchanged; \
          {folds} folds in all"
     );
-    let idle: Vec<_> = irfold::rules()
-        .filter(|rule| Pass::from_name(rule.topic()).is_none())
-        .map(|rule| rule.name())
-        .filter(|&name| !fired.contains(name))
-        .collect();
-    println!("{} rules and mechanisms fired; these never did: {}", fired.len(), idle.join(" "));
-    Ok(())
+    Ok(fired)
 }

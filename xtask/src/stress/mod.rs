@@ -28,6 +28,8 @@ const PROFILE: &str = "checked";
 enum Campaign {
     /// Random functions, each run before and after
     Functions,
+    /// The same, for functions that are all comparisons and counters
+    Inequalities,
     /// Random functions with memory, each run before and after each pass
     Passes,
     /// Csmith's programs after inlining, whose checksums the simplifier must not change
@@ -41,9 +43,9 @@ enum Campaign {
 #[derive(clap::Args)]
 pub struct Args {
     /// The campaigns to run
-    #[arg(default_values = ["functions", "passes", "csmith", "raw-csmith", "modules"])]
+    #[arg(default_values = ["functions", "inequalities", "passes", "csmith", "raw-csmith", "modules"])]
     campaigns: Vec<Campaign>,
-    /// How many inputs each gets [default: 200,000 functions, 50,000 for the passes, 1,000 programs,
+    /// How many inputs each gets [default: 200,000 functions, 50,000 for inequalities or passes, 1,000 programs,
     /// 2,000 modules]
     #[arg(long)]
     count: Option<u64>,
@@ -75,7 +77,7 @@ pub fn run(args: &Args) -> Result<()> {
     for campaign in &args.campaigns {
         let (full, quick) = match campaign {
             Campaign::Functions => (200_000, 10_000),
-            Campaign::Passes => (50_000, 2_000),
+            Campaign::Inequalities | Campaign::Passes => (50_000, 2_000),
             Campaign::Csmith | Campaign::RawCsmith => (1_000, 15),
             Campaign::Modules => (2_000, 100),
         };
@@ -85,6 +87,7 @@ pub fn run(args: &Args) -> Result<()> {
         match campaign {
             Campaign::Functions if args.solve => solve::functions(seeds, &failures)?,
             Campaign::Functions => functions::run(seeds, args.prove, &failures)?,
+            Campaign::Inequalities => functions::run_inequalities(seeds, args.prove, &failures)?,
             Campaign::Passes => passes::run(seeds, &failures)?,
             Campaign::Csmith => csmith::run(seeds, Form::Inlined, args.solve, &failures)?,
             Campaign::RawCsmith => csmith::run(seeds, Form::Raw, args.solve, &failures)?,

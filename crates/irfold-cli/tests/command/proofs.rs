@@ -134,3 +134,13 @@ fn the_solver_folds_what_the_simplifier_leaves() {
     assert!(sandbox.run("in.ll --solve").stdout.contains("ret i3 %r"));
     assert!(sandbox.run("in.ll --solve --ignore-optnone").stdout.contains("ret i3 %sum"));
 }
+
+#[test]
+fn a_number_and_a_name_that_looks_like_it_are_two_functions() {
+    let sandbox = Sandbox::new();
+    let module =
+        |first| format!("define i2 @0() {{ ret i2 {first} }} define i2 @\"0\"() {{ ret i2 1 }}");
+    sandbox.write("a.ll", module(1));
+    sandbox.write("b.ll", module(0));
+    assert!(sandbox.run("verify a.ll b.ll").stdout.contains("1 proved, 1 refuted"));
+}

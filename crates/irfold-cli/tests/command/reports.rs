@@ -78,7 +78,8 @@ out:
                where %c has range 2..=255
                where %second is false
                where %first is true
-    "#]].assert_eq(&sandbox.run("in.ll --explain --disable-output").quiet());
+    "#]]
+    .assert_eq(&sandbox.run("in.ll --explain --disable-output").quiet());
 }
 
 #[test]

@@ -5,7 +5,7 @@ use foldhash::HashSet;
 use super::search::{Binding, Found, Search};
 use super::{Encoded, Lane, Machine, Side, Undef, Unsupported, Value, show};
 use crate::smt::{Answer, Effort, Solver, Term, Terms};
-use crate::{Counterexample, Error, Verdict};
+use crate::{Counterexample, Error, Input, Verdict};
 
 /// What two pieces of code do, on the same inputs.
 pub(crate) struct Goal<'t> {
@@ -154,13 +154,11 @@ impl<'a, 't> Judge<'a, 't> {
             });
         };
         let values: Binding<'t> = wanted.into_iter().zip(values).collect();
-        let spell = |lanes: &[Lane<'t>]| {
-            let lane = |lane: &Lane<'t>| {
-                let all: Vec<_> = values_of(lane.bits).iter().map(|bits| values[bits]).collect();
-                (Lane { ty: lane.ty, bits: all[0], poison: values[&lane.poison] }, all)
-            };
-            show::value(&lanes.iter().map(lane).collect::<Vec<_>>())
+        let found = |lane: &Lane<'t>| {
+            let all: Vec<_> = values_of(lane.bits).iter().map(|bits| values[bits]).collect();
+            (Lane { ty: lane.ty, bits: all[0], poison: values[&lane.poison] }, all)
         };
+        let spell = |lanes: &[Lane<'t>]| show::value(&lanes.iter().map(found).collect::<Vec<_>>());
         let difference = if values[&goal.target_ub].is_true() {
             "the new code has undefined behaviour".into()
         } else if values[&effects_differ].is_true() {
@@ -169,7 +167,11 @@ impl<'a, 't> Judge<'a, 't> {
             let uses = if machine.freezes { " in two uses" } else { "" };
             format!("{} becomes {}{uses}", spell(&goal.source), spell(&goal.target))
         };
-        let inputs = inputs.iter().map(|(name, value)| (name.clone(), spell(value))).collect();
-        Ok(Counterexample { inputs, difference })
+        let inputs = inputs.iter().map(|(name, value)| Input {
+            name: name.clone(),
+            text: spell(value),
+            lanes: value.iter().map(found).map(|(lane, all)| show::bits(lane, &all)).collect(),
+        });
+        Ok(Counterexample { inputs: inputs.collect(), difference })
     }
 }

@@ -1,5 +1,7 @@
 //! Spells the values of a counterexample.
 
+use irfold::{Int, Width};
+
 use super::{Lane, Pointer, Scalar};
 use crate::smt::{Format, Term};
 
@@ -19,6 +21,15 @@ pub(super) fn value(lanes: &[(Lane<'_>, Vec<Term<'_>>)]) -> String {
     });
     let text = texts.collect::<Vec<_>>().join(", ");
     if lanes.len() == 1 { text } else { format!("<{text}>") }
+}
+
+/// The bits of a lane whose terms are constants, unless it is poison or has `others` that differ.
+pub(super) fn bits(lane: Lane<'_>, others: &[Term<'_>]) -> Option<Int> {
+    let is_one = !lane.poison.is_true() && others.iter().all(|&other| other == lane.bits);
+    let number = is_one.then(|| lane.number())?;
+    let byte = |at: u32| number.extract(at, (number.width() - at).min(8)).value().map(|b| b as u8);
+    let bytes = (0..number.width()).step_by(8).map(byte).collect::<Option<Vec<_>>>()?;
+    Some(Int::from_le_bytes(Width::new(number.width())?, &bytes))
 }
 
 fn scalar(lane: Lane<'_>) -> String {

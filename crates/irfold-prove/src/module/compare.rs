@@ -36,6 +36,10 @@ pub(super) fn compare<'t>(
         // The functions surely differ if the first call that each may make here is opaque.
         let firsts = [old_events, new_events].into_iter().filter_map(|events| events.get(common));
         let is_needless = terms.any(firsts.filter(|own| !own.is_opaque).map(|own| own.happens));
+        // An indirect call may be to the very function that the other names.
+        let pair_here = old_events.get(common).zip(new_events.get(common));
+        let may_be_one = pair_here.is_some_and(|(old, new)| old.is_indirect != new.is_indirect);
+        let is_needless = is_needless | terms.bool(may_be_one);
         pair.machine.doubt(None, is_needless, "a call that only one of the functions makes".into());
     } else {
         let memory = source.run.returns & pair.memory_differs_at_return(common);
@@ -81,37 +85,54 @@ impl<'t> Pair<'_, 't> {
         let dies_early = new.dead_slots.iter().any(|key| !old.dead_slots.contains(key));
         let dies_early = self.machine.terms.bool(dies_early);
         self.machine.doubt(None, happens & dies_early, "which slots a call may use".into());
-        let Some((address, differs)) = self.difference(&old.memory, &new.memory) else {
-            return dies_early;
-        };
-        let is_seen = self.source.epochs[event + 1].reach.covers(address, &self.source.closed);
-        self.machine.doubt(None, happens & differs & !is_seen, "what memory a call can see".into());
-        differs | dies_early
+        let mut any = dies_early;
+        for (address, differs) in self.differences(&old.memory, &new.memory) {
+            let is_seen = self.source.epochs[event + 1].reach.covers(address, &self.source.closed);
+            let is_hidden = happens & differs & !is_seen;
+            self.machine.doubt(None, is_hidden, "what memory a call can see".into());
+            any |= differs;
+        }
+        any
     }
 
     fn memory_differs_at_return(&mut self, events: usize) -> Term<'t> {
         let traces = [self.source, self.target];
         let [old, new] = traces.map(|trace| trace.epochs[events].memory.without_slots());
         let terms = self.machine.terms;
-        let Some((address, differs)) = self.difference(&old, &new) else {
-            return terms.bool(false);
-        };
-        let slots = traces.iter().flat_map(|trace| &trace.slots).filter(|slot| slot.key.is_some());
-        let differs = differs & !terms.any(slots.map(|slot| slot.object.contains(address)));
-        let is_seen = self.source.epochs[0].reach.covers(address, &self.source.closed);
-        let is_seen = is_seen & terms.bool(!self.source.has_dying_arguments);
-        let matters = self.source.run.returns & differs;
-        self.machine.doubt(None, matters & !is_seen, "what memory the caller can see".into());
-        differs
+        let mut any = terms.bool(false);
+        for (address, differs) in self.differences(&old, &new) {
+            let slots =
+                traces.iter().flat_map(|trace| &trace.slots).filter(|slot| slot.key.is_some());
+            let differs = differs & !terms.any(slots.map(|slot| slot.object.contains(address)));
+            let is_seen = self.source.epochs[0].reach.covers(address, &self.source.closed);
+            let is_seen = is_seen & terms.bool(!self.source.has_dying_arguments);
+            let matters = self.source.run.returns & differs;
+            self.machine.doubt(None, matters & !is_seen, "what memory the caller can see".into());
+            any |= differs;
+        }
+        any
     }
 
-    /// An arbitrary address, and whether `new` fails to refine `old` there. `None` if it plainly never does.
-    fn difference(&mut self, old: &Public<'t>, new: &Public<'t>) -> Option<(Term<'t>, Term<'t>)> {
-        let mut writes = old.writes.iter().chain(&new.writes).copied();
-        let width =
-            writes.next().filter(|_| old.writes != new.writes).map(Write::parts)?[0].width();
+    /// Some addresses, each with whether `new` fails to refine `old` there. One arbitrary address stands
+    /// for all, unless the old code has written a choice, which must then suit all of its bytes at once.
+    fn differences(&mut self, old: &Public<'t>, new: &Public<'t>) -> Vec<(Term<'t>, Term<'t>)> {
+        let Some(first) = old.writes.iter().chain(&new.writes).next() else { return Vec::new() };
+        if old.writes == new.writes {
+            return Vec::new();
+        }
+        let mut addresses = vec![self.machine.shared("compared address", first.parts()[0].width())];
+        for &write in &old.writes {
+            if let Write::Byte(_, address, byte) = write
+                && self.machine.source_chooses(byte.packed())
+            {
+                addresses.push(address);
+            }
+        }
+        addresses.into_iter().map(|address| (address, self.differs_at(old, new, address))).collect()
+    }
+
+    fn differs_at(&mut self, old: &Public<'t>, new: &Public<'t>, address: Term<'t>) -> Term<'t> {
         let machine = &mut *self.machine;
-        let address = machine.shared("compared address", width);
         let [(was_stored, old_aliases), (is_stored, new_aliases)] =
             [old, new].map(|memory| memory.stores_to(address));
         let [old, new] = [old, new].map(|memory| memory.read(Origin::Unknown, address));
@@ -128,6 +149,6 @@ impl<'t> Pair<'_, 't> {
         if self.source.has_alias_facts {
             machine.doubt(None, old_aliases | new_aliases, "which accesses may overlap".into());
         }
-        Some((address, changes | is_added))
+        changes | is_added
     }
 }

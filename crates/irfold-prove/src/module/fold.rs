@@ -81,7 +81,19 @@ impl<'m> FoldChecker<'m> {
         }
         self.pruning_steps += PRUNING_STEPS_PER_FOLD;
         self.prune();
-        let verdict = self.decide(prover, instruction, replacement)?;
+        let mut verdict = self.decide(prover, instruction, replacement)?;
+        // A GEP may be folded by what its index was. That it refines the input is all that counts.
+        if verdict != Verdict::Proved
+            && instruction.opcode() == irfold::Opcode::GetElementPtr
+            && let [_, index] = instruction.operands()[..]
+            && let Some(new_index) = self.replacements.remove(&index)
+        {
+            let with_old_index = self.decide(prover, instruction, replacement);
+            self.replacements.insert(index, new_index);
+            if with_old_index? == Verdict::Proved {
+                verdict = Verdict::Proved;
+            }
+        }
         if replacement != instruction.into() {
             self.replacements.insert(instruction.into(), replacement);
         }

@@ -4,7 +4,7 @@
 //! events in the same order, one formula covers all their paths: each event must happen under the same
 //! conditions, with arguments that refine. What that leaves open is checked path by path, in `paths.rs`.
 
-use irfold::{Attributes, Block, Function, Opcode};
+use irfold::{AttributePlace, Attributes, Block, Function, Instruction, Opcode};
 
 use super::encoder::is_pure;
 use super::flow::Flow;
@@ -32,16 +32,30 @@ pub(crate) fn verify(
     if loops || stores(before) != stores(after) {
         return paths::verify(solver, before, after, loops);
     }
-    let merged = decide(solver, super::EFFORT, &Pair { before, after }, Undef::Possible)?;
-    // Without memory the paths have nothing to add, and they would overlook undef arguments.
-    let is_final =
-        !matches!(merged, Verdict::Unknown(_)) || !has_effects(before) && !has_effects(after);
+    let pair = Pair { before, after };
+    let merged = decide(solver, super::EFFORT, &pair, Undef::Possible)?;
+    let is_final = match merged {
+        Verdict::Proved => true,
+        // Without effects the paths have nothing to add.
+        _ if !has_effects(before) && !has_effects(after) => true,
+        Verdict::Refuted(_) if !has_events(before) && !has_events(after) => true,
+        // The events may only have been paired wrongly, but the paths would overlook undef arguments.
+        Verdict::Refuted(_) => {
+            decide(solver, super::EFFORT, &pair, Undef::Never)? == Verdict::Proved
+        }
+        _ => false,
+    };
     if is_final { Ok(merged) } else { paths::verify(solver, before, after, false) }
 }
 
 fn has_loop(function: Function<'_>) -> bool {
     let flow = Flow::new(function, Block::successors);
     (0..flow.blocks.len()).any(|block| flow.is_in_cycle(block))
+}
+
+fn has_events(function: Function<'_>) -> bool {
+    let is_event = |own: Instruction<'_>| own.opcode() == Opcode::Store || own.opcode().is_call();
+    function.instructions().any(|own| !is_pure(own) && is_event(own))
 }
 
 fn has_effects(function: Function<'_>) -> bool {
@@ -74,7 +88,8 @@ fn spelling(function: Function<'_>) -> Vec<String> {
     );
     lines.extend(function.instructions().map(|instruction| {
         let attributes = promises(irfold::Value::from(instruction).attributes());
-        format!("{} {instruction} {attributes}", instruction.block())
+        let group = instruction.attributes(AttributePlace::Function);
+        format!("{} {instruction} {attributes} {group:?}", instruction.block())
     }));
     lines
 }

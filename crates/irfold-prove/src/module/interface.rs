@@ -113,13 +113,20 @@ impl<'m> Interface<'m> {
         let Contract { passing, promises } = &mut interface.contract;
         passing.extend((convention != "ccc").then(|| convention.into()));
         passing.extend(call.bundles().iter().map(|bundle| bundle.tag().to_owned()));
+        // A tail call promises not to use the caller's stack slots.
+        let text = call.to_string();
+        let mut markers = text.split_whitespace().take_while(|&word| word != "call");
+        promises
+            .extend(markers.find(|word| matches!(*word, "tail" | "musttail")).map(String::from));
         let arguments = (0..call.operands().len()).map(AttributePlace::Argument);
         for place in arguments.chain([AttributePlace::Result, AttributePlace::Function]) {
             let (own, inherited) =
                 (call.attributes(place), call.callee().map(|callee| callee.attributes(place)));
             let inherited = inherited.unwrap_or_default();
             for attribute in own.iter().filter(|own| !MODELLED.contains(&own.name())) {
-                let is_passing = PASSING.contains(&attribute.name());
+                // The model gives such a result an object of its own, which both sides must share.
+                let is_fresh = place == AttributePlace::Result && attribute.name() == "noalias";
+                let is_passing = is_fresh || PASSING.contains(&attribute.name());
                 let list = if is_passing { &mut *passing } else { &mut *promises };
                 if is_passing || !inherited.contains(attribute) {
                     list.push(format!("{place:?} {attribute}"));

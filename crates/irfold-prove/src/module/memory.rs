@@ -189,7 +189,7 @@ impl<'m, 't> Encoder<'_, 'm, 't> {
         let value = self.machine.well_defined(pointer)?;
         if let Some(pointer) = Pointer::of(value[0]).filter(|_| !instruction.is_volatile()) {
             let size = types::store_size(ty).filter(|&size| size > 0);
-            self.machine.ub |= !pointer.is_aligned(instruction.align().unwrap_or(1));
+            self.machine.ub |= !pointer.is_aligned(types::access_align(instruction, ty));
             self.machine.ub |=
                 !pointer.address.terms.all(size.map(|size| pointer.is_dereferenceable(size)));
         }

@@ -33,7 +33,7 @@ pub(super) fn verify(
     };
     let (mut undecided, mut checked) = (Vec::new(), 0);
     for count in 1.. {
-        match path.check(solver)? {
+        match path.check(solver, has_loop && checked == 0)? {
             None => {}
             Some(Verdict::Unknown(reason)) => undecided.push(reason),
             Some(Verdict::Proved) => checked += 1,
@@ -52,7 +52,7 @@ pub(super) fn verify(
         None if checked == 0 => Verdict::Unknown(format!(
             "it has a loop, and every run enters some block more than {LOOP_BOUND} times"
         )),
-        None if has_loop => Verdict::Bounded(LOOP_BOUND),
+        None if has_loop => Verdict::Bounded { visits: LOOP_BOUND },
         None => Verdict::Proved,
     })
 }
@@ -76,8 +76,13 @@ impl Claim for Path<'_, '_> {
 }
 
 impl Path<'_, '_> {
-    /// Completes the trail, and decides its path. `None` if that goes past the bound on loops.
-    fn check(&mut self, solver: &mut Solver) -> Result<Option<Verdict>, Error> {
+    /// Completes the trail, and decides its path. `None` if that goes past the bound on loops, or
+    /// would be the first to count in a function with a loop though no input takes it.
+    fn check(
+        &mut self,
+        solver: &mut Solver,
+        is_first_of_loop: bool,
+    ) -> Result<Option<Verdict>, Error> {
         let (terms, mut trail) = (Terms::default(), std::mem::take(&mut self.trail));
         let mut decisions = Decisions::new(&terms, &mut trail, Some(solver));
         let goal = self.goal(&mut Machine::new(&terms, Undef::Never), &mut decisions);
@@ -87,12 +92,15 @@ impl Path<'_, '_> {
             let ways = goal.effects_differ.iter().copied().chain(lanes);
             decisions.is_impossible(terms.any(ways) | goal.target_ub)
         });
+        // A path that no input takes does not show that any run stays within the bound.
+        let is_vacuous = is_first_of_loop && decisions.is_impossible(terms.bool(true));
         decisions.error.map_or(Ok(()), Err)?;
         self.trail = trail;
         self.terms += terms.count();
         Ok(match goal {
             Err(Unsupported(reason)) => Some(Verdict::Unknown(reason)),
             Ok(None) => None,
+            Ok(Some(_)) if is_vacuous => None,
             Ok(Some(_)) if is_plain => Some(Verdict::Proved),
             Ok(Some(_)) => Some(decide(solver, super::EFFORT, self, Undef::Never)?),
         })
@@ -105,17 +113,23 @@ impl Path<'_, '_> {
     ) -> Encoded<Option<Goal<'t>>> {
         machine.shares_choices = true;
         let source = Trace::of(machine, &self.before, decisions, None)?;
-        if source.end == End::PastBound {
+        if source.end == End::PastBound && source.run.events.is_empty() {
             return Ok(None);
         }
         let target = Trace::of(machine, &self.after, decisions, Some(&source))?;
-        if target.end == End::PastBound {
+        if target.end == End::PastBound && source.end == End::PastBound {
+            return Ok(None);
+        } else if target.end == End::PastBound {
             let is_impossible = decisions.is_impossible(machine.terms.bool(true));
             let overrun = Unsupported("the new code goes on where the old code ends".into());
             return if is_impossible { Ok(None) } else { Err(overrun) };
         }
         let mut goal = compare(machine, &source, &target)?;
         goal.source_ub |= !decisions.condition;
+        if source.end == End::PastBound {
+            // The runs that count are those that an event ends early.
+            goal.source_ub |= source.gets_to_end;
+        }
         Ok(Some(goal))
     }
 }

@@ -19,6 +19,7 @@ pub(super) struct Event<'t> {
     /// Whether it is a call of which nothing is known. It may use all memory that it can find, and
     /// nothing could show it to be needless.
     pub(super) is_opaque: bool,
+    pub(super) is_indirect: bool,
     contract: Contract,
 }
 
@@ -91,6 +92,9 @@ impl<'a, 'm, 't> Walk<'a, 'm, 't> {
         side: Side,
     ) -> Encoded<Self> {
         machine.side = side;
+        // Both sides must know this before their first event.
+        machine.freezes |= side == Side::Source
+            && function.instructions().any(|own| own.opcode() == Opcode::Freeze);
         let (terms, never) = (machine.terms, machine.terms.bool(false));
         let mut walk = Walk {
             encoder: Encoder::new(machine, function),
@@ -282,7 +286,7 @@ impl<'a, 'm, 't> Walk<'a, 'm, 't> {
         reads_only: bool,
     ) -> Encoded<Value<'t>> {
         let (value, operands) = (irfold::Value::from(instruction), instruction.operands());
-        let mut kind = instruction.opcode().name().to_owned();
+        let (mut kind, mut is_indirect) = (instruction.opcode().name().to_owned(), false);
         match instruction.called_value() {
             Some(callee) if callee.as_constant().is_some() && instruction.callee().is_some() => {
                 kind = callee.to_string()
@@ -301,11 +305,16 @@ impl<'a, 'm, 't> Walk<'a, 'm, 't> {
                     self.encoder.machine.ub |= is_null;
                 }
                 args.push(callee);
+                (kind, is_indirect) = ("call".into(), true);
             }
-            // The model does not read what inline assembly or an atomic update does: its text must stay.
-            _ if !matches!(instruction.opcode(), Opcode::Store | Opcode::Load)
-                || is_atomic(instruction) =>
-            {
+            // The model does not read what these do, so they must stay as they are.
+            _ if is_atomic(instruction) => {
+                kind += &format!(" {:?} {:?}", instruction.access(), instruction.atomic_operation())
+            }
+            _ if instruction.opcode() == Opcode::IndirectBr => {
+                kind.extend(instruction.block().successors().iter().map(ToString::to_string))
+            }
+            _ if !matches!(instruction.opcode(), Opcode::Store | Opcode::Load) => {
                 kind = without_locals(&instruction.to_string());
             }
             _ => {}
@@ -331,9 +340,14 @@ impl<'a, 'm, 't> Walk<'a, 'm, 't> {
             doubt_result(self.encoder.machine, &kind, always);
             args.push(vec![Lane::int(self.point.memory)]);
             kind += &interface.contract.to_string();
-            if !matches!(instruction.opcode(), Opcode::Intrinsic(_))
-                && !interface.has("speculatable")
-            {
+            let is_harmless = match instruction.opcode() {
+                Opcode::Intrinsic(intrinsic) => !matches!(
+                    intrinsic,
+                    Intrinsic::MaskedLoad | Intrinsic::MaskedGather | Intrinsic::MaskedExpandLoad
+                ),
+                _ => interface.has("speculatable"),
+            };
+            if !is_harmless {
                 self.may_be_undefined(&kind, &args.concat());
             }
             let result = returned
@@ -345,7 +359,8 @@ impl<'a, 'm, 't> Walk<'a, 'm, 't> {
             self.accesses
                 .push((args[1][0].number(), types::store_size(operands[0].ty()).unwrap_or(1)));
         }
-        let (key, args) = (format!("event {}", self.run.events.len()), args.concat());
+        let key = format!("event {}", self.run.events.len());
+        let args = self.encoder.machine.observe(&args.concat())?;
         // The event picks a successor, or none: it may unwind, exit or never end.
         let next = self.encoder.machine.shared((&key, "next"), 16);
         let continues = next.is(0) | next.terms.bool(instruction.always_continues());
@@ -357,7 +372,7 @@ impl<'a, 'm, 't> Walk<'a, 'm, 't> {
         let is_opaque =
             instruction.opcode().is_call() && !has_known_callee && !interface.is_limited;
         let (happens, contract) = (self.point.reached, interface.contract);
-        self.run.events.push(Event { kind, happens, args, is_opaque, contract });
+        self.run.events.push(Event { kind, happens, args, is_opaque, is_indirect, contract });
         self.point.memory = self.point.memory.like(self.run.events.len() as u128);
 
         let result = returned.map_or_else(|| self.encoder.input(&key, value), Ok)?;

@@ -67,6 +67,8 @@ pub(super) enum End {
 pub(super) struct Trace<'t> {
     pub(super) run: Run<'t>,
     pub(super) end: End,
+    /// Whether control gets to that end, and no event has kept it from doing so.
+    pub(super) gets_to_end: Term<'t>,
     /// One before each event, and then the last.
     pub(super) epochs: Vec<Epoch<'t>>,
     pub(super) hazards: Vec<Hazard<'t>>,
@@ -151,6 +153,7 @@ impl<'t> Trace<'t> {
         tracer.end_epoch();
         let Tracer { walk, contents, epochs, hazards, has_twin_slots, tested, .. } = tracer;
         Ok(Self {
+            gets_to_end: walk.point.reached,
             closed: walk.encoder.closed_objects(),
             run: walk.finish()?,
             slots: contents.slots,
@@ -183,8 +186,9 @@ struct Visits {
 impl<'m, 't> Tracer<'_, '_, 'm, 't> {
     fn follow(&mut self) -> Encoded<End> {
         let (mut block, mut visits) = (self.subject.function.entry(), HashMap::default());
-        let excused_after = (self.source.filter(|source| source.end == End::Undefined))
+        let excused_after = (self.source.filter(|source| source.end != End::Leaves))
             .map(|source| source.run.events.len());
+        let mut has_unwound = false;
         // The new code may have merged the blocks of two turns.
         let slack = if self.source.is_some() { 2 } else { 1 };
         loop {
@@ -200,7 +204,13 @@ impl<'m, 't> Tracer<'_, '_, 'm, 't> {
             for instruction in block.instructions().filter(|own| own.opcode() != Opcode::Phi) {
                 let (reached, events_before) =
                     (self.walk.point.reached, self.walk.run.events.len());
-                if Some(events_before) == excused_after {
+                // The old code's last event may have unwound, which excuses nothing.
+                let is_pad = matches!(
+                    instruction.opcode(),
+                    Opcode::LandingPad | Opcode::CatchSwitch | Opcode::CleanupPad
+                );
+                has_unwound |= is_pad && Some(events_before) == excused_after;
+                if Some(events_before) == excused_after && !has_unwound {
                     return Ok(End::Undefined);
                 }
                 self.walk.encoder.machine.reached = reached;
@@ -413,7 +423,8 @@ impl<'m, 't> Tracer<'_, '_, 'm, 't> {
     ) -> Encoded<Pointer<'t>> {
         let pointer = Self::pointer(instruction.operands()[index], lane)?;
         let align = match instruction.opcode() {
-            Opcode::Load | Opcode::Store => instruction.align().unwrap_or(1),
+            Opcode::Load => types::access_align(instruction, instruction.ty()),
+            Opcode::Store => types::access_align(instruction, instruction.operands()[0].ty()),
             _ => instruction.argument_attributes(index).align(),
         };
         let terms = self.walk.encoder.machine.terms;

@@ -137,3 +137,8 @@ pub(super) fn store_size(ty: Type<'_>) -> Option<u64> {
     };
     Some(bits.div_ceil(8))
 }
+
+/// The alignment that a load or a store of `ty` asks for. If it states none, that is the type's.
+pub(super) fn access_align(access: irfold::Instruction<'_>, ty: Type<'_>) -> u64 {
+    access.align().or_else(|| ty.align()).unwrap_or(1)
+}

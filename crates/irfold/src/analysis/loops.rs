@@ -8,6 +8,7 @@ use super::facts::{FactId, Facts};
 use super::phis::Phis;
 use super::{conditions, edges, phis};
 use crate::ir::{BlockId, InstId, IntPredicate, Op, Opcode, Table, Value};
+use crate::num::Int;
 
 /// How often a guess about a loop is widened before it is given up.
 const MAX_WIDENINGS: usize = 5;
@@ -176,7 +177,7 @@ fn find_invariants(cx: &mut Context<'_>, header: BlockId, trials: &mut Vec<Trial
                 if round == 0
                     && let Some(counted) = counted_fact(cx, trial, latches[0])
                 {
-                    trial.guess = counted;
+                    (trial.guess, trial.outcome) = (counted, counted);
                 }
                 stable = false;
             }
@@ -190,16 +191,23 @@ fn find_invariants(cx: &mut Context<'_>, header: BlockId, trials: &mut Vec<Trial
     false
 }
 
+/// The constant that is added to `counter` to give `next`.
+pub(super) fn step_to(cx: &Context<'_>, counter: Value, next: Value) -> Option<Int> {
+    match cx.def(next)? {
+        Op { opcode: Opcode::Add, operands: &[a, b], .. } if a == counter => cx.as_int(b).cloned(),
+        Op { opcode: Opcode::Add, operands: &[a, b], .. } if b == counter => cx.as_int(a).cloned(),
+        Op { opcode: Opcode::Sub, operands: &[a, b], .. } if a == counter => {
+            cx.as_int(b).map(|step| -step)
+        }
+        _ => None,
+    }
+}
+
 /// A guess for a counter that a test for equality stops: all from its start to there. Widening would
 /// go past that value, and the test could not bring it back.
 fn counted_fact(cx: &mut Context<'_>, trial: &Trial, latch: BlockId) -> Option<FactId> {
     let (phi, next) = (Value::from(trial.phi), cx.incoming_from(trial.phi, latch)?);
-    let step = match cx.def(next)? {
-        Op { opcode: Opcode::Add, operands: &[a, b], .. } if a == phi => cx.as_int(b)?.clone(),
-        Op { opcode: Opcode::Add, operands: &[a, b], .. } if b == phi => cx.as_int(a)?.clone(),
-        Op { opcode: Opcode::Sub, operands: &[a, b], .. } if a == phi => -cx.as_int(b)?,
-        _ => return None,
-    };
+    let step = step_to(cx, phi, next)?;
     let path = conditions::path_to(cx, latch, cx.function[trial.phi].block);
     let last = path.into_iter().find_map(|(from, _)| {
         let test = cx.def(cx.tested_by(from)?)?;

@@ -88,7 +88,8 @@ impl Query<'_> {
         for (index, (taken, other)) in [(yes, no), (no, yes)].into_iter().enumerate() {
             let supposed = self.supposing(condition, index == 0, |this| {
                 let simpler = this.value_here(taken);
-                (simpler, simpler == other || this.can_stand_for(other, taken, condition))
+                let is_same = simpler == other && this.stands_on(other, other);
+                (simpler, is_same || this.can_stand_for(other, taken, condition))
             });
             match supposed {
                 None => return self.because(&reason::KNOWN_CONDITION, other),
@@ -101,7 +102,8 @@ impl Query<'_> {
         }
         let answer =
             (arms != [yes, no]).then(|| self.made_up(op.on(&[condition, arms[0], arms[1]])))??;
-        self.stands_on(condition, answer).then(|| self.because(&reason::IMPLIED, answer))?
+        (self.stands_on(condition, answer) && self.stands_on(answer, answer))
+            .then(|| self.because(&reason::IMPLIED, answer))?
     }
 
     /// What `value` simplifies to here, or else itself.
@@ -139,6 +141,7 @@ impl Query<'_> {
             && (self.analysis.is_tested(other)
                 || self.analysis.poison_implies_poison(other, condition)
                 || self.analysis.poison_implies_poison(other, taken))
+            && self.stands_on(other, other)
     }
 
     /// A select that is `and` or `or`, but for hiding poison in its second operand.

@@ -257,3 +257,259 @@ body:
 exit:
   ret void
 }
+; ---
+declare void @panic() noreturn
+declare i1 @g()
+
+; An end that has been computed without overflow bounds each of its terms.
+define void @checked_end(i64 noundef %o, i64 noundef %l, i64 noundef %n) {
+entry:
+  %p = call {i64,i1} @llvm.uadd.with.overflow.i64(i64 %o, i64 %l)
+  %v = extractvalue {i64,i1} %p, 1
+  %nv = xor i1 %v, true
+  br i1 %nv, label %g0, label %out
+g0:
+  %e = extractvalue {i64,i1} %p, 0
+  %second = icmp ule i64 %e, %n
+  br i1 %second, label %g1, label %out
+g1:
+  %r = sub i64 %n, %o  ; dead
+  %check = icmp ule i64 %l, %r  ; => true by proved_inequality
+  br i1 %check, label %g2, label %panic
+g2:
+  ret void
+out:
+  ret void
+panic:
+  call void @panic()
+  unreachable
+}
+
+; The check speaks of the same sum, computed again.
+define void @checked_sum(i64 noundef %a, i64 noundef %b) {
+entry:
+  %p = call {i64,i1} @llvm.uadd.with.overflow.i64(i64 %a, i64 %b)
+  %v = extractvalue {i64,i1} %p, 1
+  %nv = xor i1 %v, true
+  br i1 %nv, label %g0, label %out
+g0:
+  %s = add i64 %a, %b  ; dead
+  %check = icmp uge i64 %s, %a  ; => true by proved_inequality
+  br i1 %check, label %g1, label %panic
+g1:
+  ret void
+out:
+  ret void
+panic:
+  call void @panic()
+  unreachable
+}
+
+; A product that does not overflow bounds its factor.
+define void @checked_product(i64 noundef %i, i64 noundef %k) {
+entry:
+  %p = call {i64,i1} @llvm.umul.with.overflow.i64(i64 %k, i64 8)
+  %v = extractvalue {i64,i1} %p, 1
+  %nv = xor i1 %v, true
+  br i1 %nv, label %g0, label %out
+g0:
+  %check = icmp ult i64 %k, 2305843009213693952  ; => true by decided_comparison
+  br i1 %check, label %g1, label %panic
+g1:
+  ret void
+out:
+  ret void
+panic:
+  call void @panic()
+  unreachable
+}
+
+; A mask that clears known bits keeps the range.
+define void @digit_value(i64 noundef %x) {
+entry:
+  %first = icmp uge i64 %x, 48
+  br i1 %first, label %g0, label %out
+g0:
+  %second = icmp ule i64 %x, 57
+  br i1 %second, label %g1, label %out
+g1:
+  %j = and i64 %x, 15  ; dead
+  %check = icmp ult i64 %j, 10  ; => true by decided_comparison
+  br i1 %check, label %g2, label %panic
+g2:
+  ret void
+out:
+  ret void
+panic:
+  call void @panic()
+  unreachable
+}
+
+; `for i in (0..n).rev()`.
+define void @countdown(i64 noundef %n) {
+entry:
+  %first = icmp ne i64 %n, 0
+  br i1 %first, label %g0, label %out
+g0:
+  br label %before
+before:
+  br label %loop
+loop:
+  %i = phi i64 [%n,%before],[%x,%latch]
+  %x = add i64 %i, -1
+  %check = icmp ult i64 %x, %n  ; => true by proved_inequality
+  br i1 %check, label %g1, label %panic
+g1:
+  %third = icmp ne i64 %x, 0
+  br i1 %third, label %g2, label %out
+g2:
+  br label %latch
+latch:
+  br label %loop
+out:
+  ret void
+panic:
+  call void @panic()
+  unreachable
+}
+
+; A count grows no faster than the counter that ends the loop.
+define void @count_of_trips(i64 noundef %n) {
+entry:
+  br label %before
+before:
+  br label %loop
+loop:
+  %i = phi i64 [0,%before],[%x,%latch]
+  %w = phi i64 [0,%before],[%y,%latch]  ; dead
+  %check = icmp ult i64 %w, 64  ; => true by proved_inequality
+  br i1 %check, label %g0, label %panic
+g0:
+  %c = call i1 @g()
+  %z = zext i1 %c to i64  ; dead
+  %y = add i64 %w, %z  ; dead
+  %x = add i64 %i, 1
+  %second = icmp ne i64 %x, 64
+  br i1 %second, label %g1, label %out
+g1:
+  br label %latch
+latch:
+  br label %loop
+out:
+  ret void
+panic:
+  call void @panic()
+  unreachable
+}
+
+; One counter rises as the other falls.
+define void @position_and_rest(i64 noundef %n) {
+entry:
+  br label %before
+before:
+  br label %loop
+loop:
+  %i = phi i64 [0,%before],[%x,%latch]  ; dead
+  %r = phi i64 [%n,%before],[%y,%latch]
+  %first = icmp ne i64 %r, 0
+  br i1 %first, label %g0, label %out
+g0:
+  %check = icmp ult i64 %i, %n  ; => true by proved_inequality
+  br i1 %check, label %g1, label %panic
+g1:
+  %y = add i64 %r, -1
+  %x = add i64 %i, 1  ; dead
+  br label %latch
+latch:
+  br label %loop
+out:
+  ret void
+panic:
+  call void @panic()
+  unreachable
+}
+
+; One counter is twice the other.
+define void @twice_as_fast(i64 noundef %n) {
+entry:
+  %first = icmp ult i64 %n, 1000000
+  br i1 %first, label %g0, label %out
+g0:
+  %m = shl i64 %n, 1  ; dead
+  br label %before
+before:
+  br label %loop
+loop:
+  %i = phi i64 [0,%before],[%x,%latch]
+  %j = phi i64 [0,%before],[%y,%latch]  ; dead
+  %second = icmp ult i64 %i, %n
+  br i1 %second, label %g1, label %out
+g1:
+  %check = icmp ult i64 %j, %m  ; => true by proved_inequality
+  br i1 %check, label %g2, label %panic
+g2:
+  %y = add i64 %j, 2  ; dead
+  %x = add i64 %i, 1
+  br label %latch
+latch:
+  br label %loop
+out:
+  ret void
+panic:
+  call void @panic()
+  unreachable
+}
+
+; The same, with a constant end.
+define void @four_times_as_fast(i64 noundef %n) {
+entry:
+  br label %before
+before:
+  br label %loop
+loop:
+  %i = phi i64 [0,%before],[%x,%latch]
+  %j = phi i64 [0,%before],[%y,%latch]  ; dead
+  %check = icmp ult i64 %j, 64  ; => true by proved_inequality
+  br i1 %check, label %g0, label %panic
+g0:
+  %y = add i64 %j, 4  ; dead
+  %x = add i64 %i, 1
+  %second = icmp ne i64 %x, 16
+  br i1 %second, label %g1, label %out
+g1:
+  br label %latch
+latch:
+  br label %loop
+out:
+  ret void
+panic:
+  call void @panic()
+  unreachable
+}
+
+; One trip more, and it is out of bounds.
+define void @one_trip_too_many(i64 noundef %n) {
+entry:
+  br label %before
+before:
+  br label %loop
+loop:
+  %i = phi i64 [0,%before],[%x,%latch]
+  %j = phi i64 [0,%before],[%y,%latch]
+  %check = icmp ult i64 %j, 64
+  br i1 %check, label %g0, label %panic
+g0:
+  %y = add i64 %j, 4
+  %x = add i64 %i, 1
+  %second = icmp ne i64 %x, 17
+  br i1 %second, label %g1, label %out
+g1:
+  br label %latch
+latch:
+  br label %loop
+out:
+  ret void
+panic:
+  call void @panic()
+  unreachable
+}

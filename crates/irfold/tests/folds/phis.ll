@@ -13,7 +13,7 @@ loop:
 body:
   %up.next = add i32 %up, 1
   %even.next = add i32 %even, 2  ; dead
-  %free.next = add i32 %free, 1
+  %free.next = add i32 %free, 3
   br label %loop
 done:
   %natural = icmp sge i32 %up, 0  ; => true by decided_comparison

@@ -278,3 +278,23 @@ define float @never_subnormal() "denormal-fp-math"="preserve-sign" {
   %r = fsub float -0.0, undef  ; => 0x7FF8000000000000 by constant_fold
   ret float %r
 }
+; ---
+; Where the condition holds, %above is false if its two uses of %u agree. With %v at the least
+; number the condition always holds, though an undef %u could make %above true.
+define i1 @arm_that_disagrees(i2 %v, i2 %u) {
+  %most = call i2 @llvm.umax.i2(i2 %u, i2 %v)
+  %least = call i2 @llvm.smin.i2(i2 %u, i2 %v)
+  %c = icmp eq i2 %least, %v
+  %above = icmp sgt i2 %most, %u
+  %r = select i1 %c, i1 false, i1 %above
+  ret i1 %r
+}
+
+; The same, with a sum that is above its term only if both uses of that agree.
+define i1 @sum_that_disagrees(i8 %b) {
+  %c = icmp ult i8 %b, 100
+  %next = add i8 %b, 1
+  %above = icmp ugt i8 %next, %b
+  %r = select i1 %c, i1 true, i1 %above
+  ret i1 %r
+}

@@ -6,6 +6,7 @@
 mod constant;
 mod flow;
 mod graph;
+pub mod inequalities;
 mod instance;
 mod memory;
 mod operation;

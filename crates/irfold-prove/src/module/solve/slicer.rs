@@ -201,11 +201,15 @@ impl<'m> Slice<'m> {
 
 /// The operands of `instruction`, if they and it are integers, and they alone decide its value.
 fn integer_operands(instruction: Instruction<'_>) -> Option<Vec<Value<'_>>> {
-    use Intrinsic::{Expect, ExpectWithProbability};
-    // To see through `llvm.expect` would be to drop its hint.
+    use Intrinsic::{Expect, ExpectWithProbability, SMulFix, SMulFixSat, UMulFix, UMulFixSat};
+    // To see through `llvm.expect` would be to drop its hint. The model rounds fixed-point products
+    // down, which a target need not.
     let is_opaque = matches!(
         instruction.opcode(),
-        Opcode::Freeze | Opcode::Intrinsic(Expect | ExpectWithProbability)
+        Opcode::Freeze
+            | Opcode::Intrinsic(
+                Expect | ExpectWithProbability | SMulFix | SMulFixSat | UMulFix | UMulFixSat
+            )
     );
     let is_plain = is_pure(instruction) && !is_opaque && instruction.bundles().is_empty();
     let is_integer =

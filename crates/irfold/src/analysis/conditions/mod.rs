@@ -276,6 +276,10 @@ fn learn_overflow(cx: &mut Context<'_>, aggregate: Value, overflowed: bool) -> L
     if operator == (Opcode::Sub, Signedness::Unsigned) {
         let predicate = if overflowed { IntPredicate::Ult } else { IntPredicate::Uge };
         queue_comparison(cx, predicate, op.operands[0], op.operands[1])?;
+    } else if let (operator, Signedness::Unsigned, false) = (operator.0, operator.1, overflowed) {
+        let exact = Op::new(operator, cx.type_of(op.operands[0]), op.operands);
+        let result = facts::with_width(cx, FactId::NOTHING, op.operands[0]);
+        learn_from_flags(cx, call, exact.with_flags(Flags::NUW), result)?;
     }
     Ok(())
 }
@@ -348,6 +352,11 @@ pub(super) fn decide_by_operand(
 /// Takes `inst`, an operation on integers, not to be poison until the scope closes.
 fn assume_flags_hold(cx: &mut Context<'_>, inst: InstId) -> Learnt {
     let (op, result) = (cx.function.op(inst), facts::int_fact(cx, inst.into()));
+    learn_from_flags(cx, inst, op, result)
+}
+
+/// Takes the flags of `op`, which `inst` computes within `result`, to hold. A `sub` must have `nuw`.
+fn learn_from_flags(cx: &mut Context<'_>, inst: InstId, op: Op<'_>, result: FactId) -> Learnt {
     if let (Opcode::Sub, &[a, b]) = (op.opcode, op.operands) {
         relations::relate(cx, IntPredicate::Uge, a, b)?;
     } else if op.operands.len() > 1 && !op.operands.iter().any(|operand| operand.is_const()) {

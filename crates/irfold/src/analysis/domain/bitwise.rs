@@ -14,6 +14,15 @@ impl IntFacts {
                 return a.clone();
             }
         }
+        // A mask that clears only known bits takes a constant away.
+        for (a, b) in [(self, other), (other, self)] {
+            if let Some(mask) = b.as_constant()
+                && (a.bits.known() | mask).is_all_ones()
+            {
+                let cleared = Self::constant(a.bits.ones() & !mask);
+                return a.sub(&cleared, Flags::NUW).with_bits(&a.bits.and(&b.bits));
+            }
+        }
         let max = self.max(Unsigned).min(&other.max(Unsigned), Unsigned);
         // No more is taken from an operand than the bits that the other may clear.
         let floor = |a: &Self, b: &Self| {

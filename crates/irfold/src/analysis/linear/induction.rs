@@ -11,7 +11,7 @@ use super::model::{Model, modelled_width};
 use super::system::ordered;
 use super::{NO, Order, Question, Search};
 use crate::analysis::context::Context;
-use crate::analysis::{conditions, edges, facts, poison, relations};
+use crate::analysis::{conditions, edges, facts, loops, poison, relations};
 use crate::ir::{BlockId, InstId, Opcode, Value};
 
 /// How many of a block's phis are looked through.
@@ -69,6 +69,37 @@ impl Loop {
         self.arriving(cx, phi, self.entry)
     }
 
+    /// The constant that each trip adds to `phi`.
+    pub(super) fn step_of(&self, cx: &Context<'_>, phi: InstId) -> Option<i128> {
+        let mut nexts = self.latches.iter().map(|&latch| cx.incoming_from(phi, latch));
+        let next = nexts.next()??;
+        let step =
+            loops::step_to(cx, phi.into(), next).filter(|_| nexts.all(|own| own == Some(next)));
+        step?.to_i64().map(i128::from)
+    }
+
+    /// The other phis of the header that have the type of `phi`.
+    fn phis_beside<'a>(
+        &self,
+        cx: &Context<'a>,
+        phi: InstId,
+    ) -> impl Iterator<Item = InstId> + use<'a> {
+        let function = cx.function;
+        let phis = function.phis(self.header).take(MAX_PHIS);
+        phis.filter(move |&other| other != phi && function[other].ty == function[phi].ty)
+    }
+
+    /// One of those that moves by one on each trip, and which way.
+    pub(super) fn unit_counter_beside(
+        &self,
+        cx: &Context<'_>,
+        phi: InstId,
+    ) -> Option<(InstId, i128)> {
+        let steps =
+            self.phis_beside(cx, phi).filter_map(|other| Some((other, self.step_of(cx, other)?)));
+        steps.into_iter().find(|(_, step)| step.abs() == 1)
+    }
+
     /// The comparisons that a trip must pass to go round again.
     pub(super) fn tests(&self, cx: &Context<'_>) -> SmallVec<[InstId; 8]> {
         let paths =
@@ -89,7 +120,7 @@ impl Loop {
     }
 
     /// The phi or the invariant that `value` stands for in a test: itself, or the phi that it feeds.
-    fn subject(&self, cx: &Context<'_>, value: Value) -> Option<Value> {
+    pub(super) fn subject(&self, cx: &Context<'_>, value: Value) -> Option<Value> {
         if self.own_phi(cx, value).is_some() || self.is_invariant(cx, value) {
             return Some(value);
         }

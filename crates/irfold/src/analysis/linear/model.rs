@@ -53,6 +53,8 @@ pub(super) struct Model<'m, 'a> {
     pub(super) auxiliaries: Vec<(Auxiliary, Unknown)>,
     /// How many of the members have had their conditions added.
     constrained: usize,
+    /// Whether one counter is being defined by another, which must then not be defined by it.
+    pub(super) is_relating_counters: bool,
     depth: u32,
 }
 
@@ -86,7 +88,16 @@ pub(super) fn modelled_width(cx: &Context<'_>, value: Value) -> Option<Width> {
 impl<'m, 'a> Model<'m, 'a> {
     pub(super) fn new(cx: &'m mut Context<'a>, choices: &'m [Choice]) -> Self {
         let (system, members) = (System::default(), Vec::with_capacity(MAX_VALUES / 2));
-        Self { cx, system, choices, members, auxiliaries: Vec::new(), constrained: 0, depth: 0 }
+        Self {
+            cx,
+            system,
+            choices,
+            members,
+            auxiliaries: Vec::new(),
+            constrained: 0,
+            is_relating_counters: false,
+            depth: 0,
+        }
     }
 
     pub(super) fn has(&self, value: Value) -> bool {
@@ -230,8 +241,8 @@ impl<'m, 'a> Model<'m, 'a> {
                         self.system.require_any(unequal(&sum, &other));
                     }
                     relations::Condition::PartOf(whole) => {
-                        if !self.has(whole) {
-                            self.number(whole, reading);
+                        if !self.has(whole) && self.number(whole, reading).is_none() {
+                            self.add_checked(whole);
                         }
                     }
                 }

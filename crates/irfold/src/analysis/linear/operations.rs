@@ -1,12 +1,13 @@
 //! What each operation is as arithmetic on the mathematical integers.
 
+use super::induction::Loop;
 use super::model::{Auxiliary, Model, as_number, interval_of, modelled_width, type_interval};
 use super::sum::{Sum, Unknown};
 use super::system::{Interval, equal, ordered};
 use crate::analysis::domain::{IntFacts, no_wrap};
-use crate::analysis::{facts, relations};
+use crate::analysis::{facts, poison, relations};
 use crate::ir::Signedness::{self, Signed, Unsigned};
-use crate::ir::{Flags, Intrinsic, Op, Opcode, Value};
+use crate::ir::{Flags, InstId, Intrinsic, Op, Opcode, Value};
 use crate::num::{Int, Width};
 
 /// How many low bits a mask may change, and still leave a quotient that is worth having.
@@ -40,6 +41,9 @@ impl Model<'_, '_> {
         if let Some(&(_, chosen)) = self.choices.iter().find(|choice| value == choice.0.into()) {
             return Some((self.number(chosen, wanted)?, wanted));
         }
+        if let Some(phi) = self.cx.as_phi(value) {
+            return Some((self.in_lockstep(phi, wanted)?, wanted));
+        }
         let (op, width) = (relations::arithmetic_def(self.cx, value)?, self.cx.width_of(value));
         let reading = natural_reading(op, wanted);
         let sum = match (op.opcode, op.operands) {
@@ -65,6 +69,35 @@ impl Model<'_, '_> {
             _ => return None,
         };
         Some((sum, reading))
+    }
+
+    /// Requires the result of `call` to fit its type, if it is an unsigned `with.overflow` call that
+    /// is known not to overflow.
+    pub(super) fn add_checked(&mut self, call: Value) -> Option<()> {
+        let op = facts::checked_result(self.cx, call).filter(|op| op.flags.contains(Flags::NUW))?;
+        let limits = type_interval(modelled_width(self.cx, op.operands[0])?, Unsigned);
+        let exact = self.exact_result(op, Unsigned)?;
+        self.system.require_within(&exact, limits);
+        Some(())
+    }
+
+    /// A loop's counter, as it follows from another that moves by one on each trip. That holds modulo
+    /// their width, whether or not either wraps.
+    fn in_lockstep(&mut self, phi: InstId, reading: Signedness) -> Option<Sum> {
+        let cycle = Loop::of(self.cx, phi).filter(|_| !self.is_relating_counters)?;
+        let step = cycle.step_of(self.cx, phi)?;
+        let (other, direction) = cycle.unit_counter_beside(self.cx, phi)?;
+        let other = Value::from(other);
+        (facts::is_tested(self.cx, other) || poison::is_never_poison(self.cx, other))
+            .then_some(())?;
+        // A counter would be poison if its start were.
+        let starts = [phi.into(), other].map(|counter| cycle.start_of(self.cx, counter));
+        self.is_relating_counters = true;
+        let numbers = [starts[0], starts[1], other].map(|value| self.number(value, reading));
+        self.is_relating_counters = false;
+        let [start, other_start, other] = numbers;
+        let exact = start?.plus_times(&other?.minus(&other_start?)?, step * direction)?;
+        self.wrapped(&exact, phi.into(), self.cx.width_of(phi.into()), reading)
     }
 
     /// The result of an operation that may wrap, before it does.

@@ -55,7 +55,9 @@ fn ends_in_check(cx: &Context<'_>) -> bool {
     let function = cx.function;
     let opcode = |block| function.terminator(block).map(|end| function[end].opcode);
     let traps = |&block: &BlockId| match (opcode(block), function.successors(block)) {
-        (Some(Opcode::Invoke), &[normal, _]) => opcode(normal) == Some(Opcode::Unreachable),
+        (Some(Opcode::Invoke), &[next, _]) | (Some(Opcode::Br), &[next]) => {
+            opcode(next) == Some(Opcode::Unreachable)
+        }
         (opcode, _) => opcode == Some(Opcode::Unreachable),
     };
     matches!(function.successors(cx.block()), sides @ [_, _] if sides.iter().any(traps))
@@ -110,9 +112,16 @@ fn may_be_bounded(
             .any(|source| sources.contains(source) || traits.is_related && is_related(source))
     };
     let [a, b] = question.operands();
+    let counter = cycle.unit_counter_beside(cx, phi).map(|counter| Value::from(counter.0));
     let bears = |&test: &InstId| match cx.function.op(test) {
         // A test that a trip must pass says nothing of itself.
         op if op.operands == [a, b] || op.operands == [b, a] => false,
+        // The loop is ended by another counter, which this phi may keep pace with.
+        op if counter.is_some()
+            && op.operands.iter().any(|&operand| cycle.subject(cx, operand) == counter) =>
+        {
+            true
+        }
         // The facts about the phi already have what an ordering says of it.
         op if other.is_const() => {
             matches!(op.opcode, Opcode::ICmp(predicate) if predicate.is_equality())
@@ -124,8 +133,8 @@ fn may_be_bounded(
         }
         _ => is_linked(test.into()),
     };
-    !other.is_const() && is_linked(cycle.start_of(cx, phi.into()))
-        || cycle.tests(cx).iter().any(bears)
+    let start = cycle.start_of(cx, phi.into());
+    !other.is_const() && is_linked(start) || cycle.tests(cx).iter().any(bears)
 }
 
 /// The loop that has `phi` in its header, or else, if `or_after`, one that `phi` is a result of.

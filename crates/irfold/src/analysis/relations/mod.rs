@@ -13,6 +13,7 @@ use smallvec::SmallVec;
 
 use super::conditions::{Contradiction, Learnt};
 use super::context::Context;
+use super::facts;
 use crate::ir::{FloatPredicate, InstId, IntPredicate, Opcode, Signedness, Table, Value};
 use order::Term;
 
@@ -68,8 +69,8 @@ enum Content {
         other: Value,
         before: Option<(Outcomes, u32)>,
     },
-    /// A condition is about this value, which is computed from the owner. These have a list of their
-    /// own.
+    /// A condition is about this value, which is computed from the owner. All that this claims is that
+    /// the value is not poison. These have a list of their own.
     PartOf(InstId),
 }
 
@@ -274,7 +275,10 @@ fn record_order(cx: &mut Context<'_>, signedness: Signedness, low: Value, high: 
     record(low, Side::Upper, Term { offset: spread, ..high });
     record(high, Side::Lower, Term { offset: -spread, ..low });
     for whole in [low, high].into_iter().filter_map(|term| term.value.as_inst()) {
-        if is_compound(cx.function.op(whole)) {
+        let op = cx.function.op(whole);
+        let is_checked = op.opcode == Opcode::ExtractValue
+            && cx.opcode(op.operands[0]).and_then(facts::checked_operator).is_some();
+        if is_compound(op) || is_checked {
             note_parts(cx, whole);
         }
     }
@@ -287,7 +291,10 @@ pub(super) fn note_parts(cx: &mut Context<'_>, whole: InstId) {
     let (mut user, mut next) = (Some(whole), 0);
     while let Some(inst) = user {
         let opcode = cx.function[inst].opcode;
-        if opcode.is_int_binary() || inst == whole || matches!(opcode, Opcode::ZExt | Opcode::SExt)
+        if opcode.is_int_binary()
+            || inst == whole
+            || matches!(opcode, Opcode::ZExt | Opcode::SExt | Opcode::ICmp(_))
+            || facts::checked_operator(opcode).is_some()
         {
             let operands =
                 cx.function.operands(inst).iter().filter_map(|operand| operand.as_inst());

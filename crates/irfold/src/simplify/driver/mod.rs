@@ -385,7 +385,8 @@ impl Run<'_, '_> {
     }
 
     /// Folds a GEP by what its index was, before a variable replaced that. A difference of two
-    /// addresses leads from one pointer to the other, which its replacement no longer shows.
+    /// addresses leads from one pointer to the other, which its replacement no longer shows. The
+    /// result refines the GEP as it was, and perhaps not as it would be with the new index.
     fn fold_with_old_index(&mut self, inst: InstId) -> Option<Fold> {
         let Op { opcode: Opcode::GetElementPtr, operands: &[base, index], .. } =
             self.editor.op(inst)

@@ -177,15 +177,7 @@ impl Body<'_> {
         }
         let location = self.wrapped_values(number.into(), at)?;
         let opaque = if location.is_list || !location.operands.range().is_empty() {
-            let argument = DebugRecord {
-                kind: DebugKind::Argument,
-                form: DebugForm::Intrinsic,
-                origin: location.origin,
-                variable: None,
-                source_location: None,
-                location: Some(location),
-                address: None,
-            };
+            let argument = DebugRecord::argument(location);
             Opaque::Values(self.function.debug.add(argument, None))
         } else {
             Opaque::Node(number)

@@ -108,6 +108,19 @@ pub(crate) struct DebugRecord {
 }
 
 impl DebugRecord {
+    /// The record of the values that a call takes wrapped in metadata.
+    pub(crate) fn argument(location: DebugLocation) -> Self {
+        Self {
+            kind: DebugKind::Argument,
+            form: DebugForm::Intrinsic,
+            origin: location.origin,
+            variable: None,
+            source_location: None,
+            location: Some(location),
+            address: None,
+        }
+    }
+
     /// The location that gives the address at which the variable lives, if it has one.
     #[inline]
     pub(crate) fn home(&self) -> Option<&DebugLocation> {

@@ -186,15 +186,7 @@ impl Body<'_, '_> {
         }
         let location = self.debug_values(DebugForm::Record)?;
         if !location.operands.range().is_empty() {
-            let argument = DebugRecord {
-                kind: DebugKind::Argument,
-                form: DebugForm::Intrinsic,
-                origin: location.origin,
-                variable: None,
-                source_location: None,
-                location: Some(location),
-                address: None,
-            };
+            let argument = DebugRecord::argument(location);
             self.state.function.debug.add(argument, None);
         }
         Ok(self.opaque_metadata())

@@ -75,11 +75,15 @@ impl Pool {
     pub(crate) fn dereferenceable_size(&self, id: GlobalId) -> Option<u64> {
         let global = self.global(id);
         let exists = global.kind == GlobalKind::Variable && global.linkage != Linkage::ExternWeak;
-        let is_sized = self.version.declared_size_is_a_minimum()
-            || global.flags.contains(GlobalFlags::DEFINED) && !self.is_interposable(id);
+        let is_sized = self.version.declared_size_is_a_minimum() || self.is_defined_for_good(id);
         self.layout_of(global.value_type)
             .filter(|_| exists && is_sized)
             .map(|layout| layout.store_size())
+    }
+
+    /// Whether the module defines a global, and the linker cannot put another in its place.
+    pub(super) fn is_defined_for_good(&self, id: GlobalId) -> bool {
+        self.global(id).flags.contains(GlobalFlags::DEFINED) && !self.is_interposable(id)
     }
 
     /// Whether a global's address is surely not null.

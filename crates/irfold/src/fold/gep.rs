@@ -148,8 +148,10 @@ impl Folder<'_> {
             return self.build_cast(Opcode::IntToPtr, address, op.ty);
         }
         if !offset.is_negative() {
-            let size =
-                self.pool.as_global(base).and_then(|global| self.pool.dereferenceable_size(global));
+            // A declared size binds only after LLVM 15, whose text can look like any later release's.
+            // So a flag that would make poison there rests on a definition alone.
+            let global = self.pool.as_global(base).filter(|&id| self.pool.is_defined_for_good(id));
+            let size = global.and_then(|id| self.pool.dereferenceable_size(id));
             if size.zip(offset.to_u64()).is_some_and(|(size, offset)| size > 0 && offset <= size) {
                 flags |= Flags::INBOUNDS;
             }

@@ -416,13 +416,12 @@ impl Function {
         }
     }
 
-    /// How many of the successors of a `catchswitch` are handlers. Each starts with a `catchpad`, to
-    /// which nothing can unwind.
+    /// How many of the successors of a `catchswitch` are handlers. The last is where it unwinds to,
+    /// unless that starts with a `catchpad`, to which nothing can unwind.
     pub(crate) fn handler_count(&self, id: InstId) -> usize {
-        let is_handler = |&&block: &&BlockId| {
-            self.insts(block).any(|inst| self[inst].opcode == Opcode::CatchPad)
-        };
-        self.blocks_of(id).iter().take_while(is_handler).count()
+        let Some((&last, others)) = self.blocks_of(id).split_last() else { return 0 };
+        let is_handler = self.insts(last).any(|inst| self[inst].opcode == Opcode::CatchPad);
+        others.len() + usize::from(is_handler)
     }
 
     /// See [`Op`] for their order.

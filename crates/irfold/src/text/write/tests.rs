@@ -33,6 +33,14 @@ fn every_kind_of_instruction_is_printed_as_llvm_prints_it() {
 }
 
 #[test]
+fn a_handler_that_lacks_its_pad_stays_a_handler() {
+    let text =
+        include_str!("instructions.ll").replace("[label %handler]", "[label %end, label %handler]");
+    assert!(text.contains("[label %end, label %handler]"));
+    assert_eq!(reprinted(&text), text);
+}
+
+#[test]
 fn what_is_printed_reads_back_the_same() {
     for text in [
         include_str!("../../../tests/reading/current.ll"),

@@ -164,7 +164,7 @@ define void @high_bits(ptr addrspace(1) %p) {
 }
 
 define i1 @declared_size() {
-  %inside = getelementptr i8, ptr @elsewhere, i64 4  ; => getelementptr inbounds (i8, ptr @elsewhere, i64 4) by constant_fold
+  %inside = getelementptr i8, ptr @elsewhere, i64 4  ; => getelementptr (i8, ptr @elsewhere, i64 4) by constant_fold
   %r = icmp eq ptr %inside, @next  ; => false by constant_fold
   ret i1 %r
 }

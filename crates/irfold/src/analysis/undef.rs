@@ -3,7 +3,8 @@
 //!
 //! That `x & (x - 1)` is even is such a fact. The old code may choose to make the uses agree, so a
 //! constant that follows from it is a refinement. But the new code need not, so no fold may keep
-//! such a value on the strength of it. Those folds are deferred to a sweep that has no such facts.
+//! such a value on the strength of it. Such a fold must be found again by an analysis that has no such
+//! facts: at once by one that knows nothing of control flow, or else in a second sweep.
 
 use hashbrown::HashSet;
 use smallvec::SmallVec;
@@ -35,7 +36,7 @@ pub(super) struct UndefDependence {
     dependent: Table<InstId, bool>,
     has_deferred_folds: bool,
     /// How many sources have been searched. Up to the function's length, that beats another sweep.
-    /// A search that gives up spends all that is left, since the other sweep is then certain.
+    /// A search that gives up spends all that is left.
     searched: usize,
 }
 
@@ -43,6 +44,10 @@ impl UndefDependence {
     pub(super) fn reset(&mut self, uses: UndefUses) {
         self.dependent.clear();
         (self.uses, self.has_deferred_folds, self.searched) = (uses, false, 0);
+    }
+
+    pub(super) fn defer_fold(&mut self) {
+        self.has_deferred_folds = true;
     }
 
     pub(super) fn has_deferred_folds(&self) -> bool {
@@ -103,7 +108,7 @@ pub(super) fn may_disagree_with_itself(
 }
 
 /// Whether what is known of `value` may be undef-dependent.
-fn is_undef_dependent(cx: &mut Context<'_>, value: Value) -> bool {
+pub(super) fn is_undef_dependent(cx: &mut Context<'_>, value: Value) -> bool {
     let Some(root) = value.as_inst().filter(|_| cx.state.undef.dependent.len() > 0) else {
         return false;
     };
@@ -148,10 +153,8 @@ fn undef_sources(
     Some(found)
 }
 
-/// Whether a fold that keeps `value`, or freezes its facts, must wait for a sweep in which none is
-/// undef-dependent.
-#[inline]
-pub(super) fn defers(cx: &mut Context<'_>, value: Value) -> bool {
+/// Whether freezing the facts of `value` must wait for a sweep in which none is undef-dependent.
+fn defers(cx: &mut Context<'_>, value: Value) -> bool {
     let waits = is_undef_dependent(cx, value);
     cx.state.undef.has_deferred_folds |= waits;
     waits

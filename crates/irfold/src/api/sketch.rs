@@ -37,7 +37,7 @@ impl Sketch {
         function.append_block(elsewhere);
         function.has_loose_floats = real.has_loose_floats;
         Self {
-            oracle: Oracle::for_unfinished(&function),
+            oracle: Oracle::without_flow(&function),
             function,
             elsewhere,
             copies: real.params().map(|param| (param, param)).collect(),

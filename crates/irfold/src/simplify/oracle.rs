@@ -1,4 +1,4 @@
-//! The way in for the library's API, which asks about one place at a time and changes nothing.
+//! The way in for those who ask about one place at a time and change nothing, such as the API.
 //!
 //! An [`Oracle`] keeps what is known of a function between questions, and moves the walk to
 //! wherever the next one is asked. It holds no borrow, so make a new one when the function has been
@@ -32,8 +32,8 @@ impl Oracle {
         Self { walk, place: None }
     }
 
-    /// For a function that is yet to get more instructions. Ask with [`Self::anywhere`].
-    pub(crate) fn for_unfinished(function: &Function) -> Self {
+    /// Knows no control flow, so the function may yet get more. Ask with [`Self::anywhere`].
+    pub(crate) fn without_flow(function: &Function) -> Self {
         let mut walk = Walk::default();
         walk.rewind(function, UndefUses::MayDiffer);
         Self { walk, place: None }

@@ -7,7 +7,7 @@ mod noundef_uses;
 
 use smallvec::SmallVec;
 
-use super::context::Context;
+use super::context::{Context, Place};
 use crate::ir::{
     ConstId, Contents, Function, InstId, Intrinsic, Op, Opcode, Pool, Table, Value, ValueKind,
     bit_set,
@@ -44,12 +44,15 @@ pub(super) struct Defects {
     /// For undef and for poison. Empty until the first question.
     verdicts: Table<InstId, [Verdict; 2]>,
     noundef_uses: NoundefUses,
+    /// What a fold asked in vain, and where.
+    doubts: Vec<(Value, Defect, Place)>,
 }
 
 impl Defects {
     pub(super) fn reset(&mut self) {
         self.verdicts.clear();
         self.noundef_uses.clear();
+        self.doubts.clear();
     }
 
     fn verdict(&mut self, inst: InstId, defect: Defect) -> &mut Verdict {
@@ -96,20 +99,42 @@ fn is_surely_free(cx: &mut Context<'_>, value: Value, defect: Defect) -> bool {
     if is_free_here(cx, value, defect, MAX_DEPTH) {
         return true;
     }
-    let Defects { verdicts, noundef_uses } = &mut cx.state.defects;
-    if value.is_const()
-        || !noundef_uses.gather(cx.code.function, cx.code.folder.pool, &cx.state.flow)
-    {
+    if value.is_const() {
         return false;
     }
-    verdicts.clear();
-    is_free_here(cx, value, defect, MAX_DEPTH)
+    let is_free = gather_noundef_uses(cx) && is_free_here(cx, value, defect, MAX_DEPTH);
+    if !is_free {
+        cx.state.defects.doubts.push((value, defect, cx.state.place));
+    }
+    is_free
+}
+
+/// Says whether that gave any use that was not known.
+fn gather_noundef_uses(cx: &mut Context<'_>) -> bool {
+    let Defects { verdicts, noundef_uses, .. } = &mut cx.state.defects;
+    let found = noundef_uses.gather(cx.code.function, cx.code.folder.pool, &cx.state.flow);
+    if found {
+        verdicts.clear();
+    }
+    found
+}
+
+/// At the end of a sweep, whether the uses that values now have answer a question that a fold
+/// asked in vain. That is far cheaper to find out than by another sweep.
+pub(super) fn settles_a_doubt(cx: &mut Context<'_>) -> bool {
+    let doubts = std::mem::take(&mut cx.state.defects.doubts);
+    cx.state.defects.reset();
+    gather_noundef_uses(cx);
+    doubts.into_iter().any(|(value, defect, place)| {
+        cx.state.place = place;
+        is_free_here(cx, value, defect, MAX_DEPTH)
+    })
 }
 
 /// Whether `new`, by taking over the noundef uses of `old`, may be shown free of a defect that it
 /// or an operand was suspected of.
 pub(super) fn may_settle_doubt(cx: &Context<'_>, old: InstId, new: Value) -> bool {
-    let Defects { verdicts, noundef_uses } = &cx.state.defects;
+    let Defects { verdicts, noundef_uses, .. } = &cx.state.defects;
     let is_doubted = |value: &Value| {
         let verdicts = value.as_inst().and_then(|inst| verdicts.get(inst));
         verdicts.is_some_and(|verdicts| verdicts.contains(&Verdict::Suspect))

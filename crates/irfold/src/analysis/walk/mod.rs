@@ -107,6 +107,11 @@ impl Walk {
         self.state.loops.note_change(inst, &self.state.phis, &self.state.facts);
     }
 
+    /// Notes that a fold waits for a sweep with [`UndefUses::MayDiffer`].
+    pub(crate) fn defer_fold(&mut self) {
+        self.state.undef.defer_fold();
+    }
+
     /// Whether a sweep with [`UndefUses::MayDiffer`] might make a fold that this one has not.
     pub(crate) fn has_deferred_folds(&self) -> bool {
         self.state.undef.has_deferred_folds()
@@ -167,21 +172,22 @@ impl Walker<'_> {
         cx.state.loops.is_improved()
     }
 
-    /// Whether a fold that keeps `value` must wait for a sweep with [`UndefUses::MayDiffer`].
+    /// Whether what is known of `value` may hold only if the uses of an undef agree. No fold may
+    /// keep it on the strength of that.
     #[inline]
-    pub(crate) fn defers(&mut self, Analysis { cx }: &mut Analysis<'_>, value: Value) -> bool {
-        undef::defers(cx, value)
+    pub(crate) fn is_undef_dependent(&mut self, analysis: &mut Analysis<'_>, value: Value) -> bool {
+        undef::is_undef_dependent(&mut analysis.cx, value)
     }
 
-    /// Whether another sweep may show `new`, which has replaced `old`, to be free of undef or
-    /// poison where this one could not.
-    pub(crate) fn may_settle_doubt(
-        &self,
-        analysis: &Analysis<'_>,
-        old: InstId,
-        new: Value,
+    /// After [`Self::finish`], whether another sweep would show a value to be free of undef or
+    /// poison where this one could not, thanks to the `replacements` that this one made.
+    pub(crate) fn settles_a_doubt(
+        &mut self,
+        Analysis { cx }: &mut Analysis<'_>,
+        mut replacements: impl Iterator<Item = (InstId, Value)>,
     ) -> bool {
-        poison::may_settle_doubt(&analysis.cx, old, new)
+        replacements.any(|(old, new)| poison::may_settle_doubt(cx, old, new))
+            && (poison::settles_a_doubt(cx) || cx.state.loops.is_improved())
     }
 
     /// Leaves the open blocks, innermost first, until one is to `stay`.

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 
 pub(crate) use self::pins::Pins;
 use super::schedule::{Event, Schedule};
-use super::{Query, Reason, reason};
+use super::{Oracle, Query, Reason, reason};
 use crate::analysis::{Code, Flow, Premise, UndefUses, Walk, Walker};
 use crate::fold::{FoldCache, Folder, LibraryOptions};
 use crate::ir::{
@@ -90,6 +90,8 @@ pub(crate) struct Simplifier {
     /// The instructions of the block that were visited ahead of an assume which no longer needs
     /// them.
     overtaken: Vec<InstId>,
+    /// Confirms the folds that may rest on an undef-dependent fact. Few sweeps need one.
+    second_opinion: Option<Oracle>,
     /// Whether the sweep changed something that it had already relied on.
     unsettled: bool,
 }
@@ -217,9 +219,7 @@ fn code<'a>(
 /// Folds the instruction at the query's place, or else goes past it.
 #[inline(always)]
 fn visit(walker: &mut Walker<'_>, query: &mut Query<'_>, inst: InstId) -> Option<Fold> {
-    let found = query.instruction(inst);
-    let Some(replacement) = found.filter(|&value| !walker.defers(&mut query.analysis, value))
-    else {
+    let Some(replacement) = query.instruction(inst) else {
         walker.pass(&mut query.analysis, inst);
         return None;
     };
@@ -287,6 +287,7 @@ impl Run<'_, '_> {
 
         self.own.unsettled = false;
         self.own.overtaken.clear();
+        self.own.second_opinion = None;
         let mut position = 0;
         while let Some(stop) = self.walk_until_change(&mut position) {
             match stop {
@@ -303,7 +304,7 @@ impl Run<'_, '_> {
                     let (mut walker, mut query) = self.own.tools.resume(self.editor, self.settings);
                     self.own.unsettled |= walker.leave(&mut query.analysis, block);
                 }
-                Stop::Folded(fold) => self.replace(fold),
+                Stop::Folded(fold) => self.replace_or_defer(fold),
             }
         }
         self.may_find_more(earlier_folds)
@@ -316,12 +317,11 @@ impl Run<'_, '_> {
         revised_phis.sort_unstable();
         revised_phis.dedup();
         let mut phis = revised_phis.drain(..).filter(|&phi| !replacements.contains(phi));
+        let made = folds[earlier_folds..].iter().map(|fold| (fold.inst, fold.replacement));
         *unsettled
             || walker.finish(&mut query.analysis)
-            || folds[earlier_folds..]
-                .iter()
-                .any(|fold| walker.may_settle_doubt(&query.analysis, fold.inst, fold.replacement))
             || phis.any(|phi| query.only_arrival(phi).is_some())
+            || walker.settles_a_doubt(&mut query.analysis, made)
     }
 
     /// Follows the schedule from `position` on, with one query, until the function must change.
@@ -398,10 +398,10 @@ impl Run<'_, '_> {
             return None;
         }
         let operands = [replacements.resolve(base), index];
-        let (mut walker, mut query) = self.own.tools.resume(self.editor, self.settings);
+        let mut query = self.query();
         let replacement = query.operation(query.function.op(inst).on(&operands), None)?;
-        let waits = walker.defers(&mut query.analysis, replacement);
-        (!waits).then(|| Fold { inst, replacement, reason: query.reason() })
+        let fold = Fold { inst, replacement, reason: query.reason() };
+        (!self.defers(fold)).then_some(fold)
     }
 
     fn visit_updated(&mut self, inst: InstId) {
@@ -412,7 +412,41 @@ impl Run<'_, '_> {
         });
         let folded = folded.map(|replacement| Fold { inst, replacement, reason: query.reason() });
         if let Some(fold) = folded.or_else(|| visit(&mut walker, &mut query, inst)) {
+            self.replace_or_defer(fold);
+        }
+    }
+
+    fn replace_or_defer(&mut self, fold: Fold) {
+        if self.defers(fold) {
+            let (mut walker, mut query) = self.own.tools.resume(self.editor, self.settings);
+            walker.pass(&mut query.analysis, fold.inst);
+        } else {
             self.replace(fold);
+        }
+    }
+
+    /// Whether `fold` may rest on an undef-dependent fact, and so waits for a sweep that has none.
+    fn defers(&mut self, fold: Fold) -> bool {
+        let (mut walker, mut query) = self.own.tools.resume(self.editor, self.settings);
+        // A trivial phi is found without facts.
+        let waits = !std::ptr::eq(fold.reason, &reason::TRIVIAL_PHI)
+            && walker.is_undef_dependent(&mut query.analysis, fold.replacement)
+            && !self.holds_anywhere(fold);
+        if waits {
+            self.own.tools.walk.defer_fold();
+        }
+        waits
+    }
+
+    /// Whether `fold` follows from the definitions of its operands alone, for every choice of undef.
+    #[cold]
+    fn holds_anywhere(&mut self, fold: Fold) -> bool {
+        let Simplifier { tools, second_opinion, .. } = &mut *self.own;
+        let Code { folder, function } = code(&mut tools.fold_cache, self.editor, self.settings);
+        let op = function.op(fold.inst);
+        !matches!(op.opcode, Opcode::Phi | Opcode::Load) && !op.opcode.is_call() && {
+            let oracle = second_opinion.get_or_insert_with(|| Oracle::without_flow(function));
+            oracle.anywhere(folder, function).operation(op) == Some(fold.replacement)
         }
     }
 

@@ -89,7 +89,7 @@ impl Run<'_, '_, '_> {
         let (function, storage) = (&**self.editor, &mut self.own.bypass);
         if !std::mem::replace(&mut storage.knows_escapes, true) {
             storage.escapes.reset(function, false, false);
-            for user in function.ids() {
+            for user in function.instructions() {
                 let (data, uses) = (&function[user], function.uses(user));
                 if !matches!(data.opcode, Opcode::Phi | Opcode::Br | Opcode::Switch) {
                     uses.iter().for_each(|&used| storage.escapes[used] = true);

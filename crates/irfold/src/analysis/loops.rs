@@ -133,10 +133,40 @@ fn retry_loop(cx: &mut Context<'_>, ended: OpenLoop) {
         return;
     }
     cx.close_scope(ended.scope);
-    for Trial { phi, outcome, .. } in invariants(cx, ended.header, &ended.trials) {
-        let known = cx.state.phis.fact(phi);
-        cx.state.loops.improved |= cx.state.facts.meet(known, outcome) != known;
-    }
+    let improves = |cx: &mut Context<'_>| {
+        invariants(cx, ended.header, &ended.trials).into_iter().any(|trial| {
+            let known = cx.state.phis.fact(trial.phi);
+            cx.state.facts.meet(known, trial.outcome) != known
+        })
+    };
+    // The walk has learnt things inside the loop that the next sweep would not yet know at its top.
+    let improved = improves(cx) && as_if_unvisited(cx, ended.header, improves).unwrap_or(true);
+    cx.state.loops.improved |= improved;
+}
+
+/// Runs `body` without what the walk has found in `header` and the blocks that it dominates, but for
+/// the facts about its own phis. `None` if the budget does not cover that.
+fn as_if_unvisited<T>(
+    cx: &mut Context<'_>,
+    header: BlockId,
+    body: impl FnOnce(&mut Context<'_>) -> T,
+) -> Option<T> {
+    let (function, mut unsettled) = (cx.function, Vec::new());
+    let result = cx.scoped(|cx| {
+        for position in cx.flow().subtree(header) {
+            let block = cx.flow().order()[position as usize];
+            for inst in function.insts(block) {
+                cx.spend(1).then(|| cx.state.cache.forget(inst))?;
+                if block != header && cx.state.phis.is_settled(inst) {
+                    cx.state.phis.set_settled(inst, false);
+                    unsettled.push(inst);
+                }
+            }
+        }
+        Some(body(cx))
+    });
+    unsettled.into_iter().for_each(|phi| cx.state.phis.set_settled(phi, true));
+    result
 }
 
 /// The guesses lean on each other, so none is kept unless all that are left hold.

@@ -35,6 +35,10 @@ impl Phis {
         self.0[phi].settled
     }
 
+    pub(super) fn set_settled(&mut self, phi: InstId, settled: bool) {
+        self.0[phi].settled = settled;
+    }
+
     /// The fact that the walk found for `phi` on reaching its block.
     #[inline]
     pub(super) fn fact(&self, phi: InstId) -> FactId {
@@ -126,7 +130,7 @@ pub(super) fn settle_phis(cx: &mut Context<'_>, block: BlockId) {
         return;
     }
     for phi in phis {
-        cx.state.phis.0[phi].settled = true;
+        cx.state.phis.set_settled(phi, true);
     }
     if cx.flow().has_back_edge(block) {
         loops::open_loop(cx, block);

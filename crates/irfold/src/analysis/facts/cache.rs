@@ -129,6 +129,11 @@ impl Cache {
         self.write(inst, Slot { fact, checked: self.now, changed: self.now, tested });
     }
 
+    /// Empties the entry, until it is rolled back.
+    pub(crate) fn forget(&mut self, inst: InstId) {
+        self.write(inst, Slot::default());
+    }
+
     /// As [`Self::set`], for a fact that holds wherever `inst` is defined.
     #[inline]
     fn set_for_good(&mut self, inst: InstId, fact: FactId, checked: Time) {

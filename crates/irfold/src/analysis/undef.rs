@@ -36,7 +36,7 @@ pub(super) struct UndefDependence {
     dependent: Table<InstId, bool>,
     has_deferred_folds: bool,
     /// How many sources have been searched. Up to the function's length, that beats another sweep.
-    /// A search that gives up spends all that is left.
+    /// A search that gives up spends all that is left, since the other sweep is then certain.
     searched: usize,
 }
 
@@ -46,8 +46,8 @@ impl UndefDependence {
         (self.uses, self.has_deferred_folds, self.searched) = (uses, false, 0);
     }
 
-    pub(super) fn defer_fold(&mut self) {
-        self.has_deferred_folds = true;
+    pub(super) fn has_dependent_facts(&self) -> bool {
+        self.dependent.len() > 0
     }
 
     pub(super) fn has_deferred_folds(&self) -> bool {
@@ -108,8 +108,8 @@ pub(super) fn may_disagree_with_itself(
 }
 
 /// Whether what is known of `value` may be undef-dependent.
-pub(super) fn is_undef_dependent(cx: &mut Context<'_>, value: Value) -> bool {
-    let Some(root) = value.as_inst().filter(|_| cx.state.undef.dependent.len() > 0) else {
+fn is_undef_dependent(cx: &mut Context<'_>, value: Value) -> bool {
+    let Some(root) = value.as_inst().filter(|_| cx.state.undef.has_dependent_facts()) else {
         return false;
     };
     let limit = cx.function.len().saturating_sub(cx.state.undef.searched);
@@ -153,8 +153,9 @@ fn undef_sources(
     Some(found)
 }
 
-/// Whether freezing the facts of `value` must wait for a sweep in which none is undef-dependent.
-fn defers(cx: &mut Context<'_>, value: Value) -> bool {
+/// Whether a fold that keeps `value`, or freezes its facts, must wait for a sweep in which none is
+/// undef-dependent.
+pub(super) fn defers(cx: &mut Context<'_>, value: Value) -> bool {
     let waits = is_undef_dependent(cx, value);
     cx.state.undef.has_deferred_folds |= waits;
     waits

@@ -107,9 +107,9 @@ impl Walk {
         self.state.loops.note_change(inst, &self.state.phis, &self.state.facts);
     }
 
-    /// Notes that a fold waits for a sweep with [`UndefUses::MayDiffer`].
-    pub(crate) fn defer_fold(&mut self) {
-        self.state.undef.defer_fold();
+    /// Whether any fact of this sweep holds only if the uses of an undef agree.
+    pub(crate) fn has_undef_dependent_facts(&self) -> bool {
+        self.state.undef.has_dependent_facts()
     }
 
     /// Whether a sweep with [`UndefUses::MayDiffer`] might make a fold that this one has not.
@@ -172,11 +172,9 @@ impl Walker<'_> {
         cx.state.loops.is_improved()
     }
 
-    /// Whether what is known of `value` may hold only if the uses of an undef agree. No fold may
-    /// keep it on the strength of that.
-    #[inline]
-    pub(crate) fn is_undef_dependent(&mut self, analysis: &mut Analysis<'_>, value: Value) -> bool {
-        undef::is_undef_dependent(&mut analysis.cx, value)
+    /// Whether a fold that keeps `value` must wait for a sweep with [`UndefUses::MayDiffer`].
+    pub(crate) fn defers(&mut self, Analysis { cx }: &mut Analysis<'_>, value: Value) -> bool {
+        undef::defers(cx, value)
     }
 
     /// After [`Self::finish`], whether another sweep would show a value to be free of undef or

@@ -427,15 +427,15 @@ impl Run<'_, '_> {
 
     /// Whether `fold` may rest on an undef-dependent fact, and so waits for a sweep that has none.
     fn defers(&mut self, fold: Fold) -> bool {
-        let (mut walker, mut query) = self.own.tools.resume(self.editor, self.settings);
         // A trivial phi is found without facts.
-        let waits = !std::ptr::eq(fold.reason, &reason::TRIVIAL_PHI)
-            && walker.is_undef_dependent(&mut query.analysis, fold.replacement)
-            && !self.holds_anywhere(fold);
-        if waits {
-            self.own.tools.walk.defer_fold();
+        let is_safe = fold.replacement.is_const()
+            || !self.own.tools.walk.has_undef_dependent_facts()
+            || std::ptr::eq(fold.reason, &reason::TRIVIAL_PHI)
+            || self.holds_anywhere(fold);
+        !is_safe && {
+            let (mut walker, mut query) = self.own.tools.resume(self.editor, self.settings);
+            walker.defers(&mut query.analysis, fold.replacement)
         }
-        waits
     }
 
     /// Whether `fold` follows from the definitions of its operands alone, for every choice of undef.

@@ -136,13 +136,19 @@ impl Sccp {
                 }
                 continue;
             }
+            // Taking an edge can lower the very phi that chose it, so a branch must listen first.
+            if matches!(function[inst].opcode, Opcode::Br | Opcode::Switch) {
+                self.depend_on_operands(function, inst);
+            }
             self.evaluate(code, inst);
-            if self.values[inst] != Lattice::Overdefined
-                || matches!(function[inst].opcode, Opcode::Br | Opcode::Switch)
-            {
-                function.operands(inst).iter().for_each(|&used| self.depend(inst, used));
+            if self.values[inst] != Lattice::Overdefined {
+                self.depend_on_operands(function, inst);
             }
         }
+    }
+
+    fn depend_on_operands(&mut self, function: &Function, user: InstId) {
+        function.operands(user).iter().for_each(|&used| self.depend(user, used));
     }
 
     fn depend(&mut self, user: InstId, on: Value) {

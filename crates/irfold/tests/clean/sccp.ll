@@ -49,3 +49,18 @@ loop:
 out:
   ret float %next
 }
+
+; The first trip round %inner changes the phi that chose it, so the second one leaves.
+define i1 @branch_lowers_its_own_condition() {
+top:
+  br label %outer
+outer:
+  %first = phi i1 [ true, %top ], [ false, %inner ]
+  %again = call i1 @more()
+  br i1 %again, label %inner, label %out
+inner:
+  %stays = phi i1 [ true, %outer ], [ false, %inner ]
+  br i1 %stays, label %inner, label %outer
+out:
+  ret i1 %first
+}

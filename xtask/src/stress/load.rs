@@ -1,5 +1,6 @@
 //! Turns a function into a program for the reference interpreter.
 
+use std::fmt;
 use std::hash::BuildHasher;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -15,6 +16,16 @@ use irfold_reference::{Lane, Program};
 use irfold_rules::Scalar;
 
 use super::graph::check_ssa;
+
+/// The bits of an integer that the interpreter cannot hold.
+#[derive(Debug)]
+pub struct TooWide(u32);
+
+impl fmt::Display for TooWide {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "cannot run the type i{}", self.0)
+    }
+}
 
 /// A module, and its first function as a program. Fails if that breaks the rules of SSA form, or
 /// has something that cannot be run.
@@ -45,7 +56,8 @@ fn lanes(ty: Type) -> Result<Vec<(Scalar, u64)>> {
         (TypeKind::Int(width), _) if width.bits() <= 64 => Scalar::Int(width.bits()),
         (TypeKind::Float(_), Some(size @ (4 | 8))) => Scalar::Float(8 * size as u32),
         (TypeKind::Pointer { .. }, _) => Scalar::Pointer(POINTER_WIDTH),
-        (TypeKind::Int(_) | TypeKind::Float(_), _) => bail!("cannot run the type {ty}"),
+        (TypeKind::Int(width), _) => bail!(TooWide(width.bits())),
+        (TypeKind::Float(_), _) => bail!("cannot run the type {ty}"),
         _ => {
             let mut all = Vec::new();
             for (member, start) in members(ty) {

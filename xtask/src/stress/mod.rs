@@ -32,6 +32,8 @@ enum Campaign {
     Inequalities,
     /// Random functions with memory, each run before and after each pass
     Passes,
+    /// The same, for functions whose blocks branch anywhere
+    Tangles,
     /// Csmith's programs after inlining, whose checksums the simplifier must not change
     Csmith,
     /// Csmith's programs as the front end writes them, whose checksums the clean-up must not change
@@ -43,10 +45,10 @@ enum Campaign {
 #[derive(clap::Args)]
 pub struct Args {
     /// The campaigns to run
-    #[arg(default_values = ["functions", "inequalities", "passes", "csmith", "raw-csmith", "modules"])]
+    #[arg(default_values = ["functions", "inequalities", "passes", "tangles", "csmith", "raw-csmith", "modules"])]
     campaigns: Vec<Campaign>,
-    /// How many inputs each gets [default: 200,000 functions, 50,000 for inequalities or passes, 1,000 programs,
-    /// 2,000 modules]
+    /// How many inputs each gets [default: 200,000 functions, 50,000 for the other random functions,
+    /// 1,000 programs, 2,000 modules]
     #[arg(long)]
     count: Option<u64>,
     /// Run a slice that takes about a minute
@@ -77,7 +79,7 @@ pub fn run(args: &Args) -> Result<()> {
     for campaign in &args.campaigns {
         let (full, quick) = match campaign {
             Campaign::Functions => (200_000, 10_000),
-            Campaign::Inequalities | Campaign::Passes => (50_000, 2_000),
+            Campaign::Inequalities | Campaign::Passes | Campaign::Tangles => (50_000, 2_000),
             Campaign::Csmith | Campaign::RawCsmith => (1_000, 15),
             Campaign::Modules => (2_000, 100),
         };
@@ -89,6 +91,7 @@ pub fn run(args: &Args) -> Result<()> {
             Campaign::Functions => functions::run(seeds, args.prove, &failures)?,
             Campaign::Inequalities => functions::run_inequalities(seeds, args.prove, &failures)?,
             Campaign::Passes => passes::run(seeds, &failures)?,
+            Campaign::Tangles => passes::run_tangles(seeds, &failures)?,
             Campaign::Csmith => csmith::run(seeds, Form::Inlined, args.solve, &failures)?,
             Campaign::RawCsmith => csmith::run(seeds, Form::Raw, args.solve, &failures)?,
             Campaign::Modules => modules::run(seeds, &failures)?,

@@ -13,7 +13,8 @@ use rayon::prelude::*;
 
 use super::debug_info::{self, OWN_NODE, with_debug_info};
 use super::generate::{self, Inputs};
-use super::{Failures, Fault, load::load, shrink::shrink, simplify, verify};
+use super::load::{TooWide, load};
+use super::{Failures, Fault, shrink::shrink, simplify, verify};
 use crate::workspace;
 
 /// How many inputs each pair of functions is run on.
@@ -94,7 +95,15 @@ impl<'t> Input<'t> {
         } else if output == self.text || self.outputs.iter().any(|earlier| earlier.0 == output) {
             return Ok(());
         }
-        let (module, program) = load(&output).map_err(|error| Fault::Output(error.to_string()))?;
+        let (module, program) = match load(&output) {
+            // A piece of a slot can be an integer that is too wide to run. LLVM still verifies it.
+            Err(error) if error.is::<TooWide>() => {
+                self.outputs.push((output, twin));
+                tally.lock().expect("counting does not panic").undecided += 1;
+                return Ok(());
+            }
+            loaded => loaded.map_err(|error| Fault::Output(error.to_string()))?,
+        };
         let coverage = refines(&self.program, &program, SAMPLES).map_err(Fault::Miscompile)?;
         // A run that stops half way may leave the jumps that would pay for a select.
         if size(&module) > self.size && choice.fuel.is_none() {
@@ -163,10 +172,14 @@ struct Trial {
 }
 
 impl Trial {
-    fn run(seed: u64, rules: &[Vec<Case>], tally: &Mutex<Tally>, failures: &Failures) -> Self {
+    fn run(
+        seed: u64,
+        generate: impl Fn(&mut Rng) -> String,
+        tally: &Mutex<Tally>,
+        failures: &Failures,
+    ) -> Self {
         let mut rng = Rng::with_seed(seed);
-        let inputs = *[Inputs::Few, Inputs::Any].get(rng.usize(..8)).unwrap_or(&Inputs::Memory);
-        let (text, choices) = (generate::module(rng.fork(), inputs, rules), Choice::all(&mut rng));
+        let (text, choices) = (generate(&mut rng), Choice::all(&mut rng));
         let mut twins = Vec::new();
         let checked =
             Input::new(&text).map_err(|found| (&choices[0], found)).and_then(|mut input| {
@@ -203,10 +216,26 @@ pub fn run(seeds: Range<u64>, failures: &Failures) -> Result<()> {
     let is_rejected =
         |case: &Case| ["pdep", "pext", ".fix"].iter().any(|name| case.to_string().contains(name));
     rules.retain(|cases| !cases.iter().any(is_rejected));
+    let generate = |rng: &mut Rng| {
+        let inputs = *[Inputs::Few, Inputs::Any].get(rng.usize(..8)).unwrap_or(&Inputs::Memory);
+        generate::module(rng.fork(), inputs, &rules)
+    };
+    run_on(generate, seeds, failures)
+}
+
+pub fn run_tangles(seeds: Range<u64>, failures: &Failures) -> Result<()> {
+    run_on(|rng| generate::tangle::module(rng.fork()), seeds, failures)
+}
+
+fn run_on(
+    generate: impl Fn(&mut Rng) -> String + Sync,
+    seeds: Range<u64>,
+    failures: &Failures,
+) -> Result<()> {
     let (seeds, tally) = (Vec::from_iter(seeds), Mutex::default());
     seeds.par_chunks(BATCH).for_each(|seeds| {
         let trials: Vec<_> =
-            seeds.iter().map(|&seed| Trial::run(seed, &rules, &tally, failures)).collect();
+            seeds.iter().map(|&seed| Trial::run(seed, &generate, &tally, failures)).collect();
         verify_all(&trials, failures);
     });
     let Tally { compared, undecided, fired } = tally.into_inner()?;

@@ -12,6 +12,7 @@ mod memory;
 mod operation;
 mod place;
 mod shape;
+pub mod tangle;
 mod value;
 
 use std::collections::BTreeSet;

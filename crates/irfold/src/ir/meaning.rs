@@ -2,8 +2,8 @@
 //! names and the arguments, and leaves the meaning to this.
 
 use super::{
-    Align, Const, ConstId, FloatClass, FunctionAttrs, FunctionFlags, LlvmVersion, Pool, Type,
-    TypeId, Untouched, ValueAttrs, ValueFlags,
+    Align, Const, ConstId, FloatClass, FunctionAttrs, FunctionFlags, Pool, Type, TypeId, Untouched,
+    ValueAttrs, ValueFlags,
 };
 use crate::num::DenormalMode;
 
@@ -163,17 +163,17 @@ impl StringAttributes {
     /// than this, which is far more than all the names that fold, turns every function off.
     const MAX_NO_BUILTIN_BYTES: usize = 1 << 12;
 
-    /// Adds one to `attrs`, or says what is wrong with it.
+    /// Adds one to `attrs`, or says what is wrong with it. Unless it `reads_denormal_modes`, those
+    /// are strings like any other.
     pub(crate) fn add(
         &mut self,
         attrs: &mut FunctionAttrs,
         key: &[u8],
         value: &[u8],
-        version: LlvmVersion,
+        reads_denormal_modes: bool,
     ) -> Result<(), &'static str> {
         match key {
-            // To LLVM 23, which has `denormal_fpenv`, these two are strings like any other.
-            b"denormal-fp-math" | b"denormal-fp-math-f32" if version < LlvmVersion::V23 => {
+            b"denormal-fp-math" | b"denormal-fp-math-f32" if reads_denormal_modes => {
                 let mode = str::from_utf8(value).ok().and_then(DenormalMode::parse);
                 let mode = mode.ok_or("this is not a denormal mode")?;
                 self.flushes_denormals |= mode != DenormalMode::IEEE;

@@ -101,6 +101,13 @@ fn bitcode_gets_what_its_text_gets() {
     }
 }
 
+#[test]
+fn the_old_denormal_strings_count_in_llvm_23_s_bitcode() {
+    let output = run(&Options::new(), include_bytes!("denormal23.bc"));
+    assert!(text_of(&output, "flushes").contains("ret i1 true"));
+    assert!(text_of(&output, "string_wins").contains("ret i1 false"));
+}
+
 /// A new global changes the numbers in every body, so all are encoded.
 #[test]
 fn every_form_is_encoded_as_it_was_read() {

@@ -7,6 +7,7 @@ cd "$(dirname "$0")"
 sed '/^module asm/d' ../reading/current.ll | opt-22 -o current.bc
 opt-14 ../reading/typed.ll -o typed.bc
 opt-23 ../reading/llvm23.ll -o llvm23.bc
+opt-23 denormal23.ll -o denormal23.bc
 opt-14 darwin.ll -o darwin.bc
 opt-22 -thinlto-bc thin.ll -o thin.bc
 llvm-cat-22 -b thin.bc typed.bc -o two.bc

@@ -15,7 +15,7 @@ use crate::ir::{
     Attribute, AttributeArgument, FunctionAttrs, FunctionFlags, Interface, Measure, Pool,
     StringAttributes, TypeId, ValueAttrs, ValueFlags,
 };
-use crate::num::Int;
+use crate::num::{DenormalMode, Int};
 
 /// One attribute of a group.
 enum Stated<'f> {
@@ -92,22 +92,25 @@ impl Attributes {
             let (number, place) = (fields.small()?, fields.small()?);
             let (function, value) = Default::default();
             let mut group = Group { at: fields.at, place, function, value };
-            let mut strings = StringAttributes::default();
+            let (mut strings, mut has_environment) = (StringAttributes::default(), false);
             while !fields.is_empty() {
                 match stated(fields, types)? {
                     Stated::Keyword(name, argument) if u64::from(place) == FUNCTION_PLACE => {
                         describe_function(&mut group.function, name, &argument);
+                        has_environment |= name == "denormal_fpenv";
                     }
                     Stated::Keyword(name, argument) => {
                         describe_value(&mut group.value, name, argument, pool);
                     }
                     Stated::String(key, value) if u64::from(place) == FUNCTION_PLACE => {
-                        let added = strings.add(
-                            &mut group.function,
-                            &text(key),
-                            &text(value),
-                            pool.version,
-                        );
+                        let (key, attrs) = (text(key), &mut group.function);
+                        // In bitcode, even LLVM 23 reads these, and in place of `denormal_fpenv`.
+                        if key.starts_with(b"denormal-fp-math")
+                            && std::mem::take(&mut has_environment)
+                        {
+                            (attrs.denormal, attrs.denormal_f32) = (DenormalMode::IEEE, None);
+                        }
+                        let added = strings.add(attrs, &key, &text(value), true);
                         added.map_err(|message| fields.fault(message))?;
                     }
                     Stated::String(..) => {}

@@ -6,7 +6,7 @@ use super::attributes::{Ending, Other};
 use super::lexer::{Fault, Parsed};
 use super::names::unescape;
 use super::parser::Parser;
-use crate::ir::{Align, FunctionAttrs, FunctionFlags, StringAttributes, Untouched};
+use crate::ir::{Align, FunctionAttrs, FunctionFlags, LlvmVersion, StringAttributes, Untouched};
 use crate::num::{DenormalKind, DenormalMode};
 
 fn is_calling_convention(word: &[u8]) -> bool {
@@ -118,7 +118,9 @@ impl Parser<'_, '_> {
     ) -> Parsed<()> {
         let start = self.at;
         let (key, value) = self.string_attribute()?;
-        let added = strings.add(attrs, &unescape(key), &unescape(value), self.pool.version);
+        // In text, LLVM 23 takes a denormal mode from `denormal_fpenv` alone.
+        let reads_denormal_modes = self.pool.version < LlvmVersion::V23;
+        let added = strings.add(attrs, &unescape(key), &unescape(value), reads_denormal_modes);
         added.map_err(|message| Fault::new(start, message))?;
         self.caches.notes.differs_in_llvm_23 |= strings.flushes_denormals;
         Ok(())

@@ -152,7 +152,7 @@ impl Memory {
         };
         if first.scalar.bits() == scalar.bits() && parts.clone().all(is_part_of_first) {
             return match (first.scalar, scalar) {
-                (Scalar::Pointer(_), Scalar::Int(_)) if first.objects() != 0 => {
+                (Scalar::Pointer(_), Scalar::Int(_)) if !first.whole.values().is_empty() => {
                     first.whole.then(|value| Lane::One(pointer::address(value)))
                 }
                 _ => first.whole.clone(),

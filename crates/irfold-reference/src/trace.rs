@@ -92,9 +92,12 @@ impl Trace {
             }
         }
         let (is_whole, is_shorter) = (self.stop.is_none(), new.seen.len() < binding);
+        let hangs = |seen: &Seen| matches!(seen, Seen::Event(Event::Hang));
         let fault = match new.stop {
             Some(Stop::Undefined) if is_whole || is_shorter => "the behaviour becomes undefined",
-            Some(Stop::TooLong) if is_whole && last.1 != Event::Hang => "the run no longer ends",
+            Some(Stop::TooLong) if is_whole && !self.seen.iter().any(hangs) => {
+                "the run no longer ends"
+            }
             None if is_shorter || is_whole && new.seen.len() > binding => "other calls are made",
             _ => return None,
         };

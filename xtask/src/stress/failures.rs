@@ -64,6 +64,9 @@ pub fn simplify(options: &Options, text: &str) -> Result<(String, Report), Fault
         Fault::Panic(fixed.or(payload.downcast_ref::<String>().cloned()).unwrap_or_default())
     })?;
     let report = report.map_err(|error| Fault::Input(error.to_string()))?;
+    if let Some(warning) = report.warnings().first() {
+        return Err(Fault::Output(warning.to_string()));
+    }
     Ok((String::from_utf8_lossy(&output).into(), report))
 }
 

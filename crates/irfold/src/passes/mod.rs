@@ -11,7 +11,7 @@ mod sccp;
 mod slots;
 
 use crate::analysis::Flow;
-use crate::ir::{Editor, Function, Pool, Source};
+use crate::ir::{Editor, Function, Pool, Source, Value};
 use crate::simplify::{Branches, Premises, Reason, Settings, Simplifier};
 pub(crate) use journal::Change;
 use journal::Journal;
@@ -76,6 +76,8 @@ pub(crate) struct History<'a> {
     /// In order.
     pub(crate) changes: &'a [Change],
     pub(crate) premises: &'a Premises,
+    /// Whether they found a use that its definition does not dominate, and made it poison.
+    pub(crate) found_invalid_use: bool,
 }
 
 #[derive(Debug, Default)]
@@ -117,11 +119,30 @@ impl Pipeline {
     ) -> History<'_> {
         self.stages.simplifier.premises.clear();
         let mut journal = Journal::new(settings, &mut self.changes);
+        let mut found_invalid_use = false;
         if !settings.obeys_optnone(pool, function) && function.is_understood(pool) {
-            function.edit(pool, source, |editor| self.stages.settle(editor, passes, &mut journal));
+            function.edit(pool, source, |editor| {
+                self.stages.settle(editor, passes, &mut journal);
+                found_invalid_use = passes.edits_edges() && poison_dangling_uses(editor);
+            });
         }
-        History { changes: &self.changes, premises: &self.stages.simplifier.premises }
+        let premises = &self.stages.simplifier.premises;
+        History { changes: &self.changes, premises, found_invalid_use }
     }
+}
+
+/// Says whether some value is gone and still used. The readers do not check dominance, and in invalid
+/// IR an unreachable block can define what a reachable one uses.
+fn poison_dangling_uses(editor: &mut Editor<'_>) -> bool {
+    let erased = |used: &Value| used.as_inst().filter(|&inst| editor[inst].is_erased);
+    let dangling: Vec<_> =
+        editor.instructions().flat_map(|user| editor.uses(user)).filter_map(erased).collect();
+    for &gone in &dangling {
+        let ty = editor[gone].ty;
+        let poison = editor.pool.poison(ty);
+        editor.replace_all_uses(gone, poison.into());
+    }
+    !dangling.is_empty()
 }
 
 impl Stages {
@@ -165,7 +186,7 @@ impl Stages {
                 }
             }
             Stage::Walk => {
-                let decides = passes.has(Pass::SimplifyCfg) || passes.has(Pass::Sccp);
+                let decides = passes.edits_edges();
                 let branches = if decides { Branches::Decided } else { Branches::Open };
                 let flow = flow.of(editor);
                 simplifier.run(editor, flow, journal.settings, branches, journal.limit());

@@ -56,7 +56,8 @@ pub(super) fn run(
         |&batch, result| output.accept(batch, result),
     )?;
     let mut report = output.finish(&pool)?;
-    report.warnings = index.warnings(&pool, &std::mem::take(&mut report.unknown_attributes));
+    let unknown = index.warnings(&pool, &std::mem::take(&mut report.unknown_attributes));
+    report.warnings.splice(..0, unknown);
     Ok(report)
 }
 

@@ -7,7 +7,7 @@ use super::{Fold, Options, Phase, Report};
 use crate::ir::{Function, GlobalId, Pool, Source};
 use crate::passes::{History, Pipeline};
 use crate::simplify::Settings;
-use crate::text::Error;
+use crate::text::{Error, Warning};
 
 /// One thread's reader and writer of a format. A position is that of a function with a body.
 pub(super) trait Codec {
@@ -96,6 +96,11 @@ impl<'a, C: Codec> Worker<'a, C> {
             });
             stopwatch.lap(Phase::Simplify, &mut report);
             let Some(after) = after else { continue };
+            if history.found_invalid_use {
+                let name = &pool.global(codec.global(position)).name;
+                report.warnings.push(Warning::undominated_use(name));
+                continue;
+            }
 
             if codec.write(pool, &mut report)? {
                 report.removed_instructions += before.saturating_sub(after);

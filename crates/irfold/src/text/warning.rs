@@ -20,6 +20,15 @@ impl Warning {
         Self { message, line }
     }
 
+    pub(crate) fn undominated_use(function: &[u8]) -> Self {
+        let name = String::from_utf8_lossy(&function[..function.len().min(200)]);
+        let message = format!(
+            "in @{}: a value is used where its definition does not dominate; the function is copied as it is",
+            name.escape_debug()
+        );
+        Self { message, line: None }
+    }
+
     /// `None` if the architecture is known.
     pub(crate) fn unknown_architecture(pool: &Pool, line: Option<usize>) -> Option<Self> {
         let architecture = pool.triple.split('-').next().filter(|_| pool.unknown_architecture)?;
@@ -38,8 +47,8 @@ impl Warning {
         &self.message
     }
 
-    /// The line of its first mention, counted from 1. `None` if it came from an option, or from
-    /// bitcode.
+    /// The line of its first mention, counted from 1. `None` if it came from an option or from
+    /// bitcode, or is about a whole function.
     pub fn line(&self) -> Option<usize> {
         self.line
     }

@@ -129,3 +129,17 @@ fn editing_goes_on_after_the_passes() -> Result {
     assert!(written(&module).contains("%1 = mul i8 %sum, %sum"));
     Ok(())
 }
+
+#[test]
+fn a_value_from_an_unreachable_block_is_never_left_dangling() {
+    let text = "define i8 @f(i8 %x) {\ntop:\n  ret i8 %late\nnever:\n  %late = add i8 %x, 1\n  ret i8 %x\n}\n";
+    let (options, mut output) = (Options::new().passes(Pass::ALL), Vec::new());
+    let report = options.run(text.as_bytes(), &mut output).unwrap();
+    assert_eq!(output, text.as_bytes());
+    let [warning] = report.warnings() else { panic!("{:?}", report.warnings()) };
+    assert!(warning.message().starts_with("in @f: a value is used where"), "{warning}");
+
+    let module = Module::parse(text).unwrap();
+    module.simplify(&options).unwrap();
+    assert_eq!(module.to_string(), "define i8 @f(i8 %x) {\ntop:\n  ret i8 poison\n}\n");
+}

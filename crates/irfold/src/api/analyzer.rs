@@ -3,9 +3,9 @@
 use std::fmt;
 
 use super::body::Body;
-use super::verify::Site;
 use super::workspace::Workspace;
 use super::{Function, Instruction, Misuse, Value};
+use crate::analysis::Site;
 use crate::analysis::{IntFacts, KnownBits, Range};
 use crate::ir::{self, FloatClass, IntPredicate, Local, Opcode, Pool, Typed};
 use crate::simplify::{Answers, Oracle};

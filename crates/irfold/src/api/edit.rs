@@ -2,8 +2,9 @@
 
 use super::editing::Editing;
 use super::rules::{is_pad, pad_of};
-use super::verify::{self, Site};
+use super::verify;
 use super::{Block, Instruction, Misuse, Value};
+use crate::analysis::Site;
 use crate::ir::{self, Access, Align, BlockId, Detail, Flags, InstId, Local, Opcode, TypeId};
 
 impl Editing<'_> {

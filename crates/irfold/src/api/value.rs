@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use super::verify::Site;
 use super::{Constant, ConstantKind, Function, Global, Instruction, Misuse, Module, Type, handle};
+use crate::analysis::Site;
 use crate::ir::{self, InstId, Local, Opcode, TypeId, Typed};
 
 /// A constant, a parameter, or the result of an instruction.

@@ -9,9 +9,12 @@ mod journal;
 mod pass;
 mod sccp;
 mod slots;
+mod ssa_form;
+
+use std::ops::Deref;
 
 use crate::analysis::Flow;
-use crate::ir::{Editor, Function, Pool, Source, Value};
+use crate::ir::{Editor, Function, Pool, Source};
 use crate::simplify::{Branches, Premises, Reason, Settings, Simplifier};
 pub(crate) use journal::Change;
 use journal::Journal;
@@ -50,6 +53,11 @@ impl Stage {
     const ALL: [Self; 6] =
         [Self::Slots, Self::ControlFlow, Self::EarlyCse, Self::Walk, Self::Sccp, Self::DeadCode];
 
+    /// The simplifier copes with any function that can be read.
+    fn needs_ssa_form(self) -> bool {
+        !matches!(self, Self::Walk | Self::DeadCode)
+    }
+
     fn is_chosen(self, passes: Passes) -> bool {
         let has_any = |any: &[Pass]| any.iter().any(|&pass| passes.has(pass));
         match self {
@@ -76,8 +84,8 @@ pub(crate) struct History<'a> {
     /// In order.
     pub(crate) changes: &'a [Change],
     pub(crate) premises: &'a Premises,
-    /// Whether they found a use that its definition does not dominate, and made it poison.
-    pub(crate) found_invalid_use: bool,
+    /// Whether they left it alone because it is not in valid SSA form.
+    pub(crate) is_invalid: bool,
 }
 
 #[derive(Debug, Default)]
@@ -107,6 +115,15 @@ impl SharedFlow {
     }
 }
 
+/// The tree as [`SharedFlow::of`] last gave it.
+impl Deref for SharedFlow {
+    type Target = Flow;
+
+    fn deref(&self) -> &Flow {
+        &self.flow
+    }
+}
+
 impl Pipeline {
     /// Runs `passes` on `function`, which was read from `source`.
     pub(crate) fn run(
@@ -119,37 +136,23 @@ impl Pipeline {
     ) -> History<'_> {
         self.stages.simplifier.premises.clear();
         let mut journal = Journal::new(settings, &mut self.changes);
-        let mut found_invalid_use = false;
-        if !settings.obeys_optnone(pool, function) && function.is_understood(pool) {
-            function.edit(pool, source, |editor| {
-                self.stages.settle(editor, passes, &mut journal);
-                found_invalid_use = passes.edits_edges() && poison_dangling_uses(editor);
-            });
+        self.stages.flow.edge_revision = None;
+        let is_open = !settings.obeys_optnone(pool, function) && function.is_understood(pool);
+        let needs_ssa_form =
+            Stage::ALL.iter().any(|stage| stage.needs_ssa_form() && stage.is_chosen(passes));
+        let is_invalid =
+            is_open && needs_ssa_form && !ssa_form::is_valid(function, &mut self.stages.flow);
+        if is_open && !is_invalid {
+            function.edit(pool, source, |editor| self.stages.settle(editor, passes, &mut journal));
         }
-        let premises = &self.stages.simplifier.premises;
-        History { changes: &self.changes, premises, found_invalid_use }
+        History { changes: &self.changes, premises: &self.stages.simplifier.premises, is_invalid }
     }
-}
-
-/// Says whether some value is gone and still used. The readers do not check dominance, and in invalid
-/// IR an unreachable block can define what a reachable one uses.
-fn poison_dangling_uses(editor: &mut Editor<'_>) -> bool {
-    let erased = |used: &Value| used.as_inst().filter(|&inst| editor[inst].is_erased);
-    let dangling: Vec<_> =
-        editor.instructions().flat_map(|user| editor.uses(user)).filter_map(erased).collect();
-    for &gone in &dangling {
-        let ty = editor[gone].ty;
-        let poison = editor.pool.poison(ty);
-        editor.replace_all_uses(gone, poison.into());
-    }
-    !dangling.is_empty()
 }
 
 impl Stages {
     /// Runs each stage again until the function is as that stage last left it.
     fn settle(&mut self, editor: &mut Editor<'_>, passes: Passes, journal: &mut Journal<'_>) {
         self.slots.begin(editor, passes);
-        self.flow.edge_revision = None;
         let mut left_at = [None; Stage::ALL.len()];
         for _ in 0..round_limit(editor) {
             let revision = editor.revision();
@@ -177,7 +180,7 @@ impl Stages {
     ) -> Option<u64> {
         let Self { slots, simplifier, control_flow, early_cse, sccp, flow } = self;
         match stage {
-            Stage::Slots => slots.run(editor, journal),
+            Stage::Slots => slots.run(flow, editor, journal),
             Stage::ControlFlow => control_flow.run(editor, journal),
             _ if !simplifier.admits(editor) => {}
             Stage::EarlyCse => {
@@ -186,7 +189,7 @@ impl Stages {
                 }
             }
             Stage::Walk => {
-                let decides = passes.edits_edges();
+                let decides = passes.has(Pass::SimplifyCfg) || passes.has(Pass::Sccp);
                 let branches = if decides { Branches::Decided } else { Branches::Open };
                 let flow = flow.of(editor);
                 simplifier.run(editor, flow, journal.settings, branches, journal.limit());

@@ -65,11 +65,6 @@ impl Passes {
     pub(crate) fn has(self, pass: Pass) -> bool {
         self.0 >> pass as u16 & 1 != 0
     }
-
-    /// Whether they may remove edges and blocks.
-    pub(crate) fn edits_edges(self) -> bool {
-        self.has(Pass::SimplifyCfg) || self.has(Pass::Sccp)
-    }
 }
 
 impl Default for Passes {

@@ -95,12 +95,11 @@ impl<'a, C: Codec> Worker<'a, C> {
                 (history, (function.revision() > 0).then(|| function.instruction_count()))
             });
             stopwatch.lap(Phase::Simplify, &mut report);
-            let Some(after) = after else { continue };
-            if history.found_invalid_use {
+            if history.is_invalid {
                 let name = &pool.global(codec.global(position)).name;
-                report.warnings.push(Warning::undominated_use(name));
-                continue;
+                report.warnings.push(Warning::invalid_ssa_form(name));
             }
+            let Some(after) = after else { continue };
 
             if codec.write(pool, &mut report)? {
                 report.removed_instructions += before.saturating_sub(after);

@@ -20,10 +20,11 @@ impl Warning {
         Self { message, line }
     }
 
-    pub(crate) fn undominated_use(function: &[u8]) -> Self {
+    pub(crate) fn invalid_ssa_form(function: &[u8]) -> Self {
         let name = String::from_utf8_lossy(&function[..function.len().min(200)]);
         let message = format!(
-            "in @{}: a value is used where its definition does not dominate; the function is copied as it is",
+            "in @{}: a definition does not dominate a use, or a phi does not list its block's predecessors; \
+             the function is copied as it is",
             name.escape_debug()
         );
         Self { message, line: None }

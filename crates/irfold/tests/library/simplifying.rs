@@ -131,15 +131,24 @@ fn editing_goes_on_after_the_passes() -> Result {
 }
 
 #[test]
-fn a_value_from_an_unreachable_block_is_never_left_dangling() {
-    let text = "define i8 @f(i8 %x) {\ntop:\n  ret i8 %late\nnever:\n  %late = add i8 %x, 1\n  ret i8 %x\n}\n";
-    let (options, mut output) = (Options::new().passes(Pass::ALL), Vec::new());
-    let report = options.run(text.as_bytes(), &mut output).unwrap();
-    assert_eq!(output, text.as_bytes());
-    let [warning] = report.warnings() else { panic!("{:?}", report.warnings()) };
-    assert!(warning.message().starts_with("in @f: a value is used where"), "{warning}");
+fn the_clean_up_leaves_a_function_that_is_not_in_ssa_form() -> Result {
+    for body in [
+        "ret i8 %late never: %late = add i8 %x, 1 ret i8 %x",
+        "store i8 %late, ptr %p %late = load i8, ptr %p ret i8 %late",
+        "br i1 %c, label %a, label %b a: %y = add i8 %x, 1 br label %b b: ret i8 %y",
+        "br label %b a: ret i8 0 b: %y = phi i8 [ 1, %top ], [ 2, %a ] ret i8 %y",
+        "br i1 %c, label %b, label %b b: %y = phi i8 [ 1, %top ] ret i8 %y",
+    ] {
+        let text = format!("define i8 @f(i8 %x, ptr %p, i1 %c) {{ top: {body} }}");
+        let (options, mut output) = (Options::new().passes(Pass::ALL), Vec::new());
+        let report = options.run(text.as_bytes(), &mut output)?;
+        assert_eq!(output, text.as_bytes());
+        let [warning] = report.warnings() else { panic!("{body}: {:?}", report.warnings()) };
+        assert!(warning.message().starts_with("in @f: a definition does not"), "{warning}");
 
-    let module = Module::parse(text).unwrap();
-    module.simplify(&options).unwrap();
-    assert_eq!(module.to_string(), "define i8 @f(i8 %x) {\ntop:\n  ret i8 poison\n}\n");
+        let module = Module::parse(&text)?;
+        module.simplify(&options)?;
+        assert_eq!(module.to_string(), text);
+    }
+    Ok(())
 }

@@ -1,9 +1,9 @@
 //! Where a builder puts instructions.
 
 use super::{Builder, Label};
+use crate::analysis::Site;
 use crate::api::editing::Editing;
 use crate::api::rules::is_pad;
-use crate::api::verify::Site;
 use crate::api::{Block, Instruction, Misuse, Value};
 use crate::ir::{self, BlockId, Detail, InstId, Local, Op, Opcode, Place};
 

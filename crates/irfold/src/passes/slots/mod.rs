@@ -18,7 +18,7 @@ mod survey;
 mod variables;
 
 use super::journal::{Journal, reasons};
-use super::{Pass, Passes, round_limit};
+use super::{Pass, Passes, SharedFlow, round_limit};
 use crate::ir::{Editor, Function, Replacements};
 use survey::Survey;
 use variables::Variables;
@@ -88,9 +88,15 @@ impl Slots {
         self.work.variables.begin(function);
     }
 
-    pub(super) fn run(&mut self, editor: &mut Editor<'_>, journal: &mut Journal<'_>) {
+    pub(super) fn run(
+        &mut self,
+        flow: &mut SharedFlow,
+        editor: &mut Editor<'_>,
+        journal: &mut Journal<'_>,
+    ) {
         let Self { splits, survey, work: own } = self;
         own.promotion.ssa.forget_graph();
+        std::mem::swap(flow, &mut own.promotion.ssa.flow);
         for _ in 0..round_limit(editor) {
             if !survey.take(editor, editor.pool) {
                 break;
@@ -113,5 +119,6 @@ impl Slots {
                 break;
             }
         }
+        std::mem::swap(flow, &mut own.promotion.ssa.flow);
     }
 }

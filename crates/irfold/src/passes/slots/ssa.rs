@@ -5,7 +5,7 @@
 //!
 //! - Only a *scope* is searched: the blocks under a dominator at whose top the slot is not live.
 //! - A *site* is a block that writes the slot, or is in the iterated frontier of those. The nearest
-//!   site above a block is found by bisection, since a subtree is a range of [`Flow::order`].
+//!   site above a block is found by bisection, since a subtree is a range of the flow's order.
 //! - A site gets a phi only once a read or another phi asks for it, which prunes by liveness.
 
 use std::ops::Range;
@@ -13,8 +13,8 @@ use std::ops::Range;
 use super::Budget;
 use super::frontiers::Frontiers;
 use super::script::Term;
-use crate::analysis::Flow;
 use crate::ir::{BlockId, Function, Table, id};
+use crate::passes::SharedFlow;
 
 id! {
     /// A phi that is yet to be made.
@@ -58,7 +58,8 @@ enum Failure {
 
 #[derive(Debug, Default)]
 pub(super) struct Ssa {
-    flow: Flow,
+    /// The pipeline's, for as long as the pass runs.
+    pub(super) flow: SharedFlow,
     has_flow: bool,
     frontiers: Frontiers,
     has_frontiers: bool,
@@ -141,7 +142,7 @@ impl Ssa {
     }
 
     fn read_graph(&mut self, function: &Function) {
-        self.flow.compute(function);
+        self.flow.of(function);
         self.site_of.grow(function.block_count(), 0);
         self.dead_edges.clear();
         for from in function.blocks().filter(|&block| !self.flow.is_reachable(block)) {

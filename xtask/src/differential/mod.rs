@@ -44,6 +44,8 @@ enum Verdict {
     SameInSteps,
     /// Lanes differ only where opt's is undef or poison, or is an equivalent `ppc_fp128`.
     Refines,
+    /// Bits are not made an `x86_fp80`, since LLVM would read some back as others.
+    KeptAsBits,
     Unexplained,
 }
 
@@ -146,6 +148,11 @@ fn judge(operation: &Operation, ours: &str, theirs: &str) -> Verdict {
         if operation.in_steps.is_some() { Verdict::SameInSteps } else { Verdict::Same }
     } else if !ours.contains('%') && refines(ours, theirs) {
         Verdict::Refines
+    } else if ours.contains('%')
+        && operation.ty.contains("x86_fp80")
+        && [" = bitcast ", " = load "].iter().any(|kind| operation.text.contains(kind))
+    {
+        Verdict::KeptAsBits
     } else {
         Verdict::Unexplained
     }

@@ -230,7 +230,8 @@ impl<'a, 'm, 't> Encoder<'a, 'm, 't> {
                     return Some(1);
                 }
                 TypeKind::Array { element, .. } | TypeKind::Vector { element, .. } => {
-                    current = Some(element)
+                    current = Some(element);
+                    return types::member_offset(ty, 1);
                 }
                 _ => return None,
             }

@@ -182,3 +182,8 @@ define b8 @bytes.new(b8 %x) { ret b8 %x }
 ; => refuted
 define half @conversion_overflows() { %f = sitofp i32 70000 to half  ret half %f }
 define half @conversion_overflows.new() { %f = sitofp ninf i32 70000 to half  ret half %f }
+
+; The lanes of a vector are packed, though an `i24` alone takes four bytes.
+; => proved
+define ptr @packed_lane(ptr noundef %p) { %q = getelementptr <2 x i24>, ptr %p, i64 0, i64 1  ret ptr %q }
+define ptr @packed_lane.new(ptr noundef %p) { %q = getelementptr i8, ptr %p, i64 3  ret ptr %q }

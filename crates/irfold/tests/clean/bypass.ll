@@ -97,3 +97,28 @@ two:
 
 !0 = distinct !{!0, !1}
 !1 = !{!"llvm.loop.mustprogress"}
+
+; The ends of nested `if`s are a chain of blocks, and each edge into it goes to the last.
+define i32 @chain(i32 %x, i32 %y, i32 %z) {
+entry:
+  %a = call i1 @test()
+  br i1 %a, label %second, label %outer
+second:
+  %b = call i1 @test()
+  br i1 %b, label %third, label %middle
+third:
+  %c = call i1 @test()
+  br i1 %c, label %body, label %inner
+body:
+  call void @note(i32 1)
+  br label %inner
+inner:
+  %r = phi i32 [ %z, %third ], [ 0, %body ]
+  br label %middle
+middle:
+  %s = phi i32 [ %y, %second ], [ %r, %inner ]
+  br label %outer
+outer:
+  %t = phi i32 [ %x, %entry ], [ %s, %middle ]
+  ret i32 %t
+}

@@ -2,7 +2,7 @@
 //! `TryToSimplifyUncondBranchFromEmptyBlock`, and its threading of a branch on a phi of constants.
 //!
 //! All the edges that come to lead to one target are handled together, so that its phis are
-//! rewritten once.
+//! rewritten once. A chain of such blocks is followed back from its end, so that each edge moves once.
 
 use smallvec::SmallVec;
 
@@ -26,6 +26,8 @@ pub(super) struct Storage {
     passed: super::Incoming,
     /// For each edge that the target gains, its source.
     new_sources: Vec<BlockId>,
+    /// Those that now jump to the target and are otherwise as the graph has them.
+    chained: Vec<BlockId>,
 }
 
 impl Run<'_, '_, '_> {
@@ -48,7 +50,7 @@ impl Run<'_, '_, '_> {
         let mut is_loaded = false;
         for position in 0..self.own.graph.edge_count(target) {
             let block = self.own.graph.edges_into(target)[position].from;
-            if block == target || !self.only_passes_on(block) {
+            if block == target || self.own.bypass.is_changed[block] || !self.only_passes_on(block) {
                 continue;
             }
             if !std::mem::replace(&mut is_loaded, true)
@@ -56,7 +58,12 @@ impl Run<'_, '_, '_> {
             {
                 return;
             }
-            self.bypass(block, target);
+            self.bypass(block, target, self.own.graph.edge_count(target) == 1);
+        }
+        while let Some(block) = self.own.bypass.chained.pop() {
+            if self.only_passes_on(block) {
+                self.bypass(block, target, false);
+            }
         }
         if !self.own.bypass.new_sources.is_empty() {
             self.own.bypass.is_changed[target] = true;
@@ -77,7 +84,6 @@ impl Run<'_, '_, '_> {
             && self.editor.operands(end).first().is_none_or(is_own_phi)
             && self.editor.blocks_of(end).len() <= MAX_SUCCESSORS
             && block != Function::ENTRY
-            && !self.own.bypass.is_changed[block]
             // A loop would get a second way in.
             && !self.own.graph.heads_cycle(block)
             && !self.editor.is_address_taken(block)
@@ -106,7 +112,8 @@ impl Run<'_, '_, '_> {
     }
 
     /// Leads to `target` each edge into `block` from which control would go on to there.
-    fn bypass(&mut self, block: BlockId, target: BlockId) -> Option<()> {
+    /// `is_only_way` says that nothing but `block` led to `target`.
+    fn bypass(&mut self, block: BlockId, target: BlockId, is_only_way: bool) -> Option<()> {
         let (end, edge_count) = (self.terminator(block), self.own.graph.edge_count(block));
         self.own.bypass.passed.load(self.editor, block)?;
         let (own_phis, phis) =
@@ -126,7 +133,6 @@ impl Run<'_, '_, '_> {
             redirected += usize::from(self.redirect(edge, block, target, hint.as_ref()).is_some());
         }
         if redirected > 0 {
-            let is_only_way = self.own.graph.edge_count(target) == 1;
             self.editor.repeat_records(block, target, is_only_way);
         }
         Some(())
@@ -178,7 +184,12 @@ impl Run<'_, '_, '_> {
         }
         self.editor.set_successor(branch, edge.slot as usize, target);
         self.editor.carried_mut(branch).attachments.extend(hint.cloned());
+        // The graph cannot tell whether a new edge to the head of a cycle closes it.
+        let is_link = self.jump_target(edge.from).is_some() && !self.own.graph.heads_cycle(target);
         let storage = &mut self.own.bypass;
+        if is_link && !storage.is_changed[edge.from] {
+            storage.chained.push(edge.from);
+        }
         (storage.is_changed[block], storage.is_changed[edge.from]) = (true, true);
         storage.new_sources.push(edge.from);
         Some(())
